@@ -23,7 +23,9 @@ void add_algorithm_options(CLI::App& command, runtime::AlgorithmOptions& options
   command.add_option("--algorithm", options.forced, "Fixes an algorithm; see 'tutti algorithms'")
       ->type_name("COLLECTIVE=NAME[,KEY=VALUE...]")
       ->allow_extra_args(false);
-  command.add_option("--selector", options.selector, "The rules that choose the others [smpi]")
+  command
+      .add_option("--selector", options.selector,
+                  "The rules that choose the others [auto; smpi in SMPI's model]")
       ->type_name("NAME|FILE");
   add_plugin_option(command, options.plugins);
 }

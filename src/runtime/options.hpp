@@ -67,6 +67,12 @@ struct RunOptions {
   std::string ranks_as = "auto";
   std::string abi = "auto";
   bool tag_output = false;
+  std::int64_t date = -1;  // of the start, in seconds since 1970; the real one if it is negative
+
+  // The command that the user has typed, for a report: its start, quoted for a shell, and how many
+  // of the program's last words follow that.
+  std::string typed_start;
+  std::size_t typed_words = 0;
 
   // The launcher fills these in if ranks are to be processes.
   std::vector<App> apps;

@@ -16,6 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DebugOptions, type_mismatch, poll_limit, spin
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(App, ranks, path, first_word, words)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, cluster, algorithms, debug, measure_compute,
                                    core_speed, stack_size, time_limit, json, trace, report, quiet,
-                                   tag_output, apps, preload, obstacle_to_fibers)
+                                   tag_output, date, typed_start, typed_words, apps, preload,
+                                   obstacle_to_fibers)
 
 }  // namespace tutti::runtime

@@ -8,6 +8,7 @@
 #include "mpi/process.hpp"
 #include "mpi/window/heap_blocks.hpp"
 #include "runtime/preload/cluster_job.hpp"
+#include "runtime/preload/fibers/fiber_memory.hpp"
 #include "runtime/preload/fibers/fiber_port.hpp"
 #include "runtime/preload/simulation.hpp"
 

@@ -54,7 +54,7 @@ enum class Call : std::uint8_t {
   add_code_file,
 
   wait,  // a seat, and a Wait
-  rest,  // the turn is over, unless a wait in this packet is too; whether threads may knock
+  rest,  // the turn is over, unless a wait in this packet is too; what its threads wait for
 
   // These end the run. The program's call follows their argument.
   abort,
