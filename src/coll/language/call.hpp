@@ -78,10 +78,12 @@ struct Call {
 
   // What selectors and restrictions ask about.
   bool commutative = true;
+  bool associative = true;  // to the last bit, as floating point is not and a user's op may not be
   bool builtin_op = true;
   bool builtin_type = true;  // of a reduction; elsewhere ranks' types may differ
   bool in_place = false;     // only where all ranks must say so
   bool blocking = true;
+  bool few_elements = false;  // a broadcast of fewer basic elements than ranks, but no fewer bytes
 };
 
 }  // namespace tutti::coll

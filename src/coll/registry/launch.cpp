@@ -66,6 +66,7 @@ Schedule launch(const Choice& choice, const Call& call, Planner& planner, int de
   if (skips(choice, call)) return no_steps();
   const Context context{.collective = call.collective,
                         .commutative = call.commutative,
+                        .associative = call.associative,
                         .builtin_op = call.builtin_op,
                         .builtin_type = call.builtin_type,
                         .in_place = call.in_place,

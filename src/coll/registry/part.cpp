@@ -21,6 +21,7 @@ Schedule Part::operator()(Peers peers, Operand input, Operand output, Root root)
                   .unit_bytes = whole_.unit_bytes,
                   .surroundings = whole_.surroundings,
                   .commutative = whole_.commutative,
+                  .associative = whole_.associative,
                   .builtin_op = whole_.builtin_op,
                   .builtin_type = whole_.builtin_type,
                   .blocking = whole_.blocking};

@@ -30,6 +30,7 @@ class Planner {
 struct Context {
   Collective collective = Collective::barrier;
   bool commutative = true;
+  bool associative = true;
   bool builtin_op = true;
   bool builtin_type = true;
   bool in_place = false;

@@ -14,6 +14,10 @@ const Partition& nodes_of(const Call& call) {
 constexpr Restriction commutative{"a commutative operation",
                                   [](const Call& call, const Choice&) { return call.commutative; }};
 
+constexpr Restriction associative{
+    "a built-in operation on integers, as its ranks would round floating-point numbers differently",
+    [](const Call& call, const Choice&) { return call.associative; }};
+
 constexpr Restriction power_of_two{"a power of two of ranks", [](const Call& call, const Choice&) {
                                      return is_power_of_two(call.peers.size());
                                    }};

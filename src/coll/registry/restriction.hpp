@@ -19,6 +19,10 @@ namespace needs {
 // A reduction without this restriction claims to keep the ranks' order.
 extern const Restriction commutative;
 
+// An allreduce without this restriction claims that all ranks bracket the operands alike, and so
+// get the same bits.
+extern const Restriction associative;
+
 extern const Restriction power_of_two;
 extern const Restriction even_ranks;
 extern const Restriction two_ranks;

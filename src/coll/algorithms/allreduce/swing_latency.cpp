@@ -1,5 +1,5 @@
 // Recursive doubling with partners 1, −1, 3, −5 … ranks away instead of 1, 2, 4, 8. Ranks bracket
-// the sum differently, so their floating-point results can differ in the last bits.
+// the sum differently, so it takes only operations that do not round.
 // ⌈log2 p⌉(α + n(β+γ)). De Sensi et al., 2024.
 
 #include "coll/algorithms/papers.hpp"
@@ -38,7 +38,8 @@ void add_allreduce_swing_latency(Registry& registry) {
           "Each rank swaps its sum with partners that swing from side to side, and so are nearer.",
       .cost = "q(α + n(β+γ))",
       .reference = paper::swing,
-      .restrictions = {needs::commutative},
+      .restrictions = {needs::commutative, needs::associative},
+      .fallback = "recursive_doubling",
   });
 }
 
