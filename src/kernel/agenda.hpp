@@ -46,6 +46,7 @@ class Agenda {
   }
 
   Rank sleepers() const { return sleepers_; }
+  std::size_t turns_to_come() const { return sleepers_ + ready_.size() - taken_; }
   sim::Time next_alarm() const { return alarms_.next_time(); }
 
   // `time` is no later than the next alarm.

@@ -90,6 +90,7 @@ void Cores::advance() {
     while (!host.tasks.empty() && std::get<double>(host.tasks.top()) <= within_rounding) {
       agenda_.make_ready({std::get<Rank>(host.tasks.top())});
       host.tasks.pop();
+      ++ended_;
     }
     plan(index);
   }

@@ -28,6 +28,7 @@ class Cores {
   double flops(Rank rank, Work work) const;
 
   bool busy() const { return !changes_.empty(); }
+  std::size_t tasks() const { return started_ - ended_; }
   sim::Time next_change() const { return changes_.next_time(); }
 
   // The agenda has reached `next_change`.
@@ -63,6 +64,7 @@ class Cores {
   std::vector<std::uint32_t> shared_of_rank_;  // empty if no host is shared
   sim::EventQueue<std::uint32_t> changes_;
   std::uint64_t started_ = 0;
+  std::uint64_t ended_ = 0;
 };
 
 }  // namespace tutti::kernel

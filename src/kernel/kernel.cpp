@@ -45,10 +45,13 @@ Kernel::Kernel(network::Network& network, Memory& memory, std::span<const platfo
 }
 
 bool Kernel::pass_time(sim::Time limit) {
+  spins_.rouse();
   if (!has_events()) return false;
-  const sim::Time until = std::min({agenda_.next_alarm(), cores_.next_change(), limit});
+  const sim::Time until =
+      std::min({agenda_.next_alarm(), cores_.next_change(), spins_.next_alarm(), limit});
   agenda_.move_to(messages_.in_flight() ? messages_.advance(until) : until);
   if (cores_.busy()) cores_.advance();
+  if (spins_.has_alarms()) spins_.advance();
   return agenda_.has_ready() || agenda_.now() < limit;
 }
 

@@ -13,6 +13,7 @@
 #include "kernel/polls.hpp"
 #include "kernel/requests.hpp"
 #include "kernel/shared_groups.hpp"
+#include "kernel/spins.hpp"
 #include "kernel/witness.hpp"
 
 namespace tutti::kernel {
@@ -39,13 +40,17 @@ class Kernel {
     }
   }
 
+  // Lets time pass although there is nothing to come, for a rank that waits outside MPI.
+  void idle_until(sim::Time time) { agenda_.move_to(time); }
+
   const Turn* upcoming_turn(std::size_t skipped) const { return agenda_.upcoming(skipped); }
 
   // Whether there is anything to come. If not, ranks that have not ended are in a deadlock.
   bool has_events() const {
-    return messages_.in_flight() || agenda_.sleepers() > 0 || cores_.busy();
+    return messages_.in_flight() || agenda_.sleepers() > 0 || cores_.busy() || spins_.has_alarms();
   }
 
+  Rank ranks() const { return static_cast<Rank>(sites_.size()); }
   sim::Time now() const { return agenda_.now(); }
 
   // Now, or as much later as this rank is still busy with its messages.
@@ -64,6 +69,10 @@ class Kernel {
   CallSite last_call(Rank rank) const { return sites_[rank]; }
 
   bool has_messages_in_flight() const { return messages_.in_flight(); }
+  const GrowingPolls& growing_polls() const { return polls_; }
+  Spins& spins() { return spins_; }
+  const Spins& spins() const { return spins_; }
+  const network::Network& network() const { return messages_.network(); }
   Pollers& pollers() { return pollers_; }
   const Pollers& pollers() const { return pollers_; }
 
@@ -86,10 +95,11 @@ class Kernel {
 
   Protocol protocol_;
   Agenda agenda_;
-  Requests requests_{agenda_};
+  Spins spins_{agenda_};
+  Requests requests_{agenda_, spins_};
   Messages messages_;
   Absences* absences_ = messages_.transport() ? messages_.transport()->absences() : nullptr;
-  Polls polls_{agenda_, protocol_};
+  GrowingPolls polls_{agenda_, protocol_};
   Pollers pollers_;
   Witness* witness_ = nullptr;
   Cores cores_;

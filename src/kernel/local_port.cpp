@@ -1,6 +1,7 @@
 #include "kernel/local_port.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tutti::kernel {
 
@@ -16,7 +17,15 @@ void LocalPort::park() {
     hand_over(turn_.token);
 }
 
+void LocalPort::park_in_loop() {
+  if (!kernel_.spins_.is_idle(rank())) return park();
+  kernel_.spins_.count_idle(1);
+  park();
+  kernel_.spins_.count_idle(-1);
+}
+
 RequestId LocalPort::post(const Send& send) {
+  kernel_.spins_.interrupt(rank());
   const RequestId id = kernel_.messages_.post(rank(), kernel_.sites_[rank()], send);
   if (send.offloaded) kernel_.polls_.forget_failures();
   if (witness()) witness()->posted(turn_, id, send);
@@ -24,6 +33,7 @@ RequestId LocalPort::post(const Send& send) {
 }
 
 RequestId LocalPort::post(const Receive& receive) {
+  kernel_.spins_.interrupt(rank());
   const RequestId id = kernel_.messages_.post(rank(), kernel_.sites_[rank()], receive);
   if (witness()) witness()->posted(turn_, id, receive);
   return id;
@@ -50,6 +60,7 @@ void LocalPort::finish(std::span<const RequestId> requests, std::span<Outcome> o
 
 // A chore is told only once all is complete; its wait began with the last thing that it did.
 void LocalPort::begin_wait() {
+  kernel_.spins_.interrupt(rank());
   Overheads* const overheads = kernel_.messages_.overheads();
   if (overheads && turn_.token == program_token) overheads->occupy(rank(), kernel_.now());
 }
@@ -79,23 +90,44 @@ std::size_t LocalPort::wait_any(std::span<const RequestId> requests) {
   return *first_complete(requests);
 }
 
+void LocalPort::begin_query(sim::Time cost, bool reads_clock) {
+  const std::size_t busy = kernel_.cores_.tasks() + (kernel_.messages_.in_flight() ? 1 : 0);
+  const Loop loop = std::exchange(loop_, Loop::working);
+  kernel_.spins_.begin({rank(), waiter_, loop, last_call(), reads_clock, owed(), cost}, busy);
+}
+
+void LocalPort::begin_poll(Poll kind) {
+  if (skips_spins())
+    begin_query(kernel_.protocol_.poll_cost, false);
+  else
+    kernel_.polls_.begin(waiter_, kind, owed());
+}
+
 void LocalPort::end_poll(Poll kind, bool found) {
-  kernel_.polls_.end(kind, found);
+  if (!skips_spins()) kernel_.polls_.end(kind, found);
   if (timekeeper()) timekeeper()->polled(kind, found);
 }
 
 template <class Look>
 auto LocalPort::poll(Poll kind, Look look, std::optional<Envelope> probed) {
+  const Loop loop = loop_;
   begin_poll(kind);
-  park();
+  park_in_loop();
   const auto found = look();
   end_poll(kind, static_cast<bool>(found));
-  if (!found) kernel_.pollers_.note_failure(rank(), kernel_.now(), kernel_.sites_[rank()], probed);
+  if (!found)
+    kernel_.pollers_.note_failure(rank(), kernel_.now(), kernel_.sites_[rank()], probed, loop);
   return found;
 }
 
+// A real library makes progress once in a call, however many requests the call tests.
 bool LocalPort::test(RequestId request) {
+  if (tester_ == rank() && skips_spins()) {
+    loop_ = Loop::working;
+    return kernel_.requests_[request].complete;
+  }
   const bool found = poll(Poll::test, [&] { return kernel_.requests_[request].complete; });
+  tester_ = rank();
   if (witness()) witness()->tested(turn_, Poll::test, {&request, 1}, found);
   return found;
 }
@@ -127,16 +159,22 @@ void LocalPort::begin_probe(Envelope envelope) {
                               .site = kernel_.sites_[rank()],
                               .waiter = LooseEnd::Waiter::program,
                               .unmatched = true};
-  kernel_.polls_.begin_blocking(waiter_, owed());
+  kernel_.spins_.interrupt(rank());
+  if (skips_spins())
+    kernel_.agenda_.wake_after(waiter_, owed() + kernel_.protocol_.poll_cost);
+  else
+    kernel_.polls_.begin_blocking(waiter_, owed());
 }
 
 std::optional<Outcome> LocalPort::look_again(Envelope envelope) {
   const std::optional<Outcome> found = kernel_.messages_.probe(rank(), envelope);
-  kernel_.polls_.end_blocking(found.has_value());
+  if (!skips_spins()) kernel_.polls_.end_blocking(found.has_value());
   if (timekeeper()) timekeeper()->polled(Poll::probe, found.has_value());
   if (found) {
     kernel_.probes_.erase(waiter_);
     if (witness()) witness()->probed(turn_, envelope, true);
+  } else if (skips_spins()) {
+    kernel_.spins_.await_news(rank(), waiter_, kernel_.protocol_.poll_cost);
   } else {
     const bool others_are_active =
         kernel_.messages_.in_flight() || kernel_.agenda_.has_ready() || kernel_.cores_.busy();
@@ -170,29 +208,48 @@ sim::Time LocalPort::read_clock() {
   if (witness()) witness()->read_clock(turn_);
   if (timekeeper()) timekeeper()->computes();
   kernel_.pollers_.note_timing(rank());
-  kernel_.agenda_.wake_after(waiter_, owed() + kernel_.protocol_.clock_cost);
-  park();
-  return now;
+  const sim::Time cost = kernel_.protocol_.clock_cost;
+  if (!skips_spins()) loop_ = Loop::working;
+  const bool may_nap = loop_ != Loop::working;
+  begin_query(cost, true);
+  park_in_loop();
+  if (!may_nap) return now;
+  const sim::Time napped = kernel_.now() - cost - now;
+  if (napped > 0 && witness()) witness()->slept(turn_, napped);
+  return now + napped;
 }
 
 void LocalPort::sleep(sim::Time duration) {
   if (witness()) witness()->slept(turn_, duration);
   if (timekeeper()) timekeeper()->sleeps();
   kernel_.pollers_.note_timing(rank());
+  kernel_.spins_.interrupt(rank());
   kernel_.agenda_.wake_after(waiter_,
                              owed() + std::clamp<sim::Time>(duration, 0, sim::horizon + 1));
   leave_mpi();
   park();
 }
 
+void LocalPort::stand_by() {
+  const sim::Time since = kernel_.now();
+  if (timekeeper()) timekeeper()->sleeps();
+  kernel_.spins_.interrupt(rank());
+  leave_mpi();
+  park();
+  if (witness()) witness()->slept(turn_, kernel_.now() - since);
+}
+
 void LocalPort::compute(Work work) {
   if (witness())
     witness()->computed(turn_, kernel_.cores_.flops(rank(), work), work.unit == Work::measured);
   if (timekeeper()) timekeeper()->computes();
-  kernel_.pollers_.note_work(rank(), work);
+  if (work.unit != Work::measured) {
+    kernel_.pollers_.note_timing(rank());
+    kernel_.spins_.interrupt(rank());
+  }
   kernel_.cores_.start(rank(), work, waiter_, owed());
   leave_mpi();
-  park();
+  park_in_loop();
 }
 
 void LocalPort::annotate(std::span<const char> note) {

@@ -24,7 +24,10 @@ class LocalPort : public Port {
 
   Rank rank() const { return turn_.rank; }
 
-  void enter(CallSite site) override { kernel_.sites_[rank()] = site; }
+  void enter(CallSite site) override {
+    kernel_.sites_[rank()] = site;
+    tester_ = unknown_rank;
+  }
   void leave() override {
     if (timekeeper()) timekeeper()->left();
   }
@@ -35,15 +38,15 @@ class LocalPort : public Port {
   void close(RequestId request) final;
   void finish(std::span<const RequestId> requests, std::span<Outcome> outcomes) final;
   std::size_t wait_any(std::span<const RequestId> requests) final;
-  bool test(RequestId request) final;
-  std::optional<std::size_t> test_any(std::span<const RequestId> requests) final;
-  std::optional<Outcome> test_probe(Envelope envelope) final;
+  bool test(RequestId request) override;
+  std::optional<std::size_t> test_any(std::span<const RequestId> requests) override;
+  std::optional<Outcome> test_probe(Envelope envelope) override;
   Outcome probe(Envelope envelope) final;
   std::optional<Outcome> peek(RequestId request) final;
   void cancel(RequestId request) final;
   void release(RequestId request) final;
   bool watch(std::span<const RequestId> requests, Token token) final;
-  sim::Time read_clock() final;
+  sim::Time read_clock() override;
   void sleep(sim::Time duration) final;
   void compute(Work work) final;
   void annotate(std::span<const char> note) final;
@@ -56,8 +59,16 @@ class LocalPort : public Port {
   void read_group(GroupId group, std::span<Rank> members) final;
   void drop_group(GroupId group) final;
 
+  // Sleeps until another rank rouses it, such as the one that gives up a lock on a file.
+  void stand_by();
+  void rouse(Rank sleeper) { kernel_.agenda_.wake_after(sleeper, owed()); }
+
  protected:
   Rank waiter() const { return waiter_; }
+
+  // What the rank has done since its last query. It holds for the next one alone.
+  void set_loop(Loop loop) { loop_ = loop; }
+  Address last_call() const { return kernel_.sites_[rank()].return_address; }
 
   // The call that was entered last begins: the computation before it has been charged.
   void begin_call() {
@@ -72,7 +83,7 @@ class LocalPort : public Port {
 
   // The halves of a poll and of a blocking probe, for ranks that cannot be suspended in a call. The
   // rank's next turn comes between them, and after each look that finds nothing.
-  void begin_poll(Poll kind) { kernel_.polls_.begin(waiter_, kind, owed()); }
+  void begin_poll(Poll kind);
   void end_poll(Poll kind, bool found);
   void begin_probe(Envelope envelope);
   std::optional<Outcome> look_again(Envelope envelope);
@@ -92,7 +103,10 @@ class LocalPort : public Port {
  private:
   void tell_call();
   void park();
+  void park_in_loop();
   void leave_mpi();
+  void begin_query(sim::Time cost, bool reads_clock);
+  bool skips_spins() const { return kernel_.protocol_.skips_spins; }
 
   // How long the rank is still busy with its messages. Whatever takes it time comes after that.
   sim::Time owed() const { return kernel_.clock_of(rank()) - kernel_.now(); }
@@ -104,6 +118,8 @@ class LocalPort : public Port {
   Kernel& kernel_;
   Turn turn_;
   Rank waiter_ = 0;
+  Loop loop_ = Loop::working;
+  Rank tester_ = unknown_rank;  // has paid for a test in the call that it is in
 };
 
 }  // namespace tutti::kernel

@@ -94,6 +94,14 @@ std::vector<std::int32_t> Matcher::some_sources(Rank mailbox, Envelope pattern) 
   return sources;
 }
 
+std::vector<RequestId> Matcher::sends_to(Rank mailbox) const {
+  std::vector<RequestId> sends;
+  for (RequestId id = mailboxes_[mailbox].sends.list.first(); id != no_request;
+       id = requests_[id].queue.next)
+    sends.push_back(id);
+  return sends;
+}
+
 void Matcher::index_receive(Queue& queue, RequestId id) {
   const Request& request = requests_[id];
   queue.indexed |= 1 << shape_of(request.envelope);

@@ -23,6 +23,9 @@ class Matcher {
   // The sources of the sends that fit, among the oldest few dozen.
   std::vector<std::int32_t> some_sources(Rank mailbox, Envelope pattern) const;
 
+  // From the oldest.
+  std::vector<RequestId> sends_to(Rank mailbox) const;
+
   void add(RequestId id);
   void remove(RequestId id);
 

@@ -110,9 +110,14 @@ void Messages::admit_due() {
 
 [[gnu::always_inline]] inline void Messages::admit_send(RequestId id) {
   const Request& send = requests_[id];
+  if (matches_by_arrival(send.mailbox) && send.crosses_network()) [[unlikely]] {
+    leave_early(id);
+    return await_arrival(id);
+  }
   const RequestId receive = matcher_.find_receive(send.mailbox, send.envelope);
   if (receive == no_request) {
     matcher_.add(id);
+    requests_.tell_arrival(send.mailbox);
     if (send.data.bytes + send.padding < early_limit_ || transport_) leave_early(id);
   } else {
     matcher_.remove(receive);
@@ -122,6 +127,8 @@ void Messages::admit_due() {
 
 [[gnu::always_inline]] inline void Messages::admit_receive(RequestId id) {
   const Request& receive = requests_[id];
+  if (receive.envelope.source == any_source && receive.envelope.tag != standing_tag) [[unlikely]]
+    match_by_arrival(receive.mailbox);
   const RequestId send = find_send(receive.mailbox, receive.envelope);
   if (send == no_request) return matcher_.add(id);
   if (shuffler_) shuffler_->forget_choice(receive.mailbox);
@@ -153,6 +160,7 @@ void Messages::start_transfer(RequestId send_id, RequestId receive_id) {
 }
 
 std::optional<Outcome> Messages::probe(Rank rank, Envelope pattern) {
+  match_by_arrival(rank);
   const RequestId send = find_send(rank, pattern);
   if (send == no_request) return std::nullopt;
   return requests_[send].outcome();
@@ -161,7 +169,12 @@ std::optional<Outcome> Messages::probe(Rank rank, Envelope pattern) {
 void Messages::cancel(RequestId id) {
   Request& request = requests_[id];
   if (!request.queued) return;
-  if (!request.held) matcher_.remove(id);
+  if (request.unseen) {
+    transport_->report_when_seen(request.sender, no_request);
+    request.queued = request.unseen = false;
+  } else if (!request.held) {
+    matcher_.remove(id);
+  }
   if (request.sender != no_request) withdraw_early(request);
   drop_copy(request);
   request.cancelled = true;

@@ -27,6 +27,10 @@ struct Traffic {
 
 // Carries messages. The data are copied when a send meets its receive, and the transfer that then
 // starts on the network decides only when the requests complete.
+//
+// With a Transport, a rank learns of a message when it arrives. Only probes and receives from any
+// source can tell, so until a rank makes one, its messages are matched as soon as they are sent.
+// That gives the same times, and saves a copy.
 class Messages {
  public:
   Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
@@ -59,6 +63,8 @@ class Messages {
 
   const Traffic& traffic() const { return traffic_; }
 
+  const network::Network& network() const { return network_; }
+
   // Null if calls are free.
   Overheads* overheads() const { return overheads_.get(); }
 
@@ -74,6 +80,12 @@ class Messages {
   void note_arrivals(sim::Time time);
   void admit_send(RequestId id);
   void admit_receive(RequestId id);
+  void match_by_arrival(Rank mailbox);
+  bool matches_by_arrival(Rank mailbox) const {
+    return !by_arrival_.empty() && by_arrival_[mailbox];
+  }
+  void await_arrival(RequestId send_id);
+  void admit_arrivals();
   bool shakes_hands(const Request& send) const;
   void leave_early(RequestId send_id);
   void meet_early(Request& send, RequestId receive_id);
@@ -98,6 +110,7 @@ class Messages {
   std::exception_ptr failure_;
   Matcher matcher_;
   std::unique_ptr<Shuffler> shuffler_;  // null unless wildcard matches are to vary
+  std::vector<bool> by_arrival_;        // by rank; empty until one does
   BlockPool copies_;
   std::vector<std::uint32_t> arrived_;
   std::size_t transfers_ = 0;

@@ -92,6 +92,7 @@ sim::Time Messages::advance(sim::Time limit) {
   }
   if (overheads_) {
     agenda_.move_to(reached);
+    if (!by_arrival_.empty()) admit_arrivals();
     admit_due();
   }
   return reached;

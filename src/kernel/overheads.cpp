@@ -25,8 +25,7 @@ sim::Time Overheads::cost_of(Rank rank, const Send& send, bool eager) const {
   const CallCosts& costs = protocol_.call_costs_of(rank);
   const std::uint64_t bytes = send.data.bytes + send.padding;
   if (send.instant || send.stored) return 0;
-  if (!send.blocking || protocol_.transport)
-    return time_for(costs.start_send, bytes) + cost_of({.packed = send.data.run == 0 ? 0 : bytes});
+  if (!send.blocking || protocol_.transport) return time_for(costs.start_send, bytes);
   return eager || send.mode == SendMode::synchronous ? time_for(costs.send, bytes) : 0;
 }
 
@@ -60,18 +59,16 @@ void Overheads::note_arrival(RequestId receive, sim::Time time) {
 void Overheads::collect(Rank rank, std::span<const RequestId> ids, sim::Time now) {
   collected_.clear();
   const bool has_idled = busy_until(rank) < now;
-  Handling unpacking;
   for (const RequestId id : ids) {
     const Request& request = requests_[id];
     const bool received = request.kind == RequestKind::receive && !request.cancelled;
-    if (received && request.data.run != 0) unpacking.packed += request.data.bytes;
     if (received && request.sender == no_request && request.crosses_network())
       collected_.emplace_back(arrivals_[static_cast<std::size_t>(id)], request.data.bytes);
   }
   std::ranges::sort(collected_);
   for (const auto& [arrival, bytes] : collected_)
     occupy(rank, arrival, time_for(protocol_.call_costs_of(rank).receive, bytes));
-  occupy(rank, now, cost_of(unpacking) + (has_idled ? jitter() : 0));
+  occupy(rank, now, has_idled ? jitter() : 0);
 }
 
 }  // namespace tutti::kernel

@@ -12,8 +12,9 @@ namespace tutti::kernel {
 // One rank's failed polls, and what it has done between them, since the count was last restarted.
 struct Poller {
   std::uint64_t failures = 0;
-  double computed = 0;      // seconds, as measured
-  bool minds_time = false;  // it reads the clock, sleeps, or declares computation
+  std::uint64_t after_work = 0;  // those of the failures that followed some
+  bool spins = false;            // as has been proved
+  bool minds_time = false;       // it reads the clock, sleeps, or declares computation
 
   // These outlast a restart.
   sim::Time last_failure = 0;
@@ -29,18 +30,16 @@ class Pollers {
     return rank < std::ssize(pollers_) ? pollers_[rank] : none;
   }
 
-  void note_failure(Rank rank, sim::Time now, CallSite site, std::optional<Envelope> probed) {
+  void note_failure(Rank rank, sim::Time now, CallSite site, std::optional<Envelope> probed,
+                    Loop loop) {
     if (rank >= std::ssize(pollers_)) pollers_.resize(rank + 1);
     Poller& poller = pollers_[rank];
     ++poller.failures;
+    poller.after_work += loop == Loop::working ? 1 : 0;
+    poller.spins = loop == Loop::spinning || (poller.spins && loop == Loop::idle);
     poller.last_failure = now;
     poller.site = site;
     poller.probed = probed;
-  }
-
-  void note_work(Rank rank, Work work) {
-    if (work.unit != Work::measured) return note_timing(rank);
-    if (has_failed(rank)) pollers_[rank].computed += work.amount;
   }
 
   void note_timing(Rank rank) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -10,15 +11,17 @@ namespace tutti::kernel {
 
 enum class Poll : std::uint8_t { test, test_any, probe };
 
-// What polling costs. Each failure makes the next poll of its kind take longer, whichever rank
+// Polling as in SMPI. Each failure makes the next poll of its kind take longer, whichever rank
 // makes it, so a long wait needs few events.
-class Polls {
+class GrowingPolls {
  public:
-  Polls(Agenda& agenda, const Protocol& protocol) : agenda_(agenda), protocol_(protocol) {}
+  GrowingPolls(Agenda& agenda, const Protocol& protocol) : agenda_(agenda), protocol_(protocol) {}
 
   void begin(Rank rank, Poll kind, sim::Time delay) {
-    const sim::Time cost = kind == Poll::probe ? protocol_.probe_cost : protocol_.poll_cost;
-    agenda_.wake_after(rank, delay + (failures(kind) + 1) * cost);
+    const sim::Time cost = cost_of(kind);
+    if (rank >= std::ssize(spent_)) spent_.resize(rank + 1);
+    spent_[rank] += std::min(cost, sim::horizon);
+    agenda_.wake_after(rank, delay + cost);
   }
 
   void end(Poll kind, bool found) {
@@ -39,7 +42,7 @@ class Polls {
 
   void begin_blocking(Rank rank, sim::Time delay = 0) {
     ++blocking_;
-    begin(rank, Poll::probe, delay);
+    agenda_.wake_after(rank, delay + cost_of(Poll::probe));
   }
 
   void end_blocking(bool found) {
@@ -51,14 +54,23 @@ class Polls {
     resting_.clear();
   }
 
+  // The most time that the polls of one rank have taken.
+  sim::Time most_spent() const { return spent_.empty() ? 0 : std::ranges::max(spent_); }
+
  private:
   std::int64_t& failures(Poll kind) { return failures_[static_cast<std::size_t>(kind)]; }
+
+  sim::Time cost_of(Poll kind) {
+    return (failures(kind) + 1) *
+           (kind == Poll::probe ? protocol_.probe_cost : protocol_.poll_cost);
+  }
 
   Agenda& agenda_;
   const Protocol& protocol_;
   std::array<std::int64_t, 3> failures_{};
   Rank blocking_ = 0;
   std::vector<Rank> resting_;
+  std::vector<sim::Time> spent_;
 };
 
 }  // namespace tutti::kernel

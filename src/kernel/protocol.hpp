@@ -53,8 +53,9 @@ struct Protocol {
   std::uint64_t early_limit = 0;  // an eager one of fewer bytes travels before it is matched
   sim::Time start_cost = 0;       // of MPI_Init
   sim::Time clock_cost = 0;       // of reading a clock
-  sim::Time poll_cost = 0;        // of a test, times one more than the failures in a row
+  sim::Time poll_cost = 0;        // of a test
   sim::Time probe_cost = 0;       // likewise
+  bool skips_spins = false;       // see Spins; otherwise see GrowingPolls
   bool polls_grow = true;         // if not, failures count only for MPI_Testany
   sim::Time shortest_burst = 0;   // computation is charged once it adds up to this
   double real_speed = 0;          // of this machine in flop/s; 0 if it is as fast as any host

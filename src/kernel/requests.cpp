@@ -9,6 +9,7 @@ void Requests::complete(RequestId id) {
   request.complete = true;
   if (timekeeper_) [[unlikely]]
     tell_completion(id);
+  if (!request.released) spins_.tell_news(request.owner);
   if (request.watch != Request::unwatched) {
     Watch& watch = watches_[request.watch];
     if (watch.missing > 0 && --watch.missing == 0) agenda_.make_ready(watch.turn);

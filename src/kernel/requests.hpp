@@ -7,6 +7,7 @@
 
 #include "kernel/agenda.hpp"
 #include "kernel/request_list.hpp"
+#include "kernel/spins.hpp"
 #include "kernel/vocabulary.hpp"
 #include "support/slab.hpp"
 
@@ -35,7 +36,8 @@ struct Request {
   bool cancelled = false;
   bool instant = false;
   bool stored : 1 = false;
-  bool held : 1 = false;  // is queued, but not yet for its match: its owner is busy
+  bool held : 1 = false;    // is queued, but not yet for its match: its owner is busy
+  bool unseen : 1 = false;  // likewise: it is a send that has yet to reach its receiver
   union {
     Signature signature = 0;  // of a send, or of a receive that has met one
     Rank from;                // of a receive until then
@@ -53,7 +55,7 @@ struct Request {
 // The life of requests, and the ranks that wait for them.
 class Requests {
  public:
-  explicit Requests(Agenda& agenda) : agenda_(agenda) {}
+  Requests(Agenda& agenda, Spins& spins) : agenda_(agenda), spins_(spins) {}
 
   Request& operator[](RequestId id) { return requests_[static_cast<std::uint32_t>(id)]; }
   const Request& operator[](RequestId id) const {
@@ -67,6 +69,9 @@ class Requests {
   }
 
   void complete(RequestId id);
+
+  // A probe of this rank may now find something new.
+  void tell_arrival(Rank rank) { spins_.tell_news(rank); }
 
   // Null unless the run is being timed.
   Timekeeper* timekeeper() const { return timekeeper_; }
@@ -103,6 +108,7 @@ class Requests {
   void detach(Request& request);
 
   Agenda& agenda_;
+  Spins& spins_;
   Timekeeper* timekeeper_ = nullptr;
   Slab<Request> requests_;
   Slab<Watch> watches_;

@@ -28,6 +28,9 @@ class Timekeeper {
   virtual void closed(RequestId id) = 0;
   virtual void posted(RequestId id, const Request& request, bool control) = 0;
 
+  // A send that no receive has met yet has reached its receiver, where probes now see it.
+  virtual void announced(RequestId /*send*/, const Request& /*request*/) {}
+
   // `left_early`: the data did not wait for the receive.
   virtual void matched(RequestId send, RequestId receive, bool left_early) = 0;
 

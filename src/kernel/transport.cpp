@@ -70,6 +70,10 @@ bool Transport::arrive(RequestId ticket) {
   const RequestId next = queues_.first(parcel.from(), connection);
   if (next != no_request) put_on_wire(next);
 
+  if (parcel.seen_at == sim::never) {
+    parcel.seen_at = now_;
+    if (parcel.reported != no_request) newly_seen_.push_back(parcel.reported);
+  }
   if (parcel.stage == Stage::data || parcel.withdrawn) return true;
   if (parcel.stage == Stage::answer && parcel.left == 0) return true;
   if (parcel.stage == Stage::answer) {

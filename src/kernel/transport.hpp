@@ -28,6 +28,13 @@ class Transport {
   void send_eagerly(RequestId ticket, Rank from, Rank to, std::uint64_t bytes);
   void announce(RequestId ticket, Rank from, Rank to, std::uint64_t bytes);
 
+  // When the receiver learnt of the message, or sim::never if it has yet to.
+  sim::Time seen_at(RequestId ticket) { return parcel_of(ticket).seen_at; }
+
+  // Once it does, `send` is added to `newly_seen`. With no_request, nothing is.
+  void report_when_seen(RequestId ticket, RequestId send) { parcel_of(ticket).reported = send; }
+  std::vector<RequestId>& newly_seen() { return newly_seen_; }
+
   // An announced message has met its receive.
   void accept(RequestId ticket);
 
@@ -59,6 +66,8 @@ class Transport {
     Stage stage = Stage::data;
     bool accepted = false;
     bool withdrawn = false;
+    RequestId reported = no_request;
+    sim::Time seen_at = sim::never;
 
     Rank from() const { return stage == Stage::answer ? receiver : sender; }
     Rank to() const { return stage == Stage::answer ? sender : receiver; }
@@ -81,6 +90,7 @@ class Transport {
   std::vector<Parcel> parcels_;             // by ticket
   std::vector<sim::Time> next_injections_;  // by host
   RequestIndex queues_;                     // for a connection, or for a rank's return
+  std::vector<RequestId> newly_seen_;
   sim::Time now_ = 0;
   std::size_t unanswered_ = 0;
   Chance chance_{rules_.seed};

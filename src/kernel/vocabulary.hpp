@@ -98,6 +98,13 @@ struct Work {
   Unit unit = measured;
 };
 
+// What a rank is known to do between its queries, which are polls and readings of the clock.
+enum class Loop : std::uint8_t {
+  working,
+  idle,      // next to nothing, many times in a row
+  spinning,  // nothing at all: only news or the time can end this
+};
+
 // Bytes that the library has handled within a rank.
 struct Handling {
   std::uint64_t copied = 0;

@@ -63,6 +63,7 @@ struct Network::State {
   std::vector<sim::Time> earliest_ends;      // by flow; empty unless links have queues
   sim::EventQueue<std::uint32_t> in_queues;  // the tickets of flows that ended before that
   std::uint64_t started_count = 0;
+  std::uint64_t slowed_by_window = 0;
   std::vector<Solver::Ended> ended;
 };
 
@@ -83,6 +84,7 @@ void Network::start(sim::Time now, platform::HostId from, platform::HostId to,
   const double top_rate =
       factors.bandwidth * found.goodput * found.path.top_level * found.path.priority;
   double load = static_cast<double>(bytes) * departure.slowdown;
+  if (found.fills_window && load > state.model.tcp_window) ++state.slowed_by_window;
   const FlowId id = state.flows.acquire();
   if (state.queues.matter() && from != to) {
     const auto [wait, least_time, free_bytes] =
@@ -106,6 +108,10 @@ void Network::start(sim::Time now, platform::HostId from, platform::HostId to,
     state.changing->follow(id, entry);
     next_event_ = std::min(next_event_, state.changing->next_change());
   }
+}
+
+std::uint64_t Network::slowed_by_window() const {
+  return state_->slowed_by_window;
 }
 
 sim::Time Network::run(sim::Time limit, std::vector<std::uint32_t>& arrived) {

@@ -44,6 +44,10 @@ class Network {
     return limit < next_event_ ? limit : run(limit, arrived);
   }
 
+  // The transfers so far that the TCP window has held below their links' speed for long enough to
+  // matter.
+  std::uint64_t slowed_by_window() const;
+
  private:
   struct State;
 

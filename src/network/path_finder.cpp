@@ -48,8 +48,8 @@ void PathFinder::compute(platform::HostId from, platform::HostId to, Found& foun
     penalty += link.latency + model_.weight_s / link.bandwidth;
   }
   if (latency == 0 || model_.equal_shares) penalty = 1;
-  if (latency > 0 && model_.tcp_window > 0)
-    top_rate = std::min(top_rate, model_.tcp_window / (2 * latency));
+  const double window_rate =
+      latency > 0 && model_.tcp_window > 0 ? model_.tcp_window / (2 * latency) : unlimited;
 
   if (reverse_weight_ > 0) {
     route_.clear();
@@ -62,6 +62,8 @@ void PathFinder::compute(platform::HostId from, platform::HostId to, Found& foun
     top_rate = std::min(top_rate, add_hops(route_, reverse_weight_));
   }
 
+  found.fills_window = window_rate < top_rate;
+  top_rate = std::min(top_rate, window_rate);
   found.latency = latency;
   found.goodput = 1 / (1 + model_.wire_overhead);
   found.path.priority = 1 / penalty;
@@ -78,6 +80,7 @@ void PathFinder::through_memory(platform::HostId host, Found& found) {
 
   found.latency = memory.latency;
   found.goodput = 1;
+  found.fills_window = false;
   found.path.priority = 1;
   found.path.top_level = std::min(top_rate, memory.copy_bandwidth);
   found.path.hops.assign(hops_.begin(), hops_.end());

@@ -16,8 +16,9 @@ class PathFinder {
  public:
   struct Found {
     std::uint64_t hosts = ~std::uint64_t{0};
-    double latency = 0;  // seconds
-    double goodput = 1;  // the part of the rate that is the message
+    double latency = 0;         // seconds
+    double goodput = 1;         // the part of the rate that is the message
+    bool fills_window = false;  // the TCP window is its limit
     Path path;
   };
 

@@ -49,6 +49,7 @@ struct Summary {
   sim::Time simulated = 0;
   kernel::Traffic traffic;
   std::vector<CollectiveUse> collectives;
+  std::vector<std::string> notes;  // on what has shaped the prediction, and may surprise
 };
 
 std::string to_text(const Summary& summary);

@@ -54,7 +54,8 @@ std::string to_json(const Summary& summary) {
                   {"core_speed", summary.core_speed},
                   {"model", summary.model},
                   {"tolerance", summary.tolerance},
-                  {"parameters", parameters}};
+                  {"parameters", parameters},
+                  {"notes", summary.notes}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

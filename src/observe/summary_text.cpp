@@ -45,6 +45,8 @@ std::string to_text(const Summary& summary) {
                       fmt::format("{}, since {}", summary.ranks_as, summary.obstacle_to_fibers));
   for (const CollectiveUse& use : summary.collectives)
     rows.emplace_back(use.collective, what_ran(use));
+  for (const std::string& note : summary.notes)
+    rows.emplace_back("note", note);
 
   std::size_t width = 0;
   for (const auto& [label, value] : rows)

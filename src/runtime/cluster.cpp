@@ -34,10 +34,15 @@ coll::Chooser Cluster::new_chooser(const AlgorithmOptions& options) const {
 }
 
 std::vector<std::pair<std::string, std::string>> Cluster::parameters() const {
-  if (!settings().native_parameters.empty()) return settings().native_parameters;
-  auto all = describe(settings().wires);
-  const auto library = describe(protocol());
-  all.insert(all.end(), library.begin(), library.end());
+  auto all = settings().native_parameters;
+  const bool is_native = !all.empty();
+  if (!is_native) all = describe(settings().wires);
+  for (auto& [name, value] : all) {
+    if (name == "eager_limit") value = fmt::format("{}B", protocol().eager_limit);
+  }
+  for (auto& parameter : describe(protocol())) {
+    if (!is_native || parameter.first.starts_with("storage_")) all.push_back(std::move(parameter));
+  }
   return all;
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "runtime/notes.hpp"
 #include "runtime/smpi_log.hpp"
 #include "support/input_error.hpp"
 
@@ -54,11 +55,13 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .real_speed = cluster_.protocol().real_speed,
                            .simulated = kernel.elapsed(),
                            .traffic = kernel.traffic(),
-                           .collectives = std::move(collectives)};
+                           .collectives = std::move(collectives),
+                           .notes = notes_on(cluster_, kernel)};
 
   if (!options_.quiet) write_error(to_text(summary));
   write_error(smpi_log_at_end(options_, cluster_, summary));
   if (!verdict.explanation.empty()) write_error(fmt::format("tutti: {}\n", verdict.explanation));
+  if (verdict.ending == observe::Ending::refused) return verdict.status;
   try {
     if (json_) json_->write(to_json(summary));
     if (page_ && profile) page_->write(summary, verdict.explanation, *profile);

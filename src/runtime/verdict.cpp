@@ -67,10 +67,13 @@ Verdict Referee::verdict(sim::Time time_limit) const {
 Verdict Referee::at_horizon() const {
   constexpr sim::Time recently = sim::horizon / 2;
   if (observe::Standstill(kernel_, ended_, recently).any(observe::Standstill::State::polling)) {
-    return endless_poll(
-        "polls have failed until simulated time ran out, after 50 days. If the program would have "
-        "gone on, make its polls cheaper, as --cfg smpi/grow-injected-times:no does",
-        recently);
+    std::string evidence = "polls have failed until simulated time ran out, after 50 days";
+    if (kernel_.growing_polls().most_spent() > 0) {
+      evidence +=
+          ". In SMPI's model each costs more than the last: if the program would have gone on, use "
+          "--model native or --cfg smpi/grow-injected-times:no";
+    }
+    return endless_poll(evidence, recently);
   }
   return {Ending::time_limit, status::bad_input,
           "simulated time cannot go past 50 days. Does a rank sleep for ever?" +

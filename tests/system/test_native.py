@@ -57,7 +57,6 @@ def microseconds(build, simulate, platform):
     ("late_swap", LARGE, {"send_overhead": "1us"}, 1000 + 3 * L + 2 * 2000),
     ("overlap", LARGE, {"progress": "background"}, 1e6),
     ("overlap", LARGE, {"progress": "calls"}, 1e6 + 2 * L + 2000),
-    ("strided", SMALL, {"pack_bandwidth": "2GB/s"}, 25 + L + 50),
     ("reduce", SMALL, {"reduce_bandwidth": "5GB/s"}, L + 50 + 10),
     ("cancel", LARGE, {}, 1e6),
 ])

@@ -14,15 +14,15 @@ class PollWatch {
  public:
   struct Limits {
     double real_seconds = 0;  // without a message; 0 for no limit
-
-    // If computation is not measured, polls that are further apart in real time have work between.
     std::optional<double> slowest_idle_poll;
   };
 
-  PollWatch(kernel::Kernel& kernel, Limits limits) : kernel_(kernel), limits_(limits) {}
+  PollWatch(kernel::Kernel& kernel, Limits limits) : kernel_(kernel), limit_(limits.real_seconds) {}
 
   // Call about ten times a real second. Once it is true, `suspected_at` has a value.
   bool finds_endless(const std::vector<bool>& ended);
+
+  double quiet_seconds() const { return quiet_seconds_; }
 
   // Every rank that polls has done so since.
   sim::Time suspected_at() const { return suspected_at_.value_or(0); }
@@ -30,10 +30,10 @@ class PollWatch {
  private:
   void restart();
   bool all_poll_in_vain(const std::vector<bool>& ended) const;
-  bool polls_in_vain(const kernel::Poller& poller, bool has_unmeasured_work) const;
+  bool polls_in_vain(const kernel::Poller& poller) const;
 
   kernel::Kernel& kernel_;
-  Limits limits_;
+  double limit_;
   std::uint64_t messages_ = 0;
   sim::Time quiet_since_ = 0;
   double quiet_seconds_ = 0;

@@ -96,6 +96,7 @@ kernel::Protocol protocol_of(const NativeModel& model) {
   kernel::Protocol protocol = kernel::smpi_protocol();
   protocol.eager_limit = protocol.early_limit = static_cast<std::uint64_t>(model.eager_limit);
   protocol.poll_cost = protocol.probe_cost = poll_cost;
+  protocol.skips_spins = true;
   protocol.call_costs = {{send, send, {{0, model.receive_overhead, per_byte}}}};
   protocol.handling = {
       .copy = per_byte, .pack = 1 / model.pack_bandwidth, .reduce = 1 / model.reduce_bandwidth};

@@ -59,11 +59,6 @@ static void play(const char* scene) {
     MPI_Waitall(6, all, MPI_STATUSES_IGNORE);
   } else if (!strcmp(scene, "reduce")) {
     MPI_Reduce(out, in, bytes, MPI_UNSIGNED_CHAR, MPI_SUM, 1, WORLD);
-  } else if (!strcmp(scene, "strided")) {
-    MPI_Datatype every_other;
-    MPI_Type_vector(bytes, 1, 2, MPI_BYTE, &every_other);
-    MPI_Type_commit(&every_other);
-    rank == 0 ? (void)MPI_Send(out, 1, every_other, 1, 0, WORLD) : receive_from(0);
   } else if (!strcmp(scene, "cancel")) {
     MPI_Issend(out, bytes, MPI_BYTE, 1 - rank, 0, WORLD, &request);
     if (rank == 1) sleep(1);

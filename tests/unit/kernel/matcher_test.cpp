@@ -31,7 +31,8 @@ RequestId random_request(Requests& requests, RequestKind kind, std::mt19937& ran
 TEST(Matcher, AgreesWithASearchOfEverythingInOrder) {
   std::mt19937 random(1);
   Agenda agenda;
-  Requests requests(agenda);
+  Spins spins(agenda);
+  Requests requests(agenda, spins);
   Matcher matcher(requests, 2);
   std::vector<RequestId> queued;
 

@@ -21,13 +21,44 @@ void FiberPort::enter(kernel::CallSite site) {
 
 void FiberPort::leave() {
   LocalPort::leave();
+  spin_watch_.program_runs();
   if (!stopwatch_) return;
   computing_ = true;
   stopwatch_->start();
 }
 
+auto FiberPort::watch_poll(auto make) {
+  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  const auto found = make();
+  spin_watch_.poll_ends(rank(), static_cast<bool>(found));
+  return found;
+}
+
+bool FiberPort::test(kernel::RequestId request) {
+  return watch_poll([&] { return LocalPort::test(request); });
+}
+
+std::optional<std::size_t> FiberPort::test_any(std::span<const kernel::RequestId> requests) {
+  return watch_poll([&] { return LocalPort::test_any(requests); });
+}
+
+std::optional<kernel::Outcome> FiberPort::test_probe(kernel::Envelope envelope) {
+  return watch_poll([&] { return LocalPort::test_probe(envelope); });
+}
+
+sim::Time FiberPort::read_clock() {
+  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  const sim::Time now = LocalPort::read_clock();
+  return spin_watch_.reading_ends(rank(), now);
+}
+
 void FiberPort::charge_computation() {
-  if (!std::exchange(computing_, false)) return;
+  QueryStreak* const streak = spin_watch_.program_stops();
+  if (std::exchange(computing_, false)) charge_burst();
+  spin_watch_.call_begins(streak);
+}
+
+void FiberPort::charge_burst() {
   sim::Time& uncharged = uncharged_[rank()];
   uncharged += sim::from_seconds(sim::to_seconds(stopwatch_->stop()) * slowdown_);
   if (uncharged >= shortest_burst_)

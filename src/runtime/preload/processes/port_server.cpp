@@ -17,6 +17,8 @@ PortServer::PortServer(kernel::Kernel& kernel, CodeMap& code, host::Packet& call
       calls_(calls),
       orders_(orders),
       clients_(orders.size()) {
+  // A poll of a process takes some thirty times as long to simulate as a fiber's.
+  kernel.spins().set_patience(kernel::Spins::usual_patience / 32);
   for (kernel::Rank each = 0; each < std::ssize(clients_); ++each) {
     clients_[each].waiters.push_back(each);
     waiters_.emplace_back(*this, each, 0);
@@ -85,6 +87,8 @@ void PortServer::perform(Call call) {
     }
     case Call::charge:
       return charge(calls_.get<kernel::Handling>());
+    case Call::set_loop:
+      return set_loop(calls_.get<kernel::Loop>());
     case Call::drop_group:
       return drop_group(calls_.get<kernel::GroupId>());
     case Call::peek:

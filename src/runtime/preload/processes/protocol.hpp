@@ -34,13 +34,16 @@ enum class Call : std::uint8_t {
   note_control,
   note_collective,
   charge,
+  set_loop,
   drop_group,
   drop_memory,
   count_collective,
   within_mpi,
   exit_call,
   warn,
+  warn_of,
   start_collective,
+  fail_collective,
   name_communicator,
 
   // These are answered at once.

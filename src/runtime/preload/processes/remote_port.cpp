@@ -28,6 +28,16 @@ bool RemotePort::known_complete(std::span<const RequestId> requests) {
       requests, [this](RequestId each) { return connection_.outcome(each).has_value(); });
 }
 
+void RemotePort::start_computing() {
+  meter_.start();
+  spin_watch_.program_runs();
+}
+
+void RemotePort::stop_computing() {
+  spin_watch_.call_begins(spin_watch_.program_stops());
+  meter_.stop();
+}
+
 void RemotePort::charge_computation() {
   const double burst = meter_.charge();
   const sim::Time delay = meter_.delay(connection_.now());
@@ -49,7 +59,8 @@ kernel::Address RemotePort::portable(kernel::Address address) {
 }
 
 void RemotePort::enter(kernel::CallSite site) {
-  meter_.stop();
+  stop_computing();
+  last_call_ = site.return_address;
   site.return_address = portable(site.return_address);
   calls().put(Call::enter, site);
   charge_computation();
@@ -58,7 +69,7 @@ void RemotePort::enter(kernel::CallSite site) {
 
 void RemotePort::leave() {
   if (is_timed()) calls().put(Call::leave);
-  meter_.start();
+  start_computing();
 }
 
 RequestId RemotePort::post(const kernel::Send& send) {
@@ -115,16 +126,29 @@ std::size_t RemotePort::wait_any(std::span<const RequestId> requests) {
   return wait(Wait::wait_any, requests).get<std::size_t>();
 }
 
+void RemotePort::begin_query() {
+  const kernel::Loop loop = spin_watch_.query_begins(0, last_call_);
+  if (loop != kernel::Loop::working) calls().put(Call::set_loop, loop);
+}
+
+template <class Found>
+Found RemotePort::poll(Wait kind, const auto& subject) {
+  begin_query();
+  const auto found = wait(kind, subject).template get<Found>();
+  spin_watch_.poll_ends(0, static_cast<bool>(found));
+  return found;
+}
+
 bool RemotePort::test(RequestId request) {
-  return wait(Wait::test, request).get<bool>();
+  return poll<bool>(Wait::test, request);
 }
 
 std::optional<std::size_t> RemotePort::test_any(std::span<const RequestId> requests) {
-  return wait(Wait::test_any, requests).get<std::optional<std::size_t>>();
+  return poll<std::optional<std::size_t>>(Wait::test_any, requests);
 }
 
 std::optional<Outcome> RemotePort::test_probe(kernel::Envelope envelope) {
-  return wait(Wait::test_probe, envelope).get<std::optional<Outcome>>();
+  return poll<std::optional<Outcome>>(Wait::test_probe, envelope);
 }
 
 Outcome RemotePort::probe(kernel::Envelope envelope) {
@@ -153,7 +177,8 @@ bool RemotePort::watch(std::span<const RequestId> requests, kernel::Token token)
 }
 
 sim::Time RemotePort::read_clock() {
-  return wait(Wait::read_clock).get<sim::Time>();
+  begin_query();
+  return spin_watch_.reading_ends(0, wait(Wait::read_clock).get<sim::Time>());
 }
 
 void RemotePort::sleep(sim::Time duration) {

@@ -3,6 +3,7 @@
 #include "exec/executor.hpp"
 #include "kernel/port.hpp"
 #include "runtime/preload/processes/turnstile.hpp"
+#include "runtime/preload/spin_watch.hpp"
 #include "support/code/loaded_code.hpp"
 
 namespace tutti::runtime {
@@ -15,6 +16,10 @@ class RemotePort : public kernel::Port, public exec::Locator {
 
   // Charges the calling thread, whose meter is stopped.
   void charge_computation();
+
+  // Around what the calling thread computes between two calls.
+  void start_computing();
+  void stop_computing();
 
   // An address of this process's code, as the conductor's CodeMap takes it.
   kernel::Address portable(kernel::Address address);
@@ -63,6 +68,9 @@ class RemotePort : public kernel::Port, public exec::Locator {
   host::Packet& calls() { return connection_.calls(); }
   host::Packet& ask(Call call, const auto&... arguments);
   host::Packet& wait(Wait kind, const auto&... arguments);
+  template <class Found>
+  Found poll(Wait kind, const auto& subject);
+  void begin_query();
   bool known_complete(std::span<const kernel::RequestId> requests);
 
   Connection& connection_;
@@ -70,6 +78,11 @@ class RemotePort : public kernel::Port, public exec::Locator {
   Meter& meter_;
   std::uint64_t eager_limit_;
   std::vector<CodeFile> code_files_;
+
+  // Caches are cold after each turn of another process.
+  static constexpr std::int64_t longest_idle_gap = 3000;
+  SpinWatch spin_watch_{1, longest_idle_gap};
+  kernel::Address last_call_ = 0;
 };
 
 }  // namespace tutti::runtime
