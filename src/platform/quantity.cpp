@@ -31,7 +31,7 @@ constexpr Scale long_prefixes[] = {
     {"peta", 1e15L}, {"exa", 1e18L}, {"zeta", 1e21L}, {"zetta", 1e21L}, {"yotta", 1e24L}};
 constexpr Scale time_units[] = {{"ps", 1e-12L}, {"ns", 1e-9L}, {"us", 1e-6L}, {"µs", 1e-6L},
                                 {"μs", 1e-6L},  {"ms", 1e-3L}, {"s", 1},      {"m", 60},
-                                {"h", 3600},    {"d", 86400},  {"w", 604800}};
+                                {"min", 60},    {"h", 3600},   {"d", 86400},  {"w", 604800}};
 
 // The factor of a unit that is one of `scales` followed by `base`.
 std::optional<Exact> factor_of(std::string_view unit, std::span<const Scale> scales,
@@ -115,6 +115,10 @@ double parse_bandwidth(std::string_view text) {
 
 double parse_latency(std::string_view text) {
   return parse_quantity(text, {"latency", latency_factor, "500ns, 50us or 1.5ms", 0, 3600, "s"});
+}
+
+double parse_duration(std::string_view text) {
+  return parse_quantity(text, {"time", latency_factor, "250ms, 90s, 30m, 2h or 3d", 0, 1e30, "s"});
 }
 
 double parse_speed(std::string_view text) {

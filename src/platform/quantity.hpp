@@ -9,6 +9,7 @@ namespace tutti::platform {
 
 double parse_bandwidth(std::string_view text);  // bytes per second
 double parse_latency(std::string_view text);    // seconds
+double parse_duration(std::string_view text);   // seconds, of any length
 double parse_speed(std::string_view text);      // flop/s
 
 std::string format_bandwidth(double bytes_per_second);
