@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -8,8 +9,9 @@ namespace tutti::platform {
 
 using MemberId = std::uint32_t;
 
-// The shortest chains of edges in a directed graph. Those from one member are found when the first
-// is asked for. Safe to use from several threads.
+// The shortest chains of edges in a directed graph. A chain is sought from both of its ends, which
+// visits few edges. A member that has cost as much that way as a search of the whole graph gets a
+// tree of all its chains. Safe to use from several threads.
 class ShortestPaths {
  public:
   // Which of two equally short chains wins.
@@ -27,28 +29,25 @@ class ShortestPaths {
   using EdgeId = std::uint32_t;
 
   ShortestPaths(std::size_t members, std::vector<Edge> edges, Ties ties);
+  ~ShortestPaths();
 
   // The edges in order, or none if there is no way. From a member to itself, the shortest cycle.
   std::vector<EdgeId> find(MemberId from, MemberId to) const;
 
+  // How many edges the searches so far have looked at.
+  std::uint64_t work() const;
+
  private:
-  static constexpr EdgeId no_edge = ~EdgeId{0};
+  class Search;
   using Tree = std::vector<EdgeId>;  // by member: the last edge of the chain to it
-  using Distances = std::vector<std::uint64_t>;
 
-  const Tree& tree_of(MemberId source) const;
-  Tree grow_tree(MemberId source) const;
-  bool has_lower_relays(MemberId one, MemberId other, const Tree& tree,
-                        const Distances& distances) const;
-
-  std::vector<Edge> edges_;
-  Ties ties_;
-  std::vector<std::vector<EdgeId>> leaving_;  // by member
-  std::vector<std::uint32_t> mention_;        // by member: its place in Dijkstra's order
+  const Tree& tree_towards(MemberId from, MemberId to) const;
 
   mutable std::mutex mutex_;
-  mutable std::vector<Tree> trees_;  // by source; empty until it is needed
-  mutable std::size_t kept_ = 0;     // entries in all the trees
+  std::unique_ptr<Search> search_;
+  mutable std::vector<std::uint64_t> spent_;  // by source: its work since it last had no tree
+  mutable std::vector<Tree> trees_;           // by source; mostly empty
+  mutable std::size_t kept_ = 0;              // entries in all the trees
 };
 
 }  // namespace tutti::platform
