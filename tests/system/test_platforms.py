@@ -181,3 +181,22 @@ def test_a_faulty_setting_is_refused_with_the_cause(setting, cause, tutti, progr
     result = tutti("run", "-n", 1, "--cfg", setting, program)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+UNLINKED = """<platform version="4.1"><zone id="w" routing="{}">
+  <host id="x" speed="1Gf"/><host id="y" speed="1Gf"/>
+  <link id="l" bandwidth="1GBps" latency="10us"/>{}
+</zone></platform>"""
+
+
+@pytest.mark.parametrize("routing, more, status, words", [
+    ("Cluster", "", 2, "<host_link>"),
+    ("Cluster", '<host_link id="x" up="l" down="l"/>', 0, "'y' of the zone 'w' has no <host_link>"),
+    ("Full", "", 2, "<route>"),
+    ("Floyd", "", 2, "<route>"),
+])
+def test_a_missing_way_names_its_element(tutti, tmp_path, routing, more, status, words):
+    (tmp_path / "p.xml").write_text(UNLINKED.format(routing, more))
+    result = tutti("platform", tmp_path / "p.xml", "x", "y")
+    assert result.returncode == status
+    assert words in result.stdout + result.stderr

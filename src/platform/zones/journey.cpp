@@ -30,6 +30,13 @@ Fork fork_of(Point from, Point to) {
                 quote(zone.member_name(fork.from)), quote(zone.member_name(fork.to)), advice);
 }
 
+std::string_view how_to_join(const Zone& zone) {
+  if (zone.routing == Routing::star) return "give each host its links with a <host_link>";
+  if (zone.routing == Routing::vivaldi)
+    return "give them different coordinates, or declare them as <peer>, with links";
+  return "declare a <route> between them";
+}
+
 // From the innermost outwards, without `limit` itself.
 std::vector<const Zone*> zones_around(Point point, const Zone* limit) {
   std::vector<const Zone*> zones;
@@ -95,7 +102,7 @@ class Journey {
 
     const bool of_points = !zone.members[fork.from].inside && !zone.members[fork.to].inside;
     if (zone.routing == Routing::full) return join_directly(fork, of_points);
-    if (zone.chains) return join_by_chain(fork);
+    if (zone.chains) return join_by_chain(fork, of_points);
     if (zone.routing == Routing::star && of_points) return join_in_star(fork);
     if (zone.routing == Routing::vivaldi && of_points) return join_by_distance(fork);
     if (zone.routing == Routing::wifi) refuse_fork(fork, "messages over Wifi are not supported");
@@ -113,14 +120,16 @@ class Journey {
     if (!of_points) refuse_fork(fork, "declare a <zoneRoute> between them");
   }
 
-  void join_by_chain(const Fork& fork) {
+  void join_by_chain(const Fork& fork, bool of_points) {
     const Zone& zone = *fork.zone;
     // To itself, Floyd prefers a round trip to a declared route with more links.
     const bool may_cycle =
         zone.routing == Routing::floyd && zone.declared.contains({fork.from, fork.to});
     if (fork.from == fork.to && !may_cycle) return join_directly(fork, true);
     const std::vector<ShortestPaths::EdgeId> chain = zone.chains->find(fork.from, fork.to);
-    if (chain.empty()) refuse_fork(fork, "declare routes that join them");
+    if (chain.empty())
+      refuse_fork(fork, fmt::format("declare routes that join them, with <{}>",
+                                    of_points ? "route" : "zoneRoute"));
     for (const ShortestPaths::EdgeId index : chain)
       cross(zone.passages[index]);
   }
@@ -164,7 +173,7 @@ void find_route(Point from, Point to, const ImplicitLinks& implicit, Route& link
   const std::size_t start = links.size();
   Journey(from, implicit, links).travel(to);
   if (links.size() > start) return;
-  if (from != to) refuse_fork(fork_of(from, to), "declare a route or links between them");
+  if (from != to) refuse_fork(fork_of(from, to), how_to_join(*fork_of(from, to).zone));
   links.push_back(implicit.loopback);
 }
 

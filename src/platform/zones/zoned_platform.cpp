@@ -182,11 +182,26 @@ std::vector<HostId> ZonedPlatform::first_hosts(HostId count) const {
   return hosts;
 }
 
+// Such a host may be meant as its zone's gateway, so SMPI accepts it.
+void note_unlinked_hosts(const World& world, Remarks& remarks) {
+  for (const HostGroup& group : world.groups()) {
+    const Zone& zone = *group.point.zone;
+    if (zone.routing != Routing::star || zone.members[group.point.member].up) continue;
+    if (zone.members.size() == 1) continue;
+    remarks.warnings.push_back(
+        fmt::format("the host {} of the zone {} has no <host_link>, so its messages cross no link "
+                    "of its own",
+                    quote(zone.member_name(group.point.member)), quote(zone.name)));
+    return;
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Platform> make_platform(World world, const BuildOptions& options,
                                         Remarks& remarks) {
   if (std::unique_ptr<Cluster> cluster = world.take_lone_cluster()) return cluster;
+  note_unlinked_hosts(world, remarks);
   auto platform = std::make_unique<ZonedPlatform>(std::move(world), options);
   if (const std::vector<HostId>& stranded = platform->stranded(); !stranded.empty()) {
     remarks.warnings.push_back(
