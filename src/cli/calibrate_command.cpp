@@ -26,6 +26,7 @@ void run_calibration(const CalibrateOptions& options) {
     throw InputError("give files of measurements and -o FILE.toml, or --print-probe");
   const OutputFile output(options.output);
   const study::Calibration calibration = study::calibrate(options.measurements, options.skeleton);
+  write_error(calibration.notes);
   output.write(calibration.platform);
   write_output(calibration.report);
 }

@@ -62,9 +62,10 @@ std::string_view probe_source() {
 
 Calibration calibrate(const std::vector<std::string>& measurement_files,
                       const std::string& skeleton) {
+  Calibration result;
   Measurements measurements;
   for (const std::string& path : measurement_files)
-    read_measurements(path, measurements);
+    result.notes += read_measurements(path, measurements);
 
   const int ranks = std::max(2, static_cast<int>(measurements.hosts.size()));
   const runtime::Site site({.ranks = ranks, .platform = skeleton, .ranks_per_host = 1});
@@ -72,7 +73,6 @@ Calibration calibrate(const std::vector<std::string>& measurement_files,
   const Rehearsal rehearsal(*site.platform, measurements);
   const Guess guess = fit(rehearsal, measurements, model_of(skeleton));
 
-  Calibration result;
   result.platform = platform::as_toml(
       skeleton, [&](double& bandwidth, double& latency) { guess.adjust(bandwidth, latency); });
   result.platform += "\n[model]\n";

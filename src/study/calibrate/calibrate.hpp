@@ -12,6 +12,7 @@ std::string_view probe_source();
 struct Calibration {
   std::string platform;  // a whole TOML file
   std::string report;    // what was fitted, and how well
+  std::string notes;     // lines on what was left out of the files
 };
 
 // `skeleton` is a platform file or a preset. Throws InputError.

@@ -48,7 +48,8 @@ struct Measurements {
   std::vector<platform::Setting> figures;  // parameters of the model that were measured directly
 };
 
-// Adds a file of the probe, osu_latency, osu_bw, IMB's PingPong or NetPIPE. Throws InputError.
-void read_measurements(const std::string& path, Measurements& all);
+// Adds a file of the probe, osu_latency, osu_bw, IMB's PingPong or NetPIPE. Gives a note on the
+// lines with figures that it left out, if any. Throws InputError.
+std::string read_measurements(const std::string& path, Measurements& all);
 
 }  // namespace tutti::study
