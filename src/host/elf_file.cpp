@@ -118,6 +118,11 @@ std::vector<std::string_view> ElfFile::needed_libraries() const {
   return libraries;
 }
 
+std::string_view ElfFile::library_folders() const {
+  const std::uint64_t index = tag(DT_RUNPATH) != 0 ? tag(DT_RUNPATH) : tag(DT_RPATH);
+  return index == 0 ? "" : string_at(index);
+}
+
 std::vector<ElfFile::Symbol> ElfFile::symbols() const {
   if (tag(DT_SYMTAB) == 0) return {};
   const auto libraries = libraries_by_version();

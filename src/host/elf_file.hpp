@@ -31,6 +31,7 @@ class ElfFile {
   std::uint64_t tag(std::int64_t type) const;
 
   std::vector<std::string_view> needed_libraries() const;
+  std::string_view library_folders() const;  // its RUNPATH or RPATH; mostly empty
   std::vector<Symbol> symbols() const;
 
   // The address after the last library variable that the loader copies into the program, or 0.

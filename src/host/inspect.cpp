@@ -1,6 +1,7 @@
 #include "host/inspect.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -8,10 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "host/draft_abi.hpp"
 #include "host/elf_file.hpp"
 #include "host/fibers/known_functions.hpp"
 #include "host/fibers/suitability.hpp"
 #include "support/input_error.hpp"
+#include "support/output.hpp"
 
 namespace tutti::host {
 namespace {
@@ -36,6 +39,22 @@ bool ask_own_executable(auto question) {
   } catch (const InputError&) {  // it may be run, but not read
     return false;
   }
+}
+
+void warn_of(const std::string& doubt) {
+  if (!doubt.empty()) write_error(fmt::format("tutti: warning: {}\n", doubt));
+}
+
+std::vector<std::string> readable_loaded_files() {
+  std::error_code unknown;
+  std::vector<std::string> paths{std::filesystem::read_symlink("/proc/self/exe", unknown)};
+  const auto add = [](dl_phdr_info* file, std::size_t /*size*/, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(file->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &paths);
+  std::erase_if(paths, [](const std::string& path) { return !std::ifstream(path); });
+  return paths;
 }
 
 // Whichever way its ranks run, the program must load Tutti in place of its MPI library.
@@ -66,6 +85,10 @@ std::optional<std::string> inspect_program(const std::string& path) {
   const ElfFile file(path);
   require_mpich_abi(path, file);
   const std::vector<OwnLibrary> libraries = own_libraries(path, file);
+  warn_of(check_standard_abi(path));
+  for (const OwnLibrary& library : libraries) {
+    if (!library.path.empty()) warn_of(check_standard_abi(library.path));
+  }
   const auto needs_mpi = [](const OwnLibrary& library) {
     return !library.path.empty() && needs_library(ElfFile(library.path), "libmpi");
   };
@@ -107,6 +130,10 @@ bool may_be_interpreter() {
 void require_no_other_mpi() {
   if (dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") || dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
     throw InputError("its program is built for Open MPI; {}", rebuild);
+  if (dlopen("libmpi_abi.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+    for (const std::string& path : readable_loaded_files())
+      check_standard_abi(path);
+  }
   dlerror();  // the program is not to find these failures
 }
 
