@@ -52,6 +52,15 @@ void review_huge_pages(std::uint64_t newest_block) {
   huge_part = so_far;
 }
 
+// Linux counts all of the heap as committed, so its unused pages are replaced by some that it does
+// not count.
+bool put_on_huge_pages(Range unused) {
+  constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  void* const start = at_address(unused.begin);
+  return mmap(start, unused.size, PROT_READ | PROT_WRITE, flags, -1, 0) == start &&
+         madvise(start, unused.size, MADV_HUGEPAGE) == 0;
+}
+
 }  // namespace
 
 void prepare_heap() {
@@ -59,6 +68,7 @@ void prepare_heap() {
   mallopt(M_TRIM_THRESHOLD, -1);
   mallopt(M_TOP_PAD, 1 << 20);
   mallopt(M_MMAP_THRESHOLD, highest_mmap_threshold);
+  if (commits_all_mappings()) return;
 
   // What the heap gains later would not inherit the advice, so it is grown now, in one step.
   const std::uint64_t size = std::min(available_memory() / 2, address_space_limit() / 8);
@@ -66,8 +76,7 @@ void prepare_heap() {
   void* const block = __libc_malloc(size);
   const std::uint64_t begin = round_up(address_of(block) + small_pages_first, huge_page_size);
   const std::uint64_t end = round_down(address_of(block) + size, huge_page_size);
-  if (block != nullptr && begin < end &&
-      madvise(at_address(begin), end - begin, MADV_HUGEPAGE) == 0)
+  if (block != nullptr && begin < end && put_on_huge_pages({begin, end - begin}))
     huge_part = {begin, end - begin};
   std::free(block);
   mallopt(M_MMAP_MAX, default_mmap_max);

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cstring>
 #include <limits>
@@ -14,7 +16,9 @@
 #include <string_view>
 #include <utility>
 
+#include "host/control_group.hpp"
 #include "support/input_error.hpp"
+#include "support/output.hpp"
 
 namespace tutti::host {
 namespace {
@@ -45,18 +49,9 @@ std::uint64_t parse_limit(std::string_view text, std::uint64_t unit) {
   return result.ec == std::errc() ? count * unit : unlimited;
 }
 
-// A limit on any group above ours binds too.
-std::uint64_t control_group_limit() {
-  std::string group(rest_of_line(start_of_file("/proc/self/cgroup"), "0::"));
-  if (group == "/") group.clear();
-  std::uint64_t limit = unlimited;
-  while (true) {
-    limit =
-        std::min(limit, parse_limit(start_of_file("/sys/fs/cgroup" + group + "/memory.max"), 1));
-    const std::size_t parent = group.rfind('/');
-    if (parent == std::string::npos) return limit;
-    group.resize(parent);
-  }
+std::uint64_t limit_of_group() {
+  static const std::uint64_t at_start = control_group_limit().value_or(unlimited);
+  return at_start;
 }
 
 std::uint64_t free_memory() {
@@ -78,8 +73,25 @@ std::uint64_t address_space_limit() {
   return std::min(all.rlim_cur, data.rlim_cur);
 }
 
+bool has_hit_address_space_limit() {
+  return errno == ENOMEM && address_space_limit() != RLIM_INFINITY;
+}
+
+// A raw system call, since a rank's exit would end only that rank.
+void exit_at_address_space_limit() {
+  write_error(
+      "tutti: the memory that `ulimit -v` or `ulimit -d` allows has run out; raise the limit, or "
+      "use fewer ranks or a smaller problem\n");
+  syscall(SYS_exit_group, 2);
+  __builtin_unreachable();
+}
+
+bool commits_all_mappings() {
+  return start_of_file("/proc/sys/vm/overcommit_memory").starts_with('2');
+}
+
 std::uint64_t machine_memory() {
-  static const std::uint64_t at_start = std::min(free_memory(), control_group_limit());
+  static const std::uint64_t at_start = std::min(free_memory(), limit_of_group());
   return at_start;
 }
 
@@ -107,7 +119,7 @@ bool MemoryGauge::is_running_out() {
   const std::string machine = start_of_file("/proc/meminfo");
   const std::uint64_t swap = parse_limit(rest_of_line(machine, "SwapFree:"), 1024);
   const bool machine_is_full = margin > swap && margin - swap > free_memory();
-  return machine_is_full || resident + margin > control_group_limit();
+  return machine_is_full || resident + margin > limit_of_group();
 }
 
 bool map_pages(std::uint64_t address, std::size_t size, bool executable) {

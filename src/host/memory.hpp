@@ -37,6 +37,16 @@ bool is_zero_page(std::uint64_t address);
 // The limit of `ulimit -v` or `ulimit -d`, whichever is lower.
 std::uint64_t address_space_limit();
 
+// Whether there is such a limit, and this thread's last failure was for lack of memory. Safe in a
+// signal handler.
+bool has_hit_address_space_limit();
+
+// Says so, and ends the process with the status of bad input. Safe in a signal handler.
+[[noreturn]] void exit_at_address_space_limit();
+
+// Whether Linux is set to count even untouched pages against the memory that it has.
+bool commits_all_mappings();
+
 // What the machine and the control group had to spare when the run began.
 std::uint64_t machine_memory();
 
