@@ -9,6 +9,7 @@
 #include <fstream>
 #include <string>
 
+#include "host/real.hpp"
 #include "support/output.hpp"
 
 namespace tutti::host {
@@ -27,12 +28,12 @@ bool is_traced() {
 // Raw system calls, since a rank's signals and sleeps are Tutti's own.
 void stop_for_debugger(int rank) {
   if (is_traced()) {
-    syscall(SYS_tkill, gettid(), SIGTRAP);
+    syscall(SYS_tkill, TUTTI_REAL(gettid)(), SIGTRAP);
     return;
   }
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);  // where Yama lets only ancestors attach
-  write_error(
-      fmt::format("tutti: rank {} waits in MPI_Init for a debugger: gdb -p {}\n", rank, getpid()));
+  write_error(fmt::format("tutti: rank {} waits in MPI_Init for a debugger: gdb -p {}\n", rank,
+                          TUTTI_REAL(getpid)()));
   constexpr int milliseconds_between_looks = 100;
   while (!is_traced())
     syscall(SYS_poll, nullptr, 0, milliseconds_between_looks);

@@ -67,7 +67,8 @@ struct tutti_sample tutti_sample_begin(int pooled, const char* file, int line, c
 int tutti_sample_next_pass(struct tutti_sample* sample);
 int tutti_sample_more(struct tutti_sample* sample);
 
-/* The running rank, or -1. For a debugger: break solve if (int) tutti_rank() == 3 */
+/* The running rank, or -1. A debugger can read it without a call:
+ * break solve if (int) tutti_running_rank == 3 */
 int tutti_rank(void);
 
 /* What getpid() gives under smpicc: the rank plus one. */
