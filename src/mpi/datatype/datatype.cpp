@@ -66,6 +66,11 @@ std::string_view Datatype::name() const {
   return facts(*id_).name;
 }
 
+kernel::Packing Datatype::packing(std::int64_t bytes) const {
+  if (bytes == 0 || size() == 0) return {};
+  return packing_of(pattern((bytes - 1) / size() + 1), bytes);
+}
+
 void Datatype::pack(const void* buffer, std::int64_t count, std::byte* to) const {
   const Pattern all = pattern(count);
   gather(all, buffer, to, all.total_bytes());

@@ -60,6 +60,12 @@ class Datatype : public Object {
     return all.is_one_run() ? std::optional(all.offset) : std::nullopt;
   }
 
+  // Whether any number of elements are in one piece.
+  bool is_dense() const { return pattern_.is_one_run() && pattern_.bytes == extent(); }
+
+  // The work of packing or unpacking so many bytes of elements.
+  kernel::Packing packing(std::int64_t bytes) const;
+
   void pack(const void* buffer, std::int64_t count, std::byte* to) const;
 
   // Takes `bytes` from `from`, or as many as `count` elements hold if those are fewer.

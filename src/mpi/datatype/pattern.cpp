@@ -1,6 +1,7 @@
 #include "mpi/datatype/pattern.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <span>
@@ -136,7 +137,50 @@ bool continue_runs(Pattern& last, const Pattern& next) {
   return true;
 }
 
+// Runs from the start of the first to the end of the last.
+struct RunTally {
+  std::int64_t runs = 0;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+
+  void add(const RunTally& next) {
+    if (next.runs == 0) return;
+    if (runs == 0) start = next.start;
+    runs += next.runs - (runs > 0 && end == next.start ? 1 : 0);
+    end = next.end;
+  }
+};
+
+RunTally tally_runs(const Pattern& pattern) {
+  if (pattern.total_bytes() == 0) return {};
+  RunTally all;
+  if (pattern.places) {
+    for (const std::int64_t place : std::span(pattern.places, pattern.count))
+      all.add({1, place, place + pattern.bytes});
+  } else {
+    if (!pattern.parts) all = {1, 0, pattern.bytes};
+    for (const Pattern& part : std::span(pattern.parts, pattern.part_count))
+      all.add(tally_runs(part));
+    const bool items_touch = all.end - all.start == pattern.stride;
+    all.runs = all.runs * pattern.count - (items_touch ? pattern.count - 1 : 0);
+    all.end += (pattern.count - 1) * pattern.stride;
+  }
+  return {all.runs, pattern.offset + all.start, pattern.offset + all.end};
+}
+
 }  // namespace
+
+std::int64_t count_runs(const Pattern& pattern) {
+  return tally_runs(pattern).runs;
+}
+
+kernel::Packing packing_of(const Pattern& pattern, std::int64_t bytes) {
+  const std::int64_t runs = count_runs(pattern);
+  if (runs <= 1 || bytes == 0) return {};
+  const double share = static_cast<double>(bytes) / static_cast<double>(pattern.total_bytes());
+  return {static_cast<std::uint64_t>(bytes),
+          static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(runs)))};
+}
 
 void append(std::vector<Pattern>& parts, const Pattern& next) {
   if (next.bytes == 0) return;

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernel/packing.hpp"
+
 namespace tutti::mpi {
 
 // Where bytes lie in memory, whatever they mean: `count` items, `stride` apart, from `offset` on.
@@ -52,6 +54,12 @@ struct EqualRuns {
   std::int64_t bytes = 0;
 };
 EqualRuns as_equal_runs(const std::vector<Pattern>& parts);
+
+// How many runs the bytes really form, in their order, however the pattern cuts them up.
+std::int64_t count_runs(const Pattern& pattern);
+
+// The work on the first `bytes` of the pattern, which is none if that is one run.
+kernel::Packing packing_of(const Pattern& pattern, std::int64_t bytes);
 
 // Copy the first `bytes` of the pattern at `buffer`, which is null for absolute addresses.
 void gather(const Pattern& pattern, const void* buffer, std::byte* to, std::int64_t bytes);

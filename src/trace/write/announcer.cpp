@@ -45,6 +45,10 @@ void Announcer::announce(const coll::Call& call, const Setting& setting) {
   port_.annotate(line);
 }
 
+void Announcer::announce(kernel::Packing packing) {
+  port_.annotate(fmt::format("pack bytes={} runs={}", packing.bytes, packing.runs));
+}
+
 // A long list gets a name that depends on it alone, so that processes agree on it.
 const std::string& Announcer::group_field(const Setting& setting, int size) {
   constexpr std::size_t longest_in_line = 32;

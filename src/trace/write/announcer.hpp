@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "coll/language/call.hpp"
+#include "kernel/packing.hpp"
 #include "kernel/port.hpp"
 
 namespace tutti::trace {
@@ -31,6 +32,8 @@ class Announcer {
 
   // The next request that the running rank opens is this call's.
   void announce(const coll::Call& call, const Setting& setting);
+
+  void announce(kernel::Packing packing);
 
  private:
   const std::string& group_field(const Setting& setting, int size);

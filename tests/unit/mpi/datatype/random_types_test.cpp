@@ -124,6 +124,17 @@ TEST(RandomTypes, AreInOnePieceExactlyWhenTheirBytesFollowEachOther) {
   });
 }
 
+TEST(RandomTypes, CountTheRunsThatTheirBytesForm) {
+  for_random_types(6, 1000, [](const Datatype& type, const TypeMap& map, std::mt19937& random) {
+    const std::int64_t count = 1 + random() % 3;
+    const std::vector<std::int64_t> offsets = map.offsets(count);
+    std::int64_t runs = 0;
+    for (std::size_t i = 0; i < offsets.size(); ++i)
+      runs += i == 0 || offsets[i] != offsets[i - 1] + 1 ? 1 : 0;
+    EXPECT_EQ(count_runs(type.pattern(count)), runs);
+  });
+}
+
 TEST(RandomTypes, CountTheBasicElementsOfAPartialMessage) {
   for_random_types(5, 600, [](const Datatype& type, const TypeMap& map, std::mt19937& random) {
     if (map.entries.empty()) return;
