@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "coll/language/call.hpp"
+#include "kernel/packing.hpp"
 #include "kernel/polls.hpp"
 #include "kernel/vocabulary.hpp"
 
@@ -103,6 +104,10 @@ struct Cancel {
 
 struct Free {
   Name name;
+};
+
+struct Pack {
+  kernel::Packing packing;
 };
 
 }  // namespace action

@@ -73,6 +73,13 @@ std::vector<std::string> read_file_list(const std::string& path, std::string_vie
   return files;
 }
 
+bool retires(const Action& action, Name request) {
+  if (const auto* wait = std::get_if<action::Wait>(&action))
+    return std::ranges::count(wait->names, request) > 0;
+  const auto* const freeing = std::get_if<action::Free>(&action);
+  return freeing && freeing->name == request;
+}
+
 // SMPI names its files STAMP_rank-K.txt.
 bool is_recorded_by_smpi(std::string_view path) {
   return path.substr(path.rfind('/') + 1).find("_rank-") != std::string_view::npos;
@@ -153,6 +160,21 @@ std::vector<Name> Trace::awaited_next(kernel::Rank rank) {
   return names;
 }
 
+// What a rank does next may depend on the sender, so a wildcard meets the same one as in the run.
+// The trace names it when the request ends.
+void Trace::pin_source(kernel::Rank rank, action::Receive& receive) {
+  Backlog& backlog = backlogs_[rank];
+  auto& actions = backlog.actions;
+  if (backlog.given > actions.size() / 2)
+    actions.erase(actions.begin(), actions.begin() + std::exchange(backlog.given, 0));
+  std::optional<std::int32_t> sender = dialect_->take_sender(rank, receive.name);
+  for (std::size_t at = backlog.given; !sender && (at < actions.size() || read_more(rank)); ++at) {
+    sender = dialect_->take_sender(rank, receive.name);
+    if (retires(actions[at].first, receive.name)) break;
+  }
+  if (sender) receive.message.envelope.source = *sender;
+}
+
 std::optional<Action> Trace::next(kernel::Rank rank) {
   Backlog& backlog = backlogs_[rank];
   if (backlog.given == backlog.actions.size()) {
@@ -163,6 +185,10 @@ std::optional<Action> Trace::next(kernel::Rank rank) {
   backlog.line = backlog.actions[backlog.given].second;
   Action action = std::move(backlog.actions[backlog.given++].first);
   if (auto* wait = std::get_if<action::WaitForAll>(&action)) wait->except = awaited_next(rank);
+  auto* const receive = std::get_if<action::Receive>(&action);
+  if (receive && receive->message.envelope.source == kernel::any_source &&
+      !dialect_->has_loose_requests())
+    pin_source(rank, *receive);
   return action;
 }
 

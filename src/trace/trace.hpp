@@ -36,6 +36,7 @@ class Trace {
 
   bool read_more(kernel::Rank rank);
   std::vector<Name> awaited_next(kernel::Rank rank);
+  void pin_source(kernel::Rank rank, action::Receive& receive);
   void open_own(const std::string& path);
   void open_smpi(std::vector<std::string> files, kernel::Rank ranks);
 

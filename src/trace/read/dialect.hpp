@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,11 @@ class Dialect {
   // Whether requests follow SMPI's rules: naming one that is not pending does nothing, and those
   // that a rank leaves pending are waited for.
   virtual bool has_loose_requests() const = 0;
+
+  // Whom a receive from any source met in the run, once the line that says so has been parsed.
+  virtual std::optional<std::int32_t> take_sender(kernel::Rank /*rank*/, Name /*receive*/) {
+    return std::nullopt;
+  }
 
   // What the user should know of the lines so far; mostly empty.
   virtual std::string remark() const { return {}; }

@@ -38,10 +38,10 @@ kernel::Region size_in(Fields& fields) {
 }
 
 [[noreturn]] void refuse_verb(std::string_view verb) {
-  std::vector<std::string> verbs{"send",           "recv",         "wait",        "test",
-                                 "testany",        "probe",        "failed_test", "free",
-                                 "failed_testany", "failed_probe", "compute",     "execute",
-                                 "sleep",          "clock",        "cancel"};
+  std::vector<std::string> verbs{
+      "send",        "recv",  "wait",           "test",         "testany", "probe",
+      "failed_test", "free",  "failed_testany", "failed_probe", "compute", "execute",
+      "sleep",       "clock", "cancel",         "matched",      "pack"};
   for (const coll::Collective collective : coll::all_collectives())
     verbs.emplace_back(name_of(collective));
   throw InputError("unknown action {}; {}", quote(verb), offer_choices(verb.substr(0, 64), verbs));
@@ -51,8 +51,20 @@ kernel::Region size_in(Fields& fields) {
 
 void OwnDialect::parse(kernel::Rank rank, Words words, std::vector<Action>& actions) {
   const std::string_view verb = words.take("action");
+  if (verb == "matched") return read_sender(rank, Fields(words));
   actions.push_back(read_action(rank, verb, words));
   words.expect_end();
+}
+
+void OwnDialect::read_sender(kernel::Rank rank, Fields fields) {
+  const Name receive = name_in(fields);
+  senders_[{rank, receive}] = fields.integer("from", 0, definitions_.ranks() - 1);
+  fields.expect_end();
+}
+
+std::optional<std::int32_t> OwnDialect::take_sender(kernel::Rank rank, Name receive) {
+  const auto found = senders_.extract({rank, receive});
+  return found ? std::optional(found.mapped()) : std::nullopt;
 }
 
 Action OwnDialect::read_action(kernel::Rank rank, std::string_view verb, Words& words) {

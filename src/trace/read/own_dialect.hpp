@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "trace/read/definitions.hpp"
 #include "trace/read/dialect.hpp"
 #include "trace/read/fields.hpp"
@@ -13,8 +15,10 @@ class OwnDialect final : public Dialect {
 
   void parse(kernel::Rank rank, Words words, std::vector<Action>& actions) override;
   bool has_loose_requests() const override { return false; }
+  std::optional<std::int32_t> take_sender(kernel::Rank rank, Name receive) override;
 
  private:
+  void read_sender(kernel::Rank rank, Fields fields);
   Action read_action(kernel::Rank rank, std::string_view verb, Words& words);
   Action read_with_fields(kernel::Rank rank, std::string_view verb, Fields& fields);
   Action read_send(kernel::Rank rank, Fields& fields) const;
@@ -22,6 +26,7 @@ class OwnDialect final : public Dialect {
   kernel::Envelope read_pattern(Fields& fields) const;
 
   Definitions definitions_;
+  std::map<std::pair<kernel::Rank, Name>, std::int32_t> senders_;
 };
 
 }  // namespace tutti::trace

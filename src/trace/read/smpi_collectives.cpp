@@ -1,11 +1,17 @@
 #include "trace/read/smpi_collectives.hpp"
 
+#include <algorithm>
+
 #include "trace/read/buffers.hpp"
 
 namespace tutti::trace {
 namespace {
 
 using coll::Collective;
+
+bool has_elements(const Sizes& counts) {
+  return std::ranges::any_of(counts, [](coll::Count count) { return count > 0; });
+}
 
 Sizes in_bytes(Sizes elements, std::int64_t type_bytes) {
   for (coll::Count& count : elements)
@@ -19,7 +25,7 @@ double read_reduction(SmpiFields& fields, coll::Call& call) {
       scatters ? fields.elements_of_each_rank("count") : Sizes{fields.elements("count")};
   const double flops = fields.take_amount("number of flops");
   if (call.collective == Collective::reduce) call.root = fields.root();
-  call.unit_bytes = fields.type_bytes();
+  call.unit_bytes = fields.type_bytes(has_elements(counts));
   set_buffers(call, counts, {counts[scatters ? call.peers.me() : 0]});
   return flops;
 }
@@ -31,14 +37,20 @@ bool read_zeros_as_block(SmpiFields& fields, coll::Call& call) {
   for (coll::Count zero = 0; zero < zeros; ++zero)
     fields.take_integer("count", 0, 0);
   call.collective = Collective::reduce_scatter_block;
-  call.unit_bytes = fields.type_bytes();
+  call.unit_bytes = fields.type_bytes(zeros > 0);
   set_buffers(call, {zeros}, {zeros});
   return true;
 }
 
 void read_types(SmpiFields& fields, const Sizes& sent, const Sizes& received, coll::Call& call) {
-  const Sizes input = in_bytes(sent, fields.type_bytes());
-  set_buffers(call, input, in_bytes(received, fields.type_bytes()));
+  const auto is_used = [&](Collective rooted, Collective rooted_v, const Sizes& counts) {
+    const bool only_at_root = call.collective == rooted || call.collective == rooted_v;
+    return has_elements(counts) && (!only_at_root || call.peers.me() == call.root);
+  };
+  const bool sends = is_used(Collective::scatter, Collective::scatterv, sent);
+  const bool receives = is_used(Collective::gather, Collective::gatherv, received);
+  const Sizes input = in_bytes(sent, fields.type_bytes(sends));
+  set_buffers(call, input, in_bytes(received, fields.type_bytes(receives)));
 }
 
 // SMPI leaves out a receive count of zero, but never a later field.
@@ -81,7 +93,7 @@ double read_smpi_collective(SmpiFields& fields, bool recorded, coll::Call& call)
     case Collective::bcast: {
       const coll::Count count = fields.elements("count");
       call.root = fields.root();
-      set_buffers(call, {}, {count * fields.type_bytes()});
+      set_buffers(call, {}, {count * fields.type_bytes(count > 0)});
       return 0;
     }
     case Collective::allgather:

@@ -25,6 +25,12 @@ Name request_name(std::int64_t source, std::int64_t destination, std::int64_t ta
   return {source * (max_int + 1) + destination, tag};
 }
 
+constexpr std::string_view older_form =
+    "older traces have no tags, and need a 0 after the peer of each send and receive";
+
+// What a trace's sends and receives have shown so far.
+enum class Form : std::uint8_t { unknown, doubtful, tagged };
+
 // One line of one rank.
 class SmpiLine {
  public:
@@ -33,12 +39,13 @@ class SmpiLine {
     std::uint8_t default_type_bytes = 1;
   };
 
-  SmpiLine(kernel::Rank rank, RankState& state, const Group& world, bool recorded, Words words,
-           std::vector<Action>& actions)
+  SmpiLine(kernel::Rank rank, RankState& state, const Group& world, bool recorded, Form& form,
+           Words words, std::vector<Action>& actions)
       : rank_(rank),
         state_(state),
         world_(world),
         recorded_(recorded),
+        form_(form),
         fields_(words, static_cast<int>(world.size()), state.default_type_bytes),
         actions_(actions) {}
 
@@ -60,21 +67,24 @@ class SmpiLine {
   template <SendMode mode, bool blocking>
   void send() {
     const std::int64_t to = peer("destination", false);
+    look_for_older_form();
     const std::int64_t tag = fields_.take_integer("tag", 0, max_int);
     const std::int64_t count = fields_.elements("count");
     post_send(blocking ? own_request : request_name(rank_, to, tag), to, tag,
-              count * fields_.type_bytes(), mode, blocking);
+              count * fields_.type_bytes(count > 0 && to != smpi_nobody), mode, blocking);
     if (blocking) wait_for_own(1);
   }
 
   template <bool blocking>
   void receive() {
     const std::int64_t from = peer("source", true);
+    look_for_older_form();
     const std::int64_t tag = fields_.take_integer("tag", smpi_any_tag, max_int);
     if (tag < 0 && tag != smpi_any_tag)
       throw InputError("the tag is {}; it must be at least 0, or {} for any", tag, smpi_any_tag);
     const std::int64_t count = fields_.take_integer("count", -max_int, max_bytes / 64);
-    const std::int64_t bytes = std::max<std::int64_t>(count, 0) * fields_.type_bytes();
+    const std::int64_t bytes =
+        std::max<std::int64_t>(count, 0) * fields_.type_bytes(count > 0 && from != smpi_nobody);
     if (count < 0 && from != smpi_nobody) actions_.emplace_back(action::Probe{pattern(from, tag)});
     post_receive(blocking ? own_request : request_name(from, rank_, tag), from, tag, bytes);
     if (blocking) wait_for_own(1);
@@ -85,8 +95,9 @@ class SmpiLine {
     const std::int64_t to = peer("destination", false);
     const std::int64_t received = fields_.elements("receive count");
     const std::int64_t from = peer("source", true);
-    const std::int64_t sent_bytes = sent * fields_.type_bytes();
-    const std::int64_t received_bytes = received * fields_.type_bytes();
+    const std::int64_t sent_bytes = sent * fields_.type_bytes(sent > 0 && to != smpi_nobody);
+    const std::int64_t received_bytes =
+        received * fields_.type_bytes(received > 0 && from != smpi_nobody);
     if (to == rank_ && from == rank_) return;  // a copy, which is free
     post_send(own_request, to, 0, sent_bytes, SendMode::standard, false);
     post_receive(own_request, from, 0, received_bytes);
@@ -108,6 +119,27 @@ class SmpiLine {
   }
 
  private:
+  // Older versions of SMPI wrote "PEER COUNT [TYPE]" where it now writes "PEER TAG COUNT [TYPE]".
+  void look_for_older_form() {
+    constexpr double highest_older_type = 6;
+    constexpr double highest_likely_tag = 255;
+    if (form_ == Form::tagged) return;
+    Words rest = fields_;
+    if (rest.count() == 1) throw InputError("the tag or the count is missing; {}", older_form);
+    const double first = parse_number(rest.take("tag")).value_or(-1);
+    const double second = parse_number(rest.take("count")).value_or(-1);
+    if (!rest.empty() || first < 0 || second < 0 || second > highest_older_type) {
+      form_ = Form::tagged;
+    } else if (first > highest_likely_tag) {
+      throw InputError(
+          "{} may be a count and a type's code, or a tag and a count; {}. If they are a tag and a "
+          "count, add the type's code, such as 6 for bytes",
+          quote(fields_.rest()), older_form);
+    } else if (first > second) {
+      form_ = Form::doubtful;
+    }
+  }
+
   std::int64_t peer(std::string_view what, bool receiving) {
     const std::string_view word = fields_.take(what);
     if (word == "-666" || (word == "-333" && !receiving)) return smpi_nobody;
@@ -170,6 +202,7 @@ class SmpiLine {
   RankState& state_;
   const Group& world_;
   bool recorded_;
+  Form& form_;
   SmpiFields fields_;
   std::vector<Action>& actions_;
 };
@@ -229,18 +262,16 @@ class SmpiDialect final : public Dialect {
     const std::string_view name = words.take("action");
     const auto verb = std::ranges::find(smpi_verbs, name, &SmpiVerb::name);
     if (verb == smpi_verbs.end()) refuse(name);
-    SmpiLine line(rank, states_[rank], world_, recorded_, words, actions);
+    SmpiLine line(rank, states_[rank], world_, recorded_, form_, words, actions);
     (line.*verb->read)();
     line.fields().expect_end();
-    met_derived_type_ = met_derived_type_ || line.fields().met_derived_type();
   }
 
   bool has_loose_requests() const override { return true; }
 
   std::string remark() const override {
-    if (!met_derived_type_) return {};
-    return "the trace lacks the sizes of derived types, so they count as 0 bytes, as in SMPI; "
-           "Tutti's own traces keep them";
+    if (form_ != Form::doubtful) return {};
+    return fmt::format("sends and receives were read as 'PEER TAG COUNT'; {}", older_form);
   }
 
  private:
@@ -260,7 +291,7 @@ class SmpiDialect final : public Dialect {
   Group world_;
   std::vector<SmpiLine::RankState> states_;
   bool recorded_;
-  bool met_derived_type_ = false;
+  Form form_ = Form::unknown;
 };
 
 }  // namespace

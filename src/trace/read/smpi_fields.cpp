@@ -25,11 +25,15 @@ std::vector<std::int64_t> SmpiFields::elements_of_each_rank(std::string_view wha
   return list;
 }
 
-std::int64_t SmpiFields::type_bytes() {
+std::int64_t SmpiFields::type_bytes(bool has_elements) {
   if (empty()) return default_type_bytes_;
   const std::int64_t code = take_integer("type's code", -1, std::ssize(type_sizes) - 1);
-  met_derived_type_ = met_derived_type_ || code < 0;
-  return code < 0 ? 0 : type_sizes[code];
+  if (code >= 0) return type_sizes[code];
+  if (!has_elements) return 0;
+  throw InputError(
+      "SMPI writes a derived type as -1, without its size; record the run with 'tutti run "
+      "--trace', "
+      "or give the count in bytes and the type's code as 6");
 }
 
 }  // namespace tutti::trace

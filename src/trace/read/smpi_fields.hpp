@@ -16,14 +16,13 @@ class SmpiFields : public Words {
   std::vector<std::int64_t> elements_of_each_rank(std::string_view what);
 
   int root() { return empty() ? 0 : static_cast<int>(take_integer("root", 0, ranks_ - 1)); }
-  std::int64_t type_bytes();
 
-  bool met_derived_type() const { return met_derived_type_; }
+  // A type that SMPI does not know is refused if it has any elements.
+  std::int64_t type_bytes(bool has_elements);
 
  private:
   int ranks_;
   std::int64_t default_type_bytes_;
-  bool met_derived_type_ = false;
 };
 
 }  // namespace tutti::trace
