@@ -85,6 +85,7 @@ class Kernel {
 
   // They must outlive the run.
   void set_witness(Witness& witness) { witness_ = &witness; }
+  const Request& request(RequestId id) const { return requests_[id]; }
   void set_timekeeper(Timekeeper& timekeeper) { requests_.set_timekeeper(timekeeper); }
 
  private:
