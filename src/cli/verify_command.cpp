@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <set>
 
@@ -53,27 +54,42 @@ std::vector<Subject> subjects_of(const std::string& text, const coll::Library& l
     const bool is_bare_name = choice.find_first_of(",:") == std::string::npos;
     return {{coll::parse_collective(text.substr(0, sign)), choice, is_bare_name}};
   }
+  const coll::Library built_in;
   std::vector<Subject> subjects;
   for (const coll::Collective collective : collectives_named(text)) {
-    for (const coll::Algorithm* algorithm : library.of(collective))
-      subjects.push_back({collective, std::string(algorithm->name), true});
+    for (const coll::Algorithm* algorithm : library.of(collective)) {
+      const bool of_plugin =
+          std::ranges::count(built_in.of(collective), algorithm->name, &coll::Algorithm::name) == 0;
+      subjects.push_back({collective, std::string(algorithm->name), true, of_plugin});
+    }
   }
   return subjects;
 }
 
 std::string verdict_on(const Finding& finding) {
   if (finding.fault) return "WRONG\n  " + *finding.fault;
-  if (finding.proved == 0) return "not tried: it takes none of these rank counts";
-  return "right in " + observe::show_count(finding.proved, "case");
+  if (finding.proved == 0) return "not tried: it takes none of the cases on these rank counts";
+  const std::string verdict = "right in " + observe::show_count(finding.proved, "case");
+  if (!finding.cut_short) return verdict;
+  return fmt::format("{}, with fewer from {} on", verdict, coll::format_bytes(*finding.cut_short));
+}
+
+std::string meaning_of_right(const VerifyOptions& options, const std::vector<Subject>& subjects) {
+  const bool varied = std::ranges::all_of(subjects, &Subject::with_variants);
+  const bool thorough = std::ranges::all_of(subjects, &Subject::thorough);
+  return fmt::format(
+      "Right means MPI's result, with no deadlock or race, for any data and timing in the cases "
+      "tried.\nThey are a sample of counts, roots, types, ops, ways of calling{}, on {} ranks.\n"
+      "Other cases are not proved.{}\n",
+      varied ? ", placements and parameters" : " and placements", options.ranks,
+      thorough ? "" : " Name one built-in algorithm to try it on more.");
 }
 
 void verify_and_report(const VerifyOptions& options) {
   const std::vector<int> rank_counts = parse_rank_counts(options.ranks);
-  const auto new_chooser = [&] {
-    return std::make_unique<coll::Chooser>("smpi", std::vector<std::string>{}, options.plugins);
-  };
-  const std::vector<Subject> subjects = subjects_of(options.subject, new_chooser()->library());
-  const std::vector<Finding> findings = coll::verify::verify(subjects, rank_counts, new_chooser);
+  coll::Chooser chooser("smpi", {}, options.plugins);
+  const std::vector<Subject> subjects = subjects_of(options.subject, chooser.library());
+  const std::vector<Finding> findings = coll::verify::verify(subjects, rank_counts, chooser);
 
   std::size_t right = 0;
   std::size_t wrong = 0;
@@ -84,6 +100,7 @@ void verify_and_report(const VerifyOptions& options) {
     wrong += finding.fault ? 1 : 0;
     right += !finding.fault && finding.proved > 0 ? 1 : 0;
   }
+  if (right > 0) write_output(meaning_of_right(options, subjects));
   write_output(fmt::format("{} right, {} wrong\n", right, wrong));
   if (wrong > 0) throw CLI::RuntimeError(1);
 }

@@ -19,13 +19,14 @@ struct Expected {
 constexpr Expected untouched{0, -1, 0};
 
 // The block that a neighbour sends along the edge that is number `edge` among the rank's sources.
-int block_of_neighbor(const Call& call, const std::vector<int>& sources, int edge) {
+int block_of_neighbor(const Call& call, const Call& neighbor, const std::vector<int>& sources,
+                      int edge) {
   if (traits_of(call.collective).input == Extent::one_block) return 0;
   if (call.surroundings->is_cartesian()) return edge ^ 1;
 
   // Parallel edges pair up in order.
   auto earlier = std::count(sources.begin(), sources.begin() + edge, sources[edge]);
-  const std::vector<int> destinations = call.surroundings->destinations(sources[edge]);
+  const std::vector<int> destinations = neighbor.surroundings->destinations(sources[edge]);
   int block = 0;
   while (destinations[block] != call.peers.me() || earlier-- > 0)
     ++block;
@@ -67,7 +68,7 @@ Expected expected_in(std::span<const Call> calls, int rank, int block) {
     default:
       const std::vector<int> sources = call.surroundings->sources(rank);
       if (sources[block] == Surroundings::no_neighbor) return untouched;
-      return from(sources[block], block_of_neighbor(call, sources, block));
+      return from(sources[block], block_of_neighbor(call, calls[sources[block]], sources, block));
   }
 }
 
@@ -105,27 +106,40 @@ void check_output(Machine& machine, std::span<const Call> calls, int rank) {
   const Call& call = calls[rank];
   const RankSets& sets = machine.sets();
   SymbolicMemory& memory = machine.memory(rank);
-  const std::span<Cell> output = memory.cells(memory.whole(Area::output));
 
   for (int index = 0; index < call.output.size(); ++index) {
     const Buffer block = call.output[index];
     Expected expected = expected_in(calls, rank, index);
     if (expected.last < expected.first) continue;
-    for (Count offset = block.offset; offset < block.offset + block.count; ++offset) {
-      const Symbol symbol = output[offset].symbol;
+    for (Cell& cell : memory.cells(block)) {
+      const Symbol symbol = cell.symbol;
       const bool right = symbol.defined() && symbol.position == expected.position &&
                          has_contributors(sets, symbol.contributors, expected) &&
                          (call.commutative || sets.in_order(symbol.contributors));
-      if (!right) blame(machine, rank, offset, what_is_wrong(sets, symbol, expected));
-      output[offset].written_in = 0;
-      ++expected.position;
+      if (!right) blame(machine, rank, cell.offset, what_is_wrong(sets, symbol, expected));
+      cell.written_in = 0;
+      expected.position += cell.count;
     }
   }
 
   // MPI leaves the result of an exscan at rank 0 undefined.
   if (call.collective == Collective::exscan) return;
-  const auto stray = std::ranges::find_if(output, &Cell::written_in);
-  if (stray != output.end()) blame(machine, rank, stray - output.begin(), "must not be written");
+  for (const Cell& cell : memory.cells(memory.whole(Area::output))) {
+    if (cell.written_in > 0) blame(machine, rank, cell.offset, "must not be written");
+  }
+}
+
+void check_same_brackets(Machine& machine, int rank) {
+  const RankSets& sets = machine.sets();
+  for (const Cell& first : machine.memory(0).cells(machine.memory(0).whole(Area::output))) {
+    for (const Cell& cell : machine.memory(rank).cells({Area::output, first.offset, first.count})) {
+      if (sets.brackets(cell.symbol.contributors) == sets.brackets(first.symbol.contributors))
+        continue;
+      blame(machine, rank, cell.offset,
+            "was combined in another order than at rank 0, so floating-point results would "
+            "differ; an algorithm that cannot help this has needs::associative");
+    }
+  }
 }
 
 void check_barrier(const Machine& machine, int rank, int ranks) {
@@ -145,6 +159,9 @@ void check_result(Machine& machine, std::span<const Call> calls) {
     else
       check_output(machine, calls, rank);
   }
+  if (calls[0].collective != Collective::allreduce || calls[0].associative) return;
+  for (int rank = 1; rank < ranks; ++rank)
+    check_same_brackets(machine, rank);
 }
 
 }  // namespace tutti::coll::verify

@@ -2,20 +2,44 @@
 
 #include <algorithm>
 
+#include "coll/registry/collectives.hpp"
 #include "coll/verify/fault.hpp"
 
 namespace tutti::coll::verify {
+namespace {
 
 using Access = SymbolicMemory::Access;
 
+// Ends a run from inside a schedule.
+struct OutOfSteps {};
+
+}  // namespace
+
 class Machine::SymbolicStrand final : public Strand {
  public:
-  SymbolicStrand(Machine& machine, int rank, Schedule schedule, int lane, Branch branch)
-      : Strand(std::move(schedule), lane), machine_(machine), rank_(rank), branch_(branch) {}
+  SymbolicStrand(Machine& machine, int rank, Schedule schedule)
+      : Strand(std::move(schedule)), machine_(machine), rank_(rank), heard_from_(rank) {}
+
+  SymbolicStrand(SymbolicStrand& parent, Schedule schedule, int lane, Branch branch)
+      : Strand(std::move(schedule), lane),
+        machine_(parent.machine_),
+        rank_(parent.rank_),
+        heard_from_(parent.heard_from_),
+        parent_(&parent),
+        branch_(branch) {}
 
  private:
   void start(const step::Message& message) override {
-    posted_.push_back(machine_.post(rank_, lane(), branch_, message));
+    posted_.push_back(machine_.post(rank_, lane(), branch_, message, heard_from_));
+  }
+
+  // A schedule beside this one must not learn of it: with another timing, it has gone ahead.
+  void hear(SetId news) {
+    heard_from_ = machine_.sets_.join(heard_from_, news);
+    if (parent_)
+      parent_->hear(news);
+    else
+      machine_.ranks_[rank_].heard_from = heard_from_;
   }
 
   bool settle(step::Wait wait) override {
@@ -27,8 +51,10 @@ class Machine::SymbolicStrand final : public Strand {
       if (!machine_.messages_[posted_[matched_]].matched) return false;
     }
     matched_ = 0;
-    for (Ticket ticket = wait.first; ticket < wait.last; ++ticket)
-      machine_.settle(machine_.messages_[posted_[ticket]]);
+    for (Ticket ticket = wait.first; ticket < wait.last; ++ticket) {
+      Message& message = machine_.messages_[posted_[ticket]];
+      if (machine_.settle(message) && machine_.tracks_news_ && !message.sends) hear(message.news);
+    }
     if (wait.first == settled_) settled_ = std::max(settled_, wait.last);
     return true;
   }
@@ -45,13 +71,15 @@ class Machine::SymbolicStrand final : public Strand {
     const bool first_of_fork = new_lane != last_lane_ + 1;
     if (first_of_fork) fork_ = machine_.next_step(rank_);
     last_lane_ = new_lane;
-    return std::make_unique<SymbolicStrand>(machine_, rank_, std::move(schedule), new_lane,
+    return std::make_unique<SymbolicStrand>(*this, std::move(schedule), new_lane,
                                             machine_.memory(rank_).add_branch(branch_, fork_));
   }
 
   Machine& machine_;
   int rank_;
-  Branch branch_;
+  SetId heard_from_;
+  SymbolicStrand* parent_ = nullptr;
+  Branch branch_ = main_branch;
   std::vector<MessageId> posted_;  // by ticket
   Ticket settled_ = 0;             // all before this are
   Ticket matched_ = 0;
@@ -59,12 +87,18 @@ class Machine::SymbolicStrand final : public Strand {
   int last_lane_ = -1;
 };
 
-void Machine::run(std::span<const Call> calls, const Launcher& launch) {
+bool Machine::run(std::span<const Call> calls, const Launcher& launch,
+                  std::optional<std::uint64_t> most_steps) {
   step_.reset();
   start(calls, launch);
-  for (std::size_t turn = 0; turn < ready_.size(); ++turn)  // NOLINT(*-loop-convert): it grows
-    advance(ready_[turn]);
+  if (most_steps) most_steps_ = *most_steps;
+  for (std::size_t turn = 0; turn < ready_.size(); ++turn) {  // NOLINT(*-loop-convert): it grows
+    if (advance(ready_[turn])) continue;
+    if (most_steps) return false;
+    throw endless(ready_[turn]);
+  }
   check_for_deadlock();
+  return true;
 }
 
 void Machine::run_in_steps(std::span<const Call> calls, const Launcher& launch,
@@ -72,8 +106,9 @@ void Machine::run_in_steps(std::span<const Call> calls, const Launcher& launch,
   std::vector<Transfer>& transfers = step_.emplace();
   start(calls, launch);
   for (MessageId unoffered = 0; !ready_.empty();) {
-    for (const int rank : std::exchange(ready_, {}))
-      advance(rank);
+    for (const int rank : std::exchange(ready_, {})) {
+      if (!advance(rank)) throw endless(rank);
+    }
     watch(std::exchange(transfers, {}));
     while (unoffered < messages_.size())
       match(unoffered++);
@@ -83,6 +118,7 @@ void Machine::run_in_steps(std::span<const Call> calls, const Launcher& launch,
 
 void Machine::start(std::span<const Call> calls, const Launcher& launch) {
   size_ = static_cast<int>(calls.size());
+  reduces_ = traits_of(calls.front().collective).has(Traits::reduces);
   tracks_news_ = calls.front().collective == Collective::barrier;
   sets_.reset(size_);
   ranks_.resize(std::max(ranks_.size(), calls.size()));
@@ -90,12 +126,19 @@ void Machine::start(std::span<const Call> calls, const Launcher& launch) {
   pieces_.clear();
   ready_.clear();
   unmatched_.assign(calls.size() * calls.size(), no_message);
+  number_of_.resize(size_);
+
+  Count units = 0;
+  for (const Call& call : calls)
+    units += call.input.count() + call.output.count();
+  steps_ = 0;
+  most_steps_ = 100'000 + 256 * Count{size_} * size_ + std::min<Count>(8 * units, 4'000'000);
 
   for (int rank = 0; rank < size_; ++rank) {
     Participant& participant = ranks_[rank];
-    participant.memory.reset(calls[rank]);
-    participant.strand =
-        std::make_unique<SymbolicStrand>(*this, rank, launch(calls[rank]), 0, main_branch);
+    number_of_[calls[rank].peers[rank].rank] = rank;
+    participant.memory.reset(calls[rank], (Count{1} << 30) + 64 * units);
+    participant.strand = std::make_unique<SymbolicStrand>(*this, rank, launch(calls[rank]));
     participant.steps = 0;
     participant.heard_from = rank;
     participant.ready = false;
@@ -107,14 +150,21 @@ void Machine::wake(int rank) {
   if (!std::exchange(ranks_[rank].ready, true)) ready_.push_back(rank);
 }
 
-void Machine::advance(int rank) {
+bool Machine::advance(int rank) {
   Participant& participant = ranks_[rank];
   participant.ready = false;
   try {
     if (participant.strand && participant.strand->advance()) participant.strand.reset();
+  } catch (const OutOfSteps&) {
+    return false;
   } catch (const std::exception& error) {
     throw Fault("rank {}, step {}: {}", rank, participant.steps, error.what());
   }
+  return true;
+}
+
+Fault Machine::endless(int rank) const {
+  return Fault("rank {}, step {}: does not seem to end", rank, ranks_[rank].steps);
 }
 
 void Machine::check_for_deadlock() const {
@@ -134,35 +184,37 @@ void Machine::check_for_deadlock() const {
 }
 
 std::uint32_t Machine::next_step(int rank) {
-  const std::uint32_t most_steps = 100'000 + 256 * size_;
-  if (++ranks_[rank].steps > most_steps) throw Fault("does not seem to end");
-  return ranks_[rank].steps;
+  if (++steps_ > most_steps_) throw OutOfSteps{};
+  if (pulse_) pulse_->store(pulse_->load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  return ++ranks_[rank].steps;
 }
 
 std::span<const Buffer> Machine::pieces_of(const Message& message) const {
   return std::span(pieces_).subspan(message.first_piece, message.pieces);
 }
 
-Machine::MessageId Machine::post(int rank, int lane, Branch branch, const step::Message& step) {
+Machine::MessageId Machine::post(int rank, int lane, Branch branch, const step::Message& step,
+                                 SetId news) {
+  const std::uint32_t number = next_step(rank);
+  if (step.rank < 0 || step.rank >= size_) throw Fault("there is no rank {}", step.rank);
   const bool sends = step.direction == step::Direction::send;
   const std::span<const Buffer> data = step.data.buffers();
   messages_.push_back({.rank = rank,
-                       .peer = step.rank,
+                       .peer = number_of_[step.rank],
                        .lane = lane,
                        .sends = sends,
-                       .step = next_step(rank),
+                       .step = number,
                        .first_piece = static_cast<std::uint32_t>(pieces_.size()),
                        .pieces = static_cast<std::uint32_t>(data.size()),
                        .count = step.data.count(),
                        .padding = step.padding,
-                       .news = ranks_[rank].heard_from});
-  if (step.rank < 0 || step.rank >= size_) throw Fault("there is no rank {}", step.rank);
+                       .news = news});
   if (step.padding < 0) throw Fault("pads a message to less than its size");
 
   for (const Buffer piece : data) {
     pieces_.push_back(piece);
     for (Cell& cell : memory(rank).access(piece, sends ? Access::read : Access::write, branch))
-      cell.in_flight = sends ? static_cast<std::int16_t>(cell.in_flight + 1) : Cell::receiving;
+      cell.in_flight = sends ? cell.in_flight + 1 : Cell::receiving;
   }
   const auto id = static_cast<MessageId>(messages_.size() - 1);
   if (!step_) match(id);
@@ -199,37 +251,14 @@ void Machine::deliver(Message& send, Message& receive) {
   if (step_) step_->push_back({send.rank, receive.rank, send.count + send.padding});
 }
 
-void Machine::settle(Message& message) {
-  if (std::exchange(message.settled, true)) return;
+// False if it has been settled before.
+bool Machine::settle(Message& message) {
+  if (std::exchange(message.settled, true)) return false;
   for (const Buffer piece : pieces_of(message)) {
     for (Cell& cell : memory(message.rank).cells(piece))
-      cell.in_flight = static_cast<std::int16_t>(message.sends ? cell.in_flight - 1 : 0);
+      cell.in_flight = message.sends ? cell.in_flight - 1 : 0;
   }
-  SetId& heard = ranks_[message.rank].heard_from;
-  if (tracks_news_ && !message.sends) heard = sets_.join(heard, message.news);
-}
-
-void Machine::load(int rank, std::span<const Buffer> pieces) {
-  carried_.clear();
-  for (const Buffer piece : pieces) {
-    const std::span<const Cell> cells = memory(rank).cells(piece);
-    carried_.resize(carried_.size() + cells.size());
-    std::ranges::transform(cells, carried_.end() - std::ssize(cells), &Cell::symbol);
-  }
-}
-
-void Machine::store(int rank, std::span<const Buffer> pieces, std::uint32_t step) {
-  auto symbol = carried_.begin();
-  for (const Buffer piece : pieces) {
-    if (memory(rank).keeps(piece)) {
-      symbol += piece.count;
-      continue;
-    }
-    for (Cell& cell : memory(rank).cells(piece)) {
-      cell.symbol = *symbol++;
-      cell.written_in = step;
-    }
-  }
+  return true;
 }
 
 }  // namespace tutti::coll::verify

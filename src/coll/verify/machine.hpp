@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "coll/language/strand.hpp"
+#include "coll/verify/fault.hpp"
 #include "coll/verify/symbolic_memory.hpp"
 
 namespace tutti::coll::verify {
@@ -17,8 +19,16 @@ class Machine {
  public:
   using Launcher = std::function<Schedule(const Call&)>;
 
-  // One call for each rank. Throws a Fault that names the rank and its step, counted from 1.
-  void run(std::span<const Call> calls, const Launcher& launch);
+  // It counts all its steps in `pulse`, as a sign of life.
+  explicit Machine(std::atomic<std::uint64_t>* pulse = nullptr) : pulse_(pulse) {}
+
+  // One call for each rank. Throws a Fault that names the rank and its step, counted from 1. False
+  // if it gave up because the ranks took more than `most_steps` in all.
+  bool run(std::span<const Call> calls, const Launcher& launch,
+           std::optional<std::uint64_t> most_steps = {});
+
+  // Of all ranks, in the last run.
+  std::uint64_t steps() const { return steps_; }
 
   struct Transfer {
     int from;
@@ -58,6 +68,12 @@ class Machine {
     MessageId next = no_message;  // unmatched between the same two ranks
   };
 
+  // Consecutive units on their way.
+  struct Stretch {
+    Symbol symbol;
+    Count count;
+  };
+
   struct Participant {
     SymbolicMemory memory;
     std::unique_ptr<Strand> strand;
@@ -67,14 +83,15 @@ class Machine {
   };
 
   void start(std::span<const Call> calls, const Launcher& launch);
-  void advance(int rank);
+  bool advance(int rank);
+  Fault endless(int rank) const;
   void wake(int rank);
   void check_for_deadlock() const;
 
-  MessageId post(int rank, int lane, Branch branch, const step::Message& step);
+  MessageId post(int rank, int lane, Branch branch, const step::Message& step, SetId news);
   void match(MessageId id);
   void deliver(Message& send, Message& receive);
-  void settle(Message& message);
+  bool settle(Message& message);
   void copy(int rank, Branch branch, const step::Copy& step);
   void combine(int rank, Branch branch, const step::Combine& step);
 
@@ -82,17 +99,23 @@ class Machine {
   std::span<const Buffer> pieces_of(const Message& message) const;
   void load(int rank, std::span<const Buffer> pieces);
   void store(int rank, std::span<const Buffer> pieces, std::uint32_t step);
+  void unload(int rank, std::span<const Buffer> pieces, auto put);
 
+  std::atomic<std::uint64_t>* pulse_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t most_steps_ = 0;
   int size_ = 0;
+  bool reduces_ = false;
   bool tracks_news_ = false;
   std::optional<std::vector<Transfer>> step_;  // in lockstep, those of the current step
   RankSets sets_;
   std::vector<Participant> ranks_;
+  std::vector<int> number_of_;  // for each rank of the communicator, its number among the peers
   std::vector<int> ready_;
   std::vector<Message> messages_;
   std::vector<Buffer> pieces_;
   std::vector<MessageId> unmatched_;  // the first, for each sender and receiver
-  std::vector<Symbol> carried_;       // from load() to store()
+  std::vector<Stretch> carried_;      // from load() to unload()
 };
 
 }  // namespace tutti::coll::verify

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "coll/verify/dice.hpp"
+
 namespace tutti::coll::verify {
 
 void RankSets::reset(int ranks) {
@@ -10,7 +12,7 @@ void RankSets::reset(int ranks) {
   sets_.clear();
   bits_.assign(std::size_t(ranks) * words_, 0);
   for (int rank = 0; rank < ranks; ++rank) {
-    sets_.push_back({1, rank, rank, true});
+    sets_.push_back({1, rank, rank, true, scrambled(rank + 1)});
     bits_[std::size_t(rank) * words_ + rank / 64] = std::uint64_t{1} << rank % 64;
   }
 }
@@ -23,7 +25,8 @@ SetId RankSets::join(SetId left, SetId right) {
   }
   sets_.push_back({size, std::min(lowest(left), lowest(right)),
                    std::max(highest(left), highest(right)),
-                   in_order(left) && in_order(right) && highest(left) < lowest(right)});
+                   in_order(left) && in_order(right) && highest(left) < lowest(right),
+                   scrambled(brackets(left) + brackets(right))});
   return static_cast<SetId>(sets_.size() - 1);
 }
 

@@ -9,7 +9,7 @@ namespace tutti::coll::verify {
 // Names a set of ranks. The set of rank r alone is number r.
 using SetId = std::uint32_t;
 
-// Whose contributions a value holds, and whether they were combined in the order of the ranks.
+// Whose contributions a value holds, and how they were combined.
 class RankSets {
  public:
   void reset(int ranks);
@@ -23,6 +23,9 @@ class RankSets {
   int highest(SetId set) const { return sets_[set].highest; }
   bool in_order(SetId set) const { return sets_[set].in_order; }
 
+  // A digest of the brackets. It is the same for `a op b` and `b op a`, which round alike.
+  std::uint64_t brackets(SetId set) const { return sets_[set].brackets; }
+
   // A rank that is in both.
   std::optional<int> common(SetId one, SetId other) const;
 
@@ -32,6 +35,7 @@ class RankSets {
     int lowest;
     int highest;
     bool in_order;
+    std::uint64_t brackets;
   };
 
   std::uint64_t word(SetId set, int index) const {

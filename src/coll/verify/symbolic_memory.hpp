@@ -16,35 +16,40 @@ struct Symbol {
   static constexpr SetId nobody = ~SetId{0};
 
   SetId contributors = nobody;
-  std::int32_t position = 0;
+  Count position = 0;
 
   bool defined() const { return contributors != nobody; }
+  Symbol after(Count units) const { return {contributors, defined() ? position + units : 0}; }
+  bool operator==(const Symbol&) const = default;
 };
 
 // Numbers the schedules of a rank that together() starts.
-using Branch = std::uint16_t;
+using Branch = std::uint32_t;
 inline constexpr Branch main_branch = 0;
 
-// One unit of memory.
+// Consecutive units of memory that have had the same fate.
 struct Cell {
-  static constexpr std::int16_t receiving = -1;
+  static constexpr std::int32_t receiving = -1;
 
-  Symbol symbol;
+  Count offset = 0;
+  Count count = 0;
+  Symbol symbol;                 // of the first unit; the others hold the positions after it
   std::uint32_t written_in = 0;  // the step; 0 for none
-  std::int16_t in_flight = 0;    // how many sends read it, or `receiving`
+  std::int32_t in_flight = 0;    // how many sends read it, or `receiving`
 
   // For finding races between schedules that run side by side.
-  Branch last_branch : 14 = main_branch;
-  bool branch_wrote : 1 = false;
-  bool branches_read : 1 = false;
+  Branch last_branch = main_branch;
+  bool branch_wrote = false;
+  bool branches_read = false;
 };
 
 // One rank's buffers. It refuses, with a Fault, each access that would be wrong in real memory.
+// Cells are cut only where a step begins or ends, so a long buffer costs no more than a short one.
 class SymbolicMemory {
  public:
   enum class Access : std::uint8_t { read, write };
 
-  void reset(const Call& call);
+  void reset(const Call& call, Count most_scratch);
   Area add_scratch(Count count);
 
   // Those that start together have the same `fork`, which is not 0.
@@ -53,42 +58,36 @@ class SymbolicMemory {
   // The cells of a buffer, for a branch that is about to use them.
   std::span<Cell> access(Buffer buffer, Access access, Branch branch);
 
-  // Those of a buffer that has been accessed before.
-  std::span<Cell> cells(Buffer buffer) {
-    return {cells_.data() + areas_[static_cast<std::size_t>(buffer.area)].first + buffer.offset,
-            static_cast<std::size_t>(buffer.count)};
-  }
+  // Those of a buffer that is known to exist. They last until the next call.
+  std::span<Cell> cells(Buffer buffer);
 
-  std::span<const Cell> all_cells() const { return cells_; }
+  // A cell for each unit that holds something.
+  std::vector<Cell> all_cells() const;
 
   // The root of a broadcast may receive what it has, but that changes nothing.
-  bool keeps(Buffer buffer) const { return output_is_final_ && buffer.area == Area::output; }
+  bool keeps(Area area) const { return output_is_final_ && area == Area::output; }
 
-  Buffer whole(Area area) const { return {area, 0, areas_[static_cast<std::size_t>(area)].count}; }
+  Buffer whole(Area area) const { return {area, 0, sizes_[static_cast<std::size_t>(area)]}; }
 
   // Such as "unit 2 of output block 5".
   std::string place(Area area, Count offset) const;
 
  private:
-  struct Extent {
-    Count first;
-    Count count;
-  };
-
   struct Descent {
     Branch parent = main_branch;
     std::uint32_t fork = 0;
   };
 
   bool side_by_side(Branch one, Branch other) const;
-  void add_operand(const Blocks& blocks, bool holds_own_data, int rank);
-  void check_race(Cell& cell, Access access, Branch branch, Buffer unit) const;
+  Area add_area(Count count, Symbol content);
+  void check_race(Cell& cell, Area area, Access access, Branch branch) const;
 
-  std::vector<Cell> cells_;
-  std::vector<Extent> areas_;
+  std::vector<Count> sizes_;              // of each area
+  std::vector<std::vector<Cell>> areas_;  // with more from earlier calls, to be used again
   std::vector<Descent> branches_;
   Blocks input_;
   Blocks output_;
+  Count scratch_left_ = 0;
   bool output_is_final_ = false;
 };
 

@@ -12,13 +12,11 @@ using testing::HasSubstr;
 
 std::string fault_in(Collective collective, Body body, std::vector<Restriction> restrictions = {},
                      int ranks = 3) {
-  const auto new_chooser = [&] {
-    auto chooser = std::make_unique<Chooser>("smpi");
-    chooser->add(
-        {.collectives = {collective}, .name = "tried", .run = body, .restrictions = restrictions});
-    return chooser;
-  };
-  const verify::Finding finding = verify::verify({{collective, "tried"}}, {ranks}, new_chooser)[0];
+  Chooser chooser("smpi");
+  chooser.add(
+      {.collectives = {collective}, .name = "tried", .run = body, .restrictions = restrictions});
+  const verify::Finding finding = verify::verify(
+      {{.collective = collective, .choice = "tried", .thorough = false}}, {ranks}, chooser)[0];
   EXPECT_TRUE(finding.fault || finding.proved > 0);
   return finding.fault.value_or("");
 }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "coll/verify/coverage.hpp"
+#include "coll/verify/isolation.hpp"
+#include "coll/verify/machine.hpp"
+#include "coll/verify/verifier.hpp"
+
+namespace tutti::coll::verify {
+
+// Tries one subject on its cases, and keeps the record up to date.
+class Examiner {
+ public:
+  Examiner(const Subject& subject, Chooser& chooser, const Library& parts, Record& record);
+
+  // Throws at the first case that is wrong. Fewer ranks must come first.
+  void examine(int ranks);
+
+ private:
+  // How far one setting is followed. Segments make a schedule as long as its data.
+  struct Reach {
+    std::uint64_t steps;
+    Count bytes;
+  };
+
+  enum class Outcome : std::uint8_t { proved, declined, too_long };
+
+  double density(int ranks) const;
+  void try_variants(const Algorithm& algorithm, int ranks, Coverage& coverage);
+  void try_within_reach(const std::string& text, const Case& one, const Coverage& coverage);
+  Outcome try_case(const std::string& text, const Case& one,
+                   std::optional<std::uint64_t> most_steps = {});
+
+  const Subject& subject_;
+  Chooser& chooser_;
+  const Library& parts_;
+  Record& record_;
+  std::uint64_t usual_steps_;
+  Machine machine_;
+  std::map<std::string, Reach> reaches_;
+};
+
+}  // namespace tutti::coll::verify
