@@ -23,7 +23,7 @@ constexpr const char* verify_examples = R"(Examples:
 
 struct VerifyOptions {
   std::string subject;
-  std::string ranks = "1-16";
+  std::string ranks = "1-17,32,33,64";
   std::vector<std::string> plugins;
 };
 
@@ -112,7 +112,7 @@ void add_verify_command(CLI::App& tutti) {
   const auto options = std::make_shared<VerifyOptions>();
   command.add_option("algorithm", options->subject, "What to verify [everything]")
       ->type_name("COLLECTIVE[=NAME[,KEY=VALUE...]]");
-  command.add_option("--ranks", options->ranks, "The numbers of ranks [1-16]")
+  command.add_option("--ranks", options->ranks, "The numbers of ranks [1-17,32,33,64]")
       ->type_name("N[-N],...");
   add_plugin_option(command, options->plugins);
   command.footer(verify_examples);

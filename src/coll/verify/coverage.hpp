@@ -24,8 +24,8 @@ class Coverage {
   // One of those, but of at most `most_segments` times the least of the `sizes`.
   Case some_case(const std::vector<Count>& sizes, Count most_segments);
 
-  // Whether its count is so low that it cannot make a schedule long.
-  bool is_short(const Case& one) const { return one.count <= longest_short_; }
+  // The highest count that is too low to make a schedule long.
+  Count longest_short() const { return longest_short_; }
 
   // Whether the collective has a vector that an algorithm may divide, rather than blocks.
   bool has_vector() const { return has_vector_; }

@@ -3,13 +3,19 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "coll/registry/launch.hpp"
 #include "coll/verify/definition.hpp"
 #include "coll/verify/variants.hpp"
 
 namespace tutti::coll::verify {
+namespace {
+
+Count rounded_bytes(const Case& one) {
+  return static_cast<Count>(std::bit_floor(std::uint64_t(one.count * one.unit_bytes)));
+}
+
+}  // namespace
 
 Examiner::Examiner(const Subject& subject, Chooser& chooser, const Library& parts, Record& record)
     : subject_(subject),
@@ -53,30 +59,45 @@ void Examiner::try_variants(const Algorithm& algorithm, int ranks, Coverage& cov
 
 void Examiner::try_within_reach(const std::string& text, const Case& one,
                                 const Coverage& coverage) {
-  constexpr Count any = std::numeric_limits<Count>::max();
-  Reach& reach = reaches_.try_emplace(text, Reach{usual_steps_, any}).first->second;
-  const auto try_in_full = [&](const Case& some) {
-    if (try_case(text, some) != Outcome::proved) return true;
-    if (coverage.is_short(some)) reach.steps = std::max(reach.steps, 2 * machine_.steps());
-    return machine_.steps() <= reach.steps;
+  Reach& reach = reaches_.try_emplace(text, Reach{usual_steps_}).first->second;
+  reach.steps = std::max(reach.steps, reaches_.at(subject_.choice).steps);
+  const auto try_short = [&](const Case& some) {
+    if (try_case(text, some) == Outcome::proved)
+      reach.steps = std::max(reach.steps, 2 * machine_.steps());
   };
-  if (coverage.is_short(one)) {
-    try_in_full(one);
+  if (one.count <= coverage.longest_short()) return try_short(one);
+  if (one.count >= reach.count && rounded_bytes(one) >= reach.bytes) {
+    if (subject_.thorough && text == subject_.choice) try_beyond(reach, one);
     return;
   }
-  if (one.count * one.unit_bytes >= reach.bytes) return;
   if (try_case(text, one, reach.steps) != Outcome::too_long) return;
 
-  // A long schedule grows with the count, and so ends at the first count that makes it too long. An
-  // endless one does not.
+  // It may be as long with any count.
   Case shorter = one;
-  for (int halvings = std::bit_width(std::uint64_t(one.count)) - 1; halvings >= 0; --halvings) {
-    shorter.count = one.count >> halvings;
-    if (try_in_full(shorter)) continue;
-    reach.bytes = std::bit_floor(std::uint64_t(shorter.count * shorter.unit_bytes));
+  shorter.count = coverage.longest_short();
+  const std::uint64_t exceeded = reach.steps;
+  try_short(shorter);
+  if (reach.steps > exceeded && try_case(text, one, reach.steps) != Outcome::too_long) return;
+
+  // A schedule that grows with the count still ends at the first count that makes it too long. An
+  // endless one does not.
+  while (shorter.count < one.count) {
+    shorter.count = std::min(2 * shorter.count, one.count);
+    if (try_case(text, shorter) == Outcome::declined || machine_.steps() <= reach.steps) continue;
+    reach.count = std::min(reach.count, shorter.count);
+    reach.bytes = std::min(reach.bytes, rounded_bytes(shorter));
     if (text == subject_.choice) record_.cut_short = reach.bytes;
     return;
   }
+}
+
+// One case for each of the next few doublings.
+void Examiner::try_beyond(const Reach& reach, const Case& one) {
+  constexpr int further = 32;
+  const Count bytes = rounded_bytes(one);
+  if (one.ranks <= 8 && bytes <= further * reach.bytes &&
+      tried_beyond_.emplace(one.ranks, bytes).second)
+    try_case(subject_.choice, one, 2 * further * reach.steps);
 }
 
 Examiner::Outcome Examiner::try_case(const std::string& text, const Case& one,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,7 +25,10 @@ class Examiner {
   // How far one setting is followed. Segments make a schedule as long as its data.
   struct Reach {
     std::uint64_t steps;
-    Count bytes;
+
+    // Segments may be of so many units or so many bytes, so a case is too long only past both.
+    Count count = std::numeric_limits<Count>::max();
+    Count bytes = std::numeric_limits<Count>::max();
   };
 
   enum class Outcome : std::uint8_t { proved, declined, too_long };
@@ -31,6 +36,7 @@ class Examiner {
   double density(int ranks) const;
   void try_variants(const Algorithm& algorithm, int ranks, Coverage& coverage);
   void try_within_reach(const std::string& text, const Case& one, const Coverage& coverage);
+  void try_beyond(const Reach& reach, const Case& one);
   Outcome try_case(const std::string& text, const Case& one,
                    std::optional<std::uint64_t> most_steps = {});
 
@@ -41,6 +47,7 @@ class Examiner {
   std::uint64_t usual_steps_;
   Machine machine_;
   std::map<std::string, Reach> reaches_;
+  std::set<std::pair<int, Count>> tried_beyond_;  // ranks, and bytes rounded down to a power of two
 };
 
 }  // namespace tutti::coll::verify

@@ -69,9 +69,7 @@ Variants variants_of(const Algorithm& algorithm, Collective collective, int rank
                      const Library& parts, Dice& dice) {
   Variants variants;
   for (const std::string_view example : algorithm.examples)
-    variants.named.push_back(fmt::format("{},{}", algorithm.name, example));
-  for (const Alias* alias : aliases_of(algorithm, collective))
-    variants.named.emplace_back(alias->name);
+    variants.examples.push_back(fmt::format("{},{}", algorithm.name, example));
 
   std::vector<std::vector<std::string>> settings;
   for (const Parameter& parameter : algorithm.parameters) {
@@ -86,6 +84,8 @@ Variants variants_of(const Algorithm& algorithm, Collective collective, int rank
     for (const std::vector<std::string>& own : settings)
       combination += dice.among(own);
   }
+  for (const Alias* alias : aliases_of(algorithm, collective))
+    variants.drawn.emplace_back(alias->name);
   dice.shuffle(variants.drawn);
   return variants;
 }

@@ -12,8 +12,8 @@ namespace tutti::coll::verify {
 
 // An algorithm with other values than its defaults, each as users would type it.
 struct Variants {
-  std::vector<std::string> named;  // its aliases and examples
-  std::vector<std::string> drawn;  // each value alone, and as many combinations, in any order
+  std::vector<std::string> examples;
+  std::vector<std::string> drawn;  // aliases, each value alone and as many combinations, shuffled
 };
 
 // Parts are taken from `parts`.

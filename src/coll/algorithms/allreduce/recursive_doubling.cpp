@@ -9,13 +9,18 @@
 namespace tutti::coll {
 namespace {
 
+// Side::right would let a commutative op swap its operands, but the maximum of a number and a NaN
+// depends on their order. So the sum moves to whichever buffer holds the higher rank's.
 Schedule swap_and_double(Peers peers, Buffer data) {
-  const Buffer operand = co_yield scratch(data.count);
+  Buffer sum = data;
+  Buffer other = co_yield scratch(data.count);
   for (int bit = 1; bit < peers.size(); bit *= 2) {
     const Peer partner = peers[peers.me() ^ bit];
-    co_yield exchange(send(data, partner), receive(operand, partner));
-    co_yield combine(operand, data, partner < peers.me() ? Side::left : Side::right);
+    co_yield exchange(send(sum, partner), receive(other, partner));
+    if (partner > peers.me()) std::swap(sum, other);
+    co_yield combine(other, sum);
   }
+  co_yield copy(sum, data);
 }
 
 Schedule recursive_doubling_allreduce(Peers peers, Buffer data) {
