@@ -28,8 +28,7 @@ Examiner::Examiner(const Subject& subject, Chooser& chooser, const Library& part
 // A case costs more with more ranks, and a slip that does not depend on their number shows with
 // few.
 double Examiner::density(int ranks) const {
-  const double share = 32.0 / ranks;
-  return std::min({6.0, share, share * share}) / (subject_.thorough ? 1 : 24);
+  return std::min(6.0, 160.0 / ranks / ranks) / (subject_.thorough ? 1 : 16);
 }
 
 void Examiner::examine(int ranks) {
