@@ -5,9 +5,9 @@
 #include "exec/no_memory.hpp"
 #include "observe/progress.hpp"
 #include "runtime/recording.hpp"
+#include "runtime/replay/calls.hpp"
+#include "runtime/replay/players.hpp"
 #include "runtime/report.hpp"
-#include "study/replay/calls.hpp"
-#include "study/replay/players.hpp"
 
 namespace tutti::study {
 namespace {
@@ -16,7 +16,7 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void play(kernel::Kernel& kernel, Players& players, runtime::Referee& referee,
+void play(kernel::Kernel& kernel, runtime::Players& players, runtime::Referee& referee,
           runtime::Recording& recording, sim::Time limit) {
   constexpr unsigned turns_between_updates = 1 << 18;
   observe::Progress progress(kernel, seconds_now());
@@ -48,10 +48,10 @@ int replay(const std::string& path, runtime::RunOptions options) {
   network::Network network = cluster.new_network();
   exec::NoMemory memory;
   kernel::Kernel kernel(network, memory, cluster.hosts(), cluster.protocol());
-  runtime::Recording recording(options, cluster, kernel,
-                               {name_of_call, [](kernel::Address) { return std::string(); }});
-  Players players(kernel, cluster, chooser, trace,
-                  options.measure_compute ? 1 / options.core_speed : 0);
+  runtime::Recording recording(
+      options, cluster, kernel,
+      {runtime::name_of_call, [](kernel::Address) { return std::string(); }});
+  runtime::Players players(kernel, cluster, chooser, trace, runtime::compute_factor(options));
   std::string place;
   runtime::Referee referee(kernel, trace.ranks(), [&](std::uint32_t rank) -> std::string_view {
     return place = trace.place(static_cast<kernel::Rank>(rank));

@@ -7,17 +7,22 @@
 
 #include "kernel/local_port.hpp"
 #include "runtime/cluster.hpp"
-#include "study/replay/collectives.hpp"
+#include "runtime/replay/collectives.hpp"
 #include "trace/trace.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
+
+// What a replay with these options makes of the computation that a trace has measured.
+inline double compute_factor(const RunOptions& options) {
+  return options.measure_compute ? 1 / options.core_speed : 0;
+}
 
 // The ranks of a replay. They have no stacks: one that must wait returns from its turn, and takes
 // up the same action again in the next. In place of an MPI function, a call site has the rank.
 class Players final : kernel::LocalPort {
  public:
   // What the trace has measured is multiplied by `compute_factor`.
-  Players(kernel::Kernel& kernel, const runtime::Cluster& cluster, coll::Chooser& chooser,
+  Players(kernel::Kernel& kernel, const Cluster& cluster, coll::Chooser& chooser,
           trace::Trace& trace, double compute_factor);
 
   // False if the rank has ended. Throws InputError.
@@ -72,4 +77,4 @@ class Players final : kernel::LocalPort {
   bool suspended_ = false;
 };
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime

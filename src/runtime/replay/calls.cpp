@@ -1,10 +1,10 @@
-#include "study/replay/calls.hpp"
+#include "runtime/replay/calls.hpp"
 
 #include <array>
 
 #include "coll/registry/collectives.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
 namespace {
 
 // In the order of trace::Action. The collectives are numbered after these.
@@ -38,4 +38,4 @@ bool completes(const trace::Action& action, const trace::Action& before) {
   return wait && wait->names.size() == 1 && wait->names.front() == request_started_by(before);
 }
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime

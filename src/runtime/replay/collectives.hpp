@@ -7,7 +7,7 @@
 #include "exec/run.hpp"
 #include "trace/action.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
 
 // A group of a trace on the hosts of a replay.
 class PlacedGroup final : public exec::Members {
@@ -48,4 +48,4 @@ class ReplayedCollective final : coll::Surroundings {
   kernel::RequestId request_{};
 };
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime

@@ -1,16 +1,16 @@
-#include "study/replay/players.hpp"
+#include "runtime/replay/players.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "study/replay/calls.hpp"
+#include "runtime/replay/calls.hpp"
 #include "support/input_error.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
 
 namespace action = trace::action;
 
-Players::Players(kernel::Kernel& kernel, const runtime::Cluster& cluster, coll::Chooser& chooser,
+Players::Players(kernel::Kernel& kernel, const Cluster& cluster, coll::Chooser& chooser,
                  trace::Trace& trace, double compute_factor)
     : LocalPort(kernel),
       trace_(trace),
@@ -188,4 +188,4 @@ bool Players::perform(const action::Free& action) {
   return true;
 }
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime

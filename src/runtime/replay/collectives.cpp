@@ -1,9 +1,9 @@
-#include "study/replay/collectives.hpp"
+#include "runtime/replay/collectives.hpp"
 
 #include "coll/inter/schedules.hpp"
 #include "exec/collective_note.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
 
 const coll::Layout& PlacedGroup::layout() const {
   if (!layout_) layout_ = executor_.lay_out(members_);
@@ -32,4 +32,4 @@ ReplayedCollective::ReplayedCollective(exec::Executor& executor, const PlacedGro
   request_ = run_.emplace(executor, call, std::move(schedule), channel, nullptr).start();
 }
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime

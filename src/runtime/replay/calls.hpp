@@ -7,7 +7,7 @@
 
 #include "trace/action.hpp"
 
-namespace tutti::study {
+namespace tutti::runtime {
 
 // Nothing for what a rank does outside MPI.
 std::optional<kernel::CallSite> call_for(const trace::Action& action);
@@ -18,4 +18,4 @@ std::string name_of_call(std::uint32_t function);
 // Whether the action waits for just what the one before has started, as a blocking call does.
 bool completes(const trace::Action& action, const trace::Action& before);
 
-}  // namespace tutti::study
+}  // namespace tutti::runtime
