@@ -1,5 +1,7 @@
 #include "trace/write/recorder.hpp"
 
+#include <sys/mman.h>
+
 #include "support/input_error.hpp"
 #include "trace/format.hpp"
 #include "trace/write/line.hpp"
@@ -28,21 +30,31 @@ std::string pattern_fields(kernel::Envelope pattern) {
 }  // namespace
 
 Recorder::Recorder(const std::string& path, kernel::Kernel& kernel, kernel::Rank ranks,
-                   FunctionName function_name)
-    : path_(path),
-      kernel_(kernel),
-      function_name_(std::move(function_name)),
-      spool_(path),
-      ranks_(ranks) {
-  spool_.append(fmt::format("{} {}\nranks {}\n", format_name, format_version, ranks));
+                   FunctionName function_name, bool keeps_copy)
+    : path_(path), kernel_(kernel), function_name_(std::move(function_name)), ranks_(ranks) {
+  if (!path.empty()) spool_.emplace(path);
+  if (keeps_copy) copy_.emplace();
+  append(fmt::format("{} {}\nranks {}\n", format_name, format_version, ranks));
   kernel.set_witness(*this);
 }
 
 void Recorder::publish() {
-  if (!obstacle_.empty()) throw InputError("'{}' was not written: {}", path_, obstacle_);
+  if (spool_ && !obstacle_.empty()) throw InputError("'{}' was not written: {}", path_, obstacle_);
   free_collected();
-  spool_.append("end\n");
-  spool_.publish();
+  append("end\n");
+  if (spool_) spool_->publish();
+}
+
+Recorded Recorder::copy() const {
+  const int file = copy_ && obstacle_.empty() ? memfd_create("trace", MFD_CLOEXEC) : -1;
+  const bool is_there = file >= 0 && write_all(file, *copy_);
+  return {is_there ? fmt::format("/proc/self/fd/{}", file) : "", reacts_to_time_};
+}
+
+void Recorder::append(std::string_view text) {
+  constexpr std::size_t longest_copy = 32 << 20;
+  if (spool_) spool_->append(text);
+  if (copy_ && copy_->append(text).size() > longest_copy) copy_.reset();
 }
 
 void Recorder::did_something_else(Turn turn) {
@@ -54,7 +66,7 @@ void Recorder::did_something_else(Turn turn) {
 }
 
 void Recorder::write(kernel::Rank rank, std::string_view line) {
-  if (obstacle_.empty()) spool_.append(fmt::format("{} {}\n", rank, line));
+  if (is_writing()) append(fmt::format("{} {}\n", rank, line));
 }
 
 Recorder::Entry& Recorder::entry(RequestId request) {
@@ -90,7 +102,7 @@ bool Recorder::is_within_collective(Turn turn, RequestId request, kernel::Envelo
 }
 
 void Recorder::posted(Turn turn, RequestId request, const kernel::Send& send) {
-  if (is_within_collective(turn, request, send.envelope)) return;
+  if (!is_writing() || is_within_collective(turn, request, send.envelope)) return;
   std::string line = fmt::format("send to={}", send.to);
   add_field(line, "tag", send.envelope.tag, 0);
   add_field(line, "comm", send.envelope.context, kernel::world_context);
@@ -104,7 +116,8 @@ void Recorder::posted(Turn turn, RequestId request, const kernel::Send& send) {
 }
 
 void Recorder::posted(Turn turn, RequestId request, const kernel::Receive& receive) {
-  if (is_within_collective(turn, request, receive.envelope)) return;
+  if (!is_writing() || is_within_collective(turn, request, receive.envelope)) return;
+  if (receive.envelope.source == kernel::any_source) reacts_to_time_ = true;
   start(turn, request, Entry::message,
         fmt::format("recv{} bytes={}", pattern_fields(receive.envelope), receive.data.bytes));
 }
@@ -112,9 +125,9 @@ void Recorder::posted(Turn turn, RequestId request, const kernel::Receive& recei
 void Recorder::annotated(Turn /*turn*/, std::span<const char> note) {
   const std::string line(note.begin(), note.end());
   if (line.starts_with("group ")) {
-    if (groups_.insert(line.substr(0, line.rfind(' '))).second) spool_.append(line + "\n");
+    if (groups_.insert(line.substr(0, line.rfind(' '))).second) append(line + "\n");
   } else if (line.starts_with("neighbors ")) {
-    spool_.append(line + "\n");
+    append(line + "\n");
   } else {
     announced_ = line;
   }
@@ -151,11 +164,14 @@ void Recorder::free_collected() {
 }
 
 void Recorder::finished(Turn turn, std::span<const RequestId> requests) {
+  if (!is_writing()) return;
   if (is_chore(turn)) {
     for (const RequestId request : requests)
       released(turn, request);
   } else if (const std::string numbers = numbers_of(requests); !numbers.empty()) {
     write(turn.rank, "wait" + numbers);
+    const std::string_view function = function_name_(kernel_.last_call(turn.rank).function);
+    if (function == "MPI_Waitany" || function == "MPI_Waitsome") reacts_to_time_ = true;
   }
 }
 
@@ -167,15 +183,22 @@ void Recorder::cancelled(Turn turn, RequestId request) {
 // A test that finds its request complete is followed by a wait for it.
 void Recorder::tested(Turn turn, kernel::Poll kind, std::span<const RequestId> requests,
                       bool found) {
+  reacts_to_time_ = true;
   const std::string verb = kind == kernel::Poll::test ? "test" : "testany";
   write(turn.rank, found ? verb : "failed_" + verb + numbers_of(requests));
 }
 
 void Recorder::probed(Turn turn, kernel::Envelope pattern, bool found) {
+  if (function_name_(kernel_.last_call(turn.rank).function) != "MPI_Probe" ||
+      pattern.source == kernel::any_source)
+    reacts_to_time_ = true;
   write(turn.rank, (found ? "probe" : "failed_probe") + pattern_fields(pattern));
 }
 
+// A few readings time a program's phases. More may be a loop that goes on until a deadline.
 void Recorder::read_clock(Turn turn) {
+  constexpr std::uint32_t few = 8;
+  if (++ranks_[turn.rank].clock_readings > few) reacts_to_time_ = true;
   write(turn.rank, "clock");
 }
 

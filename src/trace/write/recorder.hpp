@@ -8,6 +8,7 @@
 
 #include "kernel/kernel.hpp"
 #include "support/spool.hpp"
+#include "trace/recorded.hpp"
 
 namespace tutti::trace {
 
@@ -16,12 +17,16 @@ class Recorder final : public kernel::Witness {
  public:
   using FunctionName = std::function<std::string_view(std::uint32_t function)>;
 
-  // Throws InputError.
+  // Without a path there is no file. Throws InputError.
   Recorder(const std::string& path, kernel::Kernel& kernel, kernel::Rank ranks,
-           FunctionName function_name);
+           FunctionName function_name, bool keeps_copy = false);
 
   // All ranks have ended. Throws InputError if they did what a trace cannot hold.
   void publish();
+  bool has_file() const { return spool_.has_value(); }
+
+  // After `publish`: the copy, as a file that lasts as long as the process. A long trace has none.
+  Recorded copy() const;
 
  private:
   using Turn = kernel::Turn;
@@ -44,6 +49,7 @@ class Recorder final : public kernel::Witness {
   struct RankState {
     std::uint64_t requests = 0;
     std::uint32_t running_collectives = 0;
+    std::uint32_t clock_readings = 0;
   };
 
   void posted(Turn turn, RequestId request, const kernel::Send& send) override;
@@ -66,13 +72,17 @@ class Recorder final : public kernel::Witness {
   bool is_within_collective(Turn turn, RequestId request, kernel::Envelope envelope);
   void start(Turn turn, RequestId request, Entry::Kind kind, std::string line);
   std::string numbers_of(std::span<const RequestId> requests);
+  bool is_writing() const { return obstacle_.empty() && (spool_ || copy_); }
+  void append(std::string_view text);
   void write(kernel::Rank rank, std::string_view line);
   void free_collected();
 
   const std::string path_;
   const kernel::Kernel& kernel_;
   FunctionName function_name_;
-  Spool spool_;
+  std::optional<Spool> spool_;
+  std::optional<std::string> copy_;
+  bool reacts_to_time_ = false;
   std::vector<RankState> ranks_;
   std::vector<Entry> entries_;  // by RequestId
   std::set<std::string, std::less<>> groups_;
