@@ -48,23 +48,43 @@ def read_perfetto(path):
     return trace
 
 
-def read_otf2(path):
+def otf2_events(path):
     result = execute("otf2-print", "--warnings-as-errors", path)
     assert (result.returncode, result.stderr) == (0, "")
-    trace, sends = Trace(), collections.defaultdict(collections.deque)
-    events = re.findall(r"^([A-Z_]+) +(\d+) +(\d+) +(.*)", result.stdout, re.MULTILINE)
-    for kind, rank, time, rest in events:
+    return re.findall(r"^([A-Z_]+) +(\d+) +(\d+) +(.*)", result.stdout, re.MULTILINE)
+
+
+def read_otf2(path):
+    """Pairs the sends and receives of a channel in the order of their posting, as MPI does."""
+    trace, posted, pending = Trace(), [], {}
+    for kind, rank, time, rest in otf2_events(path):
         rank, time = int(rank), int(time) / 1e12
         if kind in ("ENTER", "LEAVE"):
             name = re.fullmatch(r'Region: "(.*)" <\d+>', rest)[1]
             (trace.begin if kind == "ENTER" else trace.end)(rank, name, time)
             continue
-        peer, channel = re.fullmatch(r"\w+: (\d+) .*(Communicator: .*), Length: \d+", rest).groups()
-        if kind == "MPI_SEND":
-            sends[rank, int(peer), channel].append(time)
+        request = rank, rest.partition("Request: ")[2]
+        if kind in ("MPI_IRECV", "MPI_ISEND_COMPLETE", "MPI_REQUEST_CANCELLED"):
+            side = pending.pop(request)
         else:
-            sent = sends[int(peer), rank, channel].popleft()
-            trace.messages.append((int(peer), rank, sent, time))
+            posted.append(side := [])
+        if kind in ("MPI_ISEND", "MPI_IRECV_REQUEST"):
+            assert pending.setdefault(request, side) is side
+        if kind == "MPI_REQUEST_CANCELLED":
+            side.clear()
+        elif found := re.match(r"(\w+): (\d+) .*(Communicator: .*), Length: (\d+)", rest):
+            role, peer, channel, length = found.groups()
+            ends = (rank, int(peer)) if role == "Receiver" else (int(peer), rank)
+            side += role, (*ends, channel), time, length
+
+    channels = collections.defaultdict(lambda: {"Receiver": [], "Sender": []})
+    for role, channel, time, length in filter(None, posted):
+        channels[channel][role].append((time, length))
+    for (sender, receiver, _), sides in channels.items():
+        for (sent, length), (arrived, taken) in zip(sides["Receiver"], sides["Sender"]):
+            assert length == taken
+            trace.messages.append((sender, receiver, sent, arrived))
+    trace.pending = pending
     return trace
 
 
@@ -138,6 +158,26 @@ def test_every_message_is_there_in_the_native_model(extension, build, simulate_o
     messages = READERS[extension](path).messages
     assert len(messages) == run.report["messages"]
     assert all(sent < arrived for *_, sent, arrived in messages)
+
+
+@pytest.mark.parametrize("model", ["smpi", "native"])
+def test_otf2_has_the_records_of_requests(model, build, simulate_once, tmp_path):
+    path = tmp_path / "t.otf2"
+    simulate_once(2, "--model", model, "--trace", path, build("requested.c"))
+    trace = read_otf2(path)
+    large, small, _ = [arrived for *_, arrived in trace.messages]
+    assert not trace.pending and (small < large or model == "native")
+    kinds = collections.Counter(event[:2] for event in otf2_events(path) if "MPI" in event[0])
+    assert kinds == {
+        ("MPI_ISEND", "0"): 3, ("MPI_ISEND_COMPLETE", "0"): 2, ("MPI_REQUEST_CANCELLED", "0"): 1,
+        ("MPI_SEND", "0"): 1, ("MPI_IRECV_REQUEST", "1"): 3, ("MPI_IRECV", "1"): 2,
+        ("MPI_REQUEST_CANCELLED", "1"): 1, ("MPI_RECV", "1"): 1}
+
+
+@pytest.mark.parametrize("program", ["mpi/requests.c", "mpi/inter_collectives.c"])
+def test_every_request_of_an_otf2_trace_ends(program, build, simulate_once, tmp_path):
+    simulate_once(4, "--trace", tmp_path / "t.otf2", build(program))
+    assert not read_otf2(tmp_path / "t.otf2").pending
 
 
 @each_format

@@ -109,6 +109,8 @@ def test_the_path_moves_to_the_slowest_rank_of_each_round(ranks, rounds, profile
     assert allreduce["time"] == about(profile["predicted"] - computed)
 
     timeline = profile["timeline"]
+    path = timeline["critical_path"]
+    assert (path[0][1], path[-1][2]) == (0, about(profile["predicted"]))
     if rounds == 5:
         assert sum(end - begin for _, begin, end, *_ in timeline["spans"]) == about(
             ranks * profile["predicted"])

@@ -8,6 +8,9 @@ namespace {
 // More computation than this between two polls is work, which the loop may be there for.
 constexpr sim::Time longest_idling = 10 * sim::microsecond;
 
+constexpr std::size_t roomy_legs = 1 << 17;
+constexpr sim::Time most_grains = 4096;
+
 }  // namespace
 
 CriticalPath::Mark CriticalPath::extend(Mark mark, kernel::Rank rank, Activity activity,
@@ -24,7 +27,7 @@ void CriticalPath::go_on(kernel::Rank rank, Activity activity, SiteId site, sim:
     if (chains.spin->computed > longest_idling) chains.spin.reset();
   }
   chains.program = extend(chains.program, rank, activity, site, until);
-  prune_if_large();
+  prune_if_large(until);
 }
 
 void CriticalPath::start(kernel::RequestId id, kernel::Turn turn, SiteId site, sim::Time now,
@@ -38,7 +41,7 @@ void CriticalPath::start(kernel::RequestId id, kernel::Turn turn, SiteId site, s
   origin = extend(origin, turn.rank, Activity::transferring, site, time);
   if (turn.token != kernel::program_token) chains.chores = origin;
   origins_[id] = origin;
-  prune_if_large();
+  prune_if_large(now);
 }
 
 void CriticalPath::match(kernel::RequestId send, kernel::RequestId receive, bool left_early) {
@@ -59,7 +62,7 @@ void CriticalPath::wake(kernel::Turn turn, kernel::RequestId id, SiteId site, si
     const Mark own = std::ranges::max(chains.chores, chains.program, {}, &Mark::time);
     chains.chores = std::ranges::max(own, arrival, {}, &Mark::time);
   }
-  prune_if_large();
+  prune_if_large(now);
 }
 
 void CriticalPath::show(kernel::Rank rank, kernel::RequestId id, bool probed, SiteId site,
@@ -81,7 +84,8 @@ void CriticalPath::poll(kernel::Rank rank, kernel::Poll kind, bool found, SiteId
   chains.spin.reset();
 }
 
-void CriticalPath::prune_if_large() {
+// The grain grows with the run, and further only if the chains would not fit otherwise.
+void CriticalPath::prune_if_large(sim::Time now) {
   if (tree_.size() < prune_at_) return;
   std::vector<PathTree::Path*> paths;
   for (Chains& chains : ranks_) {
@@ -91,9 +95,16 @@ void CriticalPath::prune_if_large() {
   }
   for (Mark& origin : origins_.all())
     paths.push_back(&origin.path);
-  tree_.keep_only(paths);
+
+  const std::size_t room = roomy_legs + 2 * paths.size();
+  const sim::Time finest = std::max<sim::Time>(now / most_grains, 1);
+  if (grain_ > 0) grain_ = std::max(grain_, finest);
+  tree_.keep_only(paths, grain_);
+  while (tree_.size() > room && grain_ <= now) {
+    grain_ = grain_ > now / 4 ? now + 1 : std::max(4 * grain_, finest);
+    tree_.keep_only(paths, grain_);
+  }
   prune_at_ = std::max(prune_at_, 2 * (tree_.size() + paths.size()));
-  is_exact_ = false;
 }
 
 }  // namespace tutti::observe

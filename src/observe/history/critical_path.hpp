@@ -35,8 +35,8 @@ class CriticalPath {
     return tree_.legs_of(ranks_[rank].program.path);
   }
 
-  // Whether legs still have their ranks and their order.
-  bool is_exact() const { return is_exact_; }
+  // Within this much time, legs may have lost their ranks and their order. 0 if none has.
+  sim::Time grain() const { return grain_; }
 
  private:
   // The legs of the path add up to the time.
@@ -59,13 +59,13 @@ class CriticalPath {
   };
 
   Mark extend(Mark mark, kernel::Rank rank, Activity activity, SiteId site, sim::Time until);
-  void prune_if_large();
+  void prune_if_large(sim::Time now);
 
   std::vector<Chains> ranks_;
   ByRequest<Mark> origins_;
   PathTree tree_;
   std::size_t prune_at_ = 1 << 16;
-  bool is_exact_ = true;
+  sim::Time grain_ = 0;
 };
 
 }  // namespace tutti::observe

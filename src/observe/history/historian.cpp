@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace tutti::observe {
+namespace {
+
+bool is_standing(const kernel::Request& request) {
+  return request.envelope.tag == kernel::standing_tag;
+}
+
+}  // namespace
 
 Historian::Historian(kernel::Kernel& kernel, Rank ranks)
     : kernel_(kernel), accounts_(ranks), computing_(ranks), regions_(ranks), path_(ranks) {
@@ -165,7 +172,12 @@ void Historian::posted(RequestId id, const kernel::Request& request, bool contro
   const sim::Time time = start(id);
   Message& message = messages_[id];
   message.serial = 0;
-  if (request.kind != kernel::RequestKind::send) return;
+  if (request.kind != kernel::RequestKind::send) {
+    if (is_standing(request)) return;
+    for (Listener* listener : listeners_)
+      listener->expected(request.owner, id, time);
+    return;
+  }
   path_.show(request.mailbox, id, true, running().site, now());
   if (control) return;
 
@@ -177,8 +189,10 @@ void Historian::posted(RequestId id, const kernel::Request& request, bool contro
              .context = request.envelope.context,
              .tag = request.envelope.tag,
              .crosses_network = request.crosses_network()};
-  for (Listener* listener : listeners_)
-    listener->sent(message);
+  for (Listener* listener : listeners_) {
+    listener->sent(message, id);
+    if (request.complete) listener->completed(request.owner, id, false, time);
+  }
 }
 
 void Historian::matched(RequestId send, RequestId receive, bool left_early) {
@@ -205,7 +219,14 @@ void Historian::completed(RequestId id, const kernel::Request& request, const ke
   const Account& account = accounts_[rank];
   if (request.kind == kernel::RequestKind::receive && messages_[id].serial != 0) {
     for (Listener* listener : listeners_)
-      listener->arrived(messages_[id], now());
+      listener->arrived(messages_[id], id, now());
+  }
+  const bool is_known = request.kind == kernel::RequestKind::send
+                            ? messages_[id].serial != 0
+                            : request.kind == kernel::RequestKind::receive && !is_standing(request);
+  if (is_known) {
+    for (Listener* listener : listeners_)
+      listener->completed(rank, id, request.cancelled, now());
   }
   if (!woken) {
     if (request.kind != kernel::RequestKind::chore)

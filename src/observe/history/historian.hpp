@@ -34,7 +34,7 @@ class Historian final : kernel::Timekeeper {
   // After `finish`.
   sim::Time end() const { return end_; }
   std::vector<PathTree::Leg> critical_legs() const { return path_.legs_of(last_rank_); }
-  bool are_legs_exact() const { return path_.is_exact(); }
+  sim::Time grain_of_legs() const { return path_.grain(); }
 
  private:
   using Rank = kernel::Rank;

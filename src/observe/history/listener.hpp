@@ -42,8 +42,17 @@ class Listener {
 
   virtual void began(kernel::Rank rank, State state, sim::Time time) = 0;
   virtual void ended(kernel::Rank rank, State state, sim::Time time) = 0;
-  virtual void sent(const Message& message) = 0;
-  virtual void arrived(const Message& message, sim::Time time) = 0;
+
+  // The request is the sender's, and then the receiver's.
+  virtual void sent(const Message& message, kernel::RequestId request) = 0;
+  virtual void arrived(const Message& message, kernel::RequestId request, sim::Time time) = 0;
+
+  // A receive is posted. It may get one of MPI's own messages, and then nothing arrives.
+  virtual void expected(kernel::Rank /*rank*/, kernel::RequestId /*request*/, sim::Time /*time*/) {}
+
+  // Of a send or a receive, after any arrival.
+  virtual void completed(kernel::Rank /*rank*/, kernel::RequestId /*request*/, bool /*cancelled*/,
+                         sim::Time /*time*/) {}
 
   // A rank's spans follow each other without a gap, up to the end of the run.
   virtual void spent(kernel::Rank /*rank*/, Activity /*activity*/, SiteId /*site*/,

@@ -27,27 +27,49 @@ std::vector<bool> PathTree::find_joints(std::span<Path* const> paths) const {
   return joints;
 }
 
-void PathTree::keep_only(std::span<Path* const> paths) {
+void PathTree::keep_only(std::span<Path* const> paths, sim::Time grain) {
+  struct Merger {
+    Path into = 0;
+    sim::Time longest = 0;
+  };
+
   const std::vector<bool> joints = find_joints(paths);
   PathTree kept;
   std::vector<Path> renumbered(size());
-  std::vector<Path> latest_of_kind;
+  std::vector<sim::Time> ends(size());
+  std::vector<Merger> mergers;  // by kind
+  std::vector<Path> branch;
   for (Path joint = 1; joint < size(); ++joint) {
     if (!joints[joint]) continue;
+    branch.assign(1, joint);
+    while (!joints[parents_[branch.back()]])
+      branch.push_back(parents_[branch.back()]);
 
-    const auto first = static_cast<Path>(kept.size());
-    Path leg = joint;
-    do {
-      const std::size_t kind = kind_of(legs_[leg]);
-      if (kind >= latest_of_kind.size()) latest_of_kind.resize(kind + 1);
-      if (latest_of_kind[kind] >= first)
-        kept.legs_[latest_of_kind[kind]].duration += legs_[leg].duration;
-      else
-        latest_of_kind[kind] = kept.extend(static_cast<Path>(kept.size() - 1), legs_[leg]);
-      leg = parents_[leg];
-    } while (!joints[leg]);
-    kept.parents_[first] = renumbered[leg];
-    renumbered[joint] = static_cast<Path>(kept.size() - 1);
+    Path last = renumbered[parents_[branch.back()]];
+    sim::Time time = ends[parents_[branch.back()]];
+    sim::Time window_end = 0;
+    std::size_t window = 0;  // its first leg in `kept`
+    for (; !branch.empty(); branch.pop_back()) {
+      const Leg& leg = legs_[branch.back()];
+      if (time >= window_end) {
+        window = kept.size();
+        window_end = grain > 0 ? time - time % grain + grain : 0;
+      }
+      if (kind_of(leg) >= mergers.size()) mergers.resize(kind_of(leg) + 1);
+      Merger& merger = mergers[kind_of(leg)];
+      if (merger.into < window) {
+        last = kept.extend(last, leg);
+        merger = {last, leg.duration};
+      } else {
+        Leg& merged = kept.legs_[merger.into];
+        merged.duration += leg.duration;
+        if (leg.duration > merger.longest) merged.rank = leg.rank;
+        merger.longest = std::max(merger.longest, leg.duration);
+      }
+      time += leg.duration;
+    }
+    renumbered[joint] = last;
+    ends[joint] = time;
   }
 
   for (Path* path : paths)

@@ -29,10 +29,11 @@ class PathTree {
   std::size_t size() const { return legs_.size(); }
 
   // Forgets all other paths, and renumbers these. Between two forks, legs of the same site and
-  // activity become one, so the size no longer depends on how long the paths are.
-  void keep_only(std::span<Path* const> paths);
+  // activity become one if they start within the same `grain` of time, on the rank of the longest.
+  // Without a grain, each instant keeps its rank.
+  void keep_only(std::span<Path* const> paths, sim::Time grain);
 
-  // From its start. After `keep_only`, only their sums by site and activity mean something.
+  // From its start.
   std::vector<Leg> legs_of(Path path) const;
 
  private:

@@ -34,6 +34,18 @@ struct SiteProfile {
   Split mean;               // over all ranks
 };
 
+// The ranks that compute much longer than most, so that the others wait for them.
+struct SlowRanks {
+  struct Rank {
+    int rank = 0;
+    Split time;
+  };
+
+  double usual = 0;  // how long the median rank computes
+  int count = 0;
+  std::vector<Rank> slowest;  // in that order; at most 1,000
+};
+
 // What a program has marked with MPI_Pcontrol.
 struct RegionProfile {
   std::string name;
@@ -93,9 +105,10 @@ struct Timeline {
   };
 
   std::vector<Span> spans;          // each rank's are in order
-  std::vector<Span> critical_path;  // in order; empty if it is too long
-  std::vector<Message> messages;    // empty without spans, or if they are too many
-  std::vector<Visit> visits;        // likewise
+  std::vector<Span> critical_path;  // in order
+  double path_step = 0;  // unless 0, the path shows only its main rank in each such stretch
+  std::vector<Message> messages;  // empty without spans, or if they are too many
+  std::vector<Visit> visits;      // likewise
   Cells cells;
 };
 
@@ -129,6 +142,7 @@ struct Profile {
   Split mean;      // over all ranks; its total is `predicted`
   Split critical;  // along the critical path; likewise
 
+  SlowRanks slow_ranks;
   std::vector<SiteProfile> sites;      // by their part of the critical path; at most 1,000
   std::vector<SiteProfile> functions;  // all sites of each, with no place; by mean time within MPI
   std::vector<RegionProfile> regions;  // in the order of their first visits

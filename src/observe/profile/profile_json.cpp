@@ -30,6 +30,8 @@ ProfileJson row_of(const auto&... fields) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Split, computing, transferring, waiting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteProfile, function, place, calls, critical, mean)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowRanks::Rank, rank, time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowRanks, usual, count, slowest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegionProfile, name, ranks, visits, mean, longest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CollectiveProfile, collective, algorithm, ranks, bytes, calls,
                                    time, after_last)
@@ -64,6 +66,7 @@ static void to_json(ProfileJson& json, const Timeline::Cells& cells) {
 static void to_json(ProfileJson& json, const Timeline& timeline) {
   json["spans"] = timeline.spans;
   json["critical_path"] = timeline.critical_path;
+  json["path_step"] = timeline.path_step;
   json["messages"] = timeline.messages;
   json["visits"] = timeline.visits;
   json["cells"] = timeline.cells;
@@ -81,6 +84,7 @@ std::string to_json(const Profile& profile) {
   json["predicted"] = profile.predicted;
   json["mean"] = profile.mean;
   json["critical"] = profile.critical;
+  json["slow_ranks"] = profile.slow_ranks;
   json["sites"] = profile.sites;
   json["functions"] = profile.functions;
   json["regions"] = profile.regions;

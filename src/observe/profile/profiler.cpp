@@ -85,6 +85,7 @@ Profiler::Profiler(Historian& historian, const platform::Platform& platform,
       ranks_(static_cast<int>(hosts.size())),
       timeline_(ranks_),
       traffic_(platform, hosts),
+      rank_times_(ranks_),
       regions_(ranks_) {
   historian.add(*this);
 }
@@ -97,13 +98,14 @@ void Profiler::ended(kernel::Rank rank, State state, sim::Time time) {
   if (state.kind == State::region) timeline_.add_visit(regions_.end(rank, time));
 }
 
-void Profiler::arrived(const Message& message, sim::Time time) {
+void Profiler::arrived(const Message& message, kernel::RequestId /*request*/, sim::Time time) {
   timeline_.add_message(message, time);
 }
 
 void Profiler::spent(kernel::Rank rank, Activity activity, SiteId site, sim::Time begin,
                      sim::Time end) {
   timeline_.add_span(rank, activity, site, begin, end);
+  rank_times_.spend(rank, activity, end - begin);
   regions_.spend(rank, activity, end - begin);
 }
 
@@ -118,7 +120,7 @@ void Profiler::parted(kernel::RequestId request, sim::Time time) {
 
 Profile Profiler::profile(const Names& names) {
   Profile profile{.ranks = ranks_, .predicted = sim::to_seconds(historian_.end())};
-  std::vector<PathTree::Leg> legs = historian_.critical_legs();
+  const std::vector<PathTree::Leg> legs = historian_.critical_legs();
   const auto [sites, of_site] = profile_sites(historian_.sites(), legs, ranks_, names);
   for (const SiteProfile& site : sites) {
     profile.mean += site.mean;
@@ -134,8 +136,8 @@ Profile Profiler::profile(const Names& names) {
   std::vector<int> places(of_site.size());
   std::ranges::transform(of_site, places.begin(), [&](std::size_t at) { return listed_at[at]; });
 
-  if (!historian_.are_legs_exact()) legs.clear();
-  profile.timeline = timeline_.build(historian_.end(), legs, places);
+  profile.timeline = timeline_.build(historian_.end(), legs, historian_.grain_of_legs(), places);
+  profile.slow_ranks = rank_times_.slow_ranks(historian_.end());
   profile.regions = regions_.profiles(historian_.regions());
   collectives_.add_to(profile);
   profile.matrix = traffic_.matrix();

@@ -5,6 +5,7 @@
 #include "observe/history/historian.hpp"
 #include "observe/history/names.hpp"
 #include "observe/profile/collective_times.hpp"
+#include "observe/profile/rank_times.hpp"
 #include "observe/profile/region_times.hpp"
 #include "observe/profile/timeline_builder.hpp"
 #include "observe/profile/traffic_tally.hpp"
@@ -24,8 +25,10 @@ class Profiler final : Listener {
  private:
   void began(kernel::Rank rank, State state, sim::Time time) override;
   void ended(kernel::Rank rank, State state, sim::Time time) override;
-  void sent(const Message& message) override { traffic_.add(message); }
-  void arrived(const Message& message, sim::Time time) override;
+  void sent(const Message& message, kernel::RequestId /*request*/) override {
+    traffic_.add(message);
+  }
+  void arrived(const Message& message, kernel::RequestId request, sim::Time time) override;
   void spent(kernel::Rank rank, Activity activity, SiteId site, sim::Time begin,
              sim::Time end) override;
   void joined(kernel::Rank rank, kernel::RequestId request, const kernel::CollectivePart& part,
@@ -36,6 +39,7 @@ class Profiler final : Listener {
   int ranks_;
   TimelineBuilder timeline_;
   TrafficTally traffic_;
+  RankTimes rank_times_;
   RegionTimes regions_;
   CollectiveTimes collectives_;
 };

@@ -8,6 +8,24 @@ namespace {
 constexpr int most_exact_ranks = 1024;
 constexpr std::size_t most_spans = 40'000;
 constexpr std::size_t most_legs = 10'000;
+constexpr sim::Time most_path_steps = 1000;
+
+// The longest leg of each step of time stands for all that start in it.
+std::vector<PathTree::Leg> in_steps(std::span<const PathTree::Leg> legs, sim::Time step) {
+  if (step == 0) return {legs.begin(), legs.end()};
+  std::vector<PathTree::Leg> steps;
+  sim::Time time = 0;
+  for (auto leg = legs.begin(); leg != legs.end();) {
+    const sim::Time begin = time;
+    PathTree::Leg longest = *leg;
+    for (; leg != legs.end() && time / step == begin / step; time += leg++->duration) {
+      if (leg->duration > longest.duration) longest = *leg;
+    }
+    longest.duration = time - begin;
+    steps.push_back(longest);
+  }
+  return steps;
+}
 
 }  // namespace
 
@@ -49,20 +67,19 @@ void TimelineBuilder::add_visit(const Timeline::Visit& visit) {
 }
 
 Timeline TimelineBuilder::build(sim::Time end, std::span<const PathTree::Leg> critical_path,
-                                std::span<const int> places) const {
+                                sim::Time grain, std::span<const int> places) const {
   const auto shown = [&](const Span& span) -> Timeline::Span {
     return {span.rank, sim::to_seconds(span.begin), sim::to_seconds(span.end), span.activity,
             span.site == no_site ? -1 : places[span.site]};
   };
 
-  Timeline timeline;
-  if (critical_path.size() <= most_legs) {
-    sim::Time time = 0;
-    for (const PathTree::Leg& leg : critical_path) {
-      timeline.critical_path.push_back(
-          shown({time, time + leg.duration, leg.rank, leg.site, leg.activity}));
-      time += leg.duration;
-    }
+  const bool is_exact = grain == 0 && critical_path.size() <= most_legs;
+  const sim::Time step = is_exact ? 0 : std::max(grain, end / most_path_steps + 1);
+  Timeline timeline{.path_step = sim::to_seconds(step)};
+  for (sim::Time time = 0; const PathTree::Leg& leg : in_steps(critical_path, step)) {
+    timeline.critical_path.push_back(
+        shown({time, time + leg.duration, leg.rank, leg.site, leg.activity}));
+    time += leg.duration;
   }
   if (grid_) {
     timeline.cells = grid_->cells(end);

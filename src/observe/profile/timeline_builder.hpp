@@ -19,8 +19,8 @@ class TimelineBuilder {
   void add_message(const Message& message, sim::Time arrived);
   void add_visit(const Timeline::Visit& visit);
 
-  // `places` has each site's index in the profile, or -1.
-  Timeline build(sim::Time end, std::span<const PathTree::Leg> critical_path,
+  // `grain` is that of the legs. `places` has each site's index in the profile, or -1.
+  Timeline build(sim::Time end, std::span<const PathTree::Leg> critical_path, sim::Time grain,
                  std::span<const int> places) const;
 
  private:

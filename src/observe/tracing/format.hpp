@@ -20,6 +20,9 @@ class TraceFormat {
  public:
   virtual ~TraceFormat() = default;
 
+  // If not, it gets only states and messages.
+  virtual bool has_requests() const { return false; }
+
   // In the order of their times.
   virtual void write(const Event& event) = 0;
 

@@ -100,11 +100,14 @@ class Otf2 final : public TraceFormat {
     check_room_for_archive(path);
   }
 
+  bool has_requests() const override { return true; }
+
   void write(const Event& event) override {
-    otf2::Record record{.time = event.time, .rank = event.rank, .kind = event.kind};
+    otf2::Record record{
+        .time = event.time, .rank = event.rank, .kind = event.kind, .request = event.request};
     if (event.kind == Event::begin || event.kind == Event::end) {
       record.subject = region_of(event.state);
-    } else {
+    } else if (event.kind == Event::send || event.kind == Event::arrival) {
       const Message& message = event.message;
       record.subject =
           communicators_.try_emplace(message.context, communicators_.size()).first->second;

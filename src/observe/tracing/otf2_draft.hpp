@@ -18,10 +18,11 @@ struct Record {
   std::uint32_t subject = 0;  // a region, or a message's communicator; both count from 0
   kernel::Rank peer = 0;
   std::int32_t tag = 0;
+  kernel::RequestId request{};
 };
 
 struct Footer {
-  static constexpr std::uint32_t current_version = 1;
+  static constexpr std::uint32_t current_version = 2;
 
   std::uint64_t records = 0;
   sim::Time end = 0;

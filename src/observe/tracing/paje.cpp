@@ -93,7 +93,7 @@ class Paje final : public TraceFormat {
         receivers_.emplace_hint(receivers_.end(), message.serial, message.to);
         start_line(15, event.time);
         return spool_.print("L 0 PTP p{} {} {}\n", event.rank, message.serial, message.bytes);
-      case Event::arrival:
+      default:
         receivers_.erase(message.serial);
         return end_link(message.serial, event.rank, event.time);
     }

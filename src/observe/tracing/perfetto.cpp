@@ -47,7 +47,7 @@ class Perfetto final : public TraceFormat {
         return spool_.print(
             R"(,"cat":"message","name":"message","id":{},"args":{{"to":{},"tag":{},"bytes":{}}}}})",
             message.serial, message.to, message.tag, message.bytes);
-      case Event::arrival:
+      default:
         return spool_.print(R"(,"cat":"message","name":"message","id":{},"bp":"e"}})",
                             message.serial);
     }

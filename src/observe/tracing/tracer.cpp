@@ -1,6 +1,7 @@
 #include "observe/tracing/tracer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tutti::observe {
 
@@ -17,12 +18,26 @@ void Tracer::ended(kernel::Rank rank, State state, sim::Time time) {
   add({time, rank, Event::end, state});
 }
 
-void Tracer::sent(const Message& message) {
-  add({message.sent, message.from, Event::send, {}, message});
+void Tracer::sent(const Message& message, kernel::RequestId request) {
+  latest_[request] = message.sent;
+  add({message.sent, message.from, Event::send, {}, message, request});
 }
 
-void Tracer::arrived(const Message& message, sim::Time time) {
-  add({std::max(time, message.sent), message.to, Event::arrival, {}, message});
+void Tracer::arrived(const Message& message, kernel::RequestId request, sim::Time time) {
+  latest_[request] = std::max({time, message.sent, latest_[request]});
+  add({latest_[request], message.to, Event::arrival, {}, message, request});
+}
+
+void Tracer::expected(kernel::Rank rank, kernel::RequestId request, sim::Time time) {
+  latest_[request] = time;
+  if (format_->has_requests()) add({time, rank, Event::receive, {}, {}, request});
+}
+
+void Tracer::completed(kernel::Rank rank, kernel::RequestId request, bool cancelled,
+                       sim::Time time) {
+  time = std::max(time, std::exchange(latest_[request], 0));
+  if (format_->has_requests())
+    add({time, rank, cancelled ? Event::cancellation : Event::completion, {}, {}, request});
 }
 
 void Tracer::add(const Event& event) {

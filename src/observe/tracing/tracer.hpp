@@ -30,8 +30,11 @@ class Tracer final : Listener {
 
   void began(kernel::Rank rank, State state, sim::Time time) override;
   void ended(kernel::Rank rank, State state, sim::Time time) override;
-  void sent(const Message& message) override;
-  void arrived(const Message& message, sim::Time time) override;
+  void sent(const Message& message, kernel::RequestId request) override;
+  void arrived(const Message& message, kernel::RequestId request, sim::Time time) override;
+  void expected(kernel::Rank rank, kernel::RequestId request, sim::Time time) override;
+  void completed(kernel::Rank rank, kernel::RequestId request, bool cancelled,
+                 sim::Time time) override;
 
   void add(const Event& event);
   void write_held(sim::Time until);
@@ -40,6 +43,7 @@ class Tracer final : Listener {
   const Historian& historian_;
   std::unique_ptr<TraceFormat> format_;
   std::priority_queue<Held, std::vector<Held>, std::greater<>> held_;
+  ByRequest<sim::Time> latest_;  // the time of its latest event
   std::uint64_t events_ = 0;
   sim::Time written_until_ = 0;
 };

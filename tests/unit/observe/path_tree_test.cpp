@@ -42,12 +42,32 @@ TEST(PathTree, PruningKeepsEachPathsSumsInBoundedRoom) {
       expected[head][{site, activity}] += step;
       if (step % 250 != 0) continue;
 
-      tree.keep_only(kept);
+      tree.keep_only(kept, sim::horizon);
       ASSERT_LE(tree.size(), 2 * heads * sites * 3);
       for (std::size_t each = 0; each < heads; ++each)
         ASSERT_EQ(sums_of(tree, paths[each]), expected[each]) << "seed " << seed;
     }
   }
+}
+
+TEST(PathTree, PruningKeepsTheRanksThatTheGrainCanTellApart) {
+  const auto ranks_after = [](sim::Time grain) {
+    PathTree tree;
+    PathTree::Path path = 0;
+    for (const auto& [rank, duration] : {std::pair{1, 3}, {2, 7}, {3, 6}, {4, 4}}) {
+      tree.extend(path, {1, 9});
+      path = tree.extend(path, {duration, rank});
+    }
+    tree.keep_only(std::vector{&path}, grain);
+    std::vector<kernel::Rank> ranks;
+    for (const PathTree::Leg& leg : tree.legs_of(path))
+      ranks.push_back(leg.rank);
+    EXPECT_EQ(tree.size(), ranks.size() + 1);
+    return ranks;
+  };
+  EXPECT_EQ(ranks_after(0), (std::vector{1, 2, 3, 4}));
+  EXPECT_EQ(ranks_after(10), (std::vector{2, 3}));
+  EXPECT_EQ(ranks_after(100), (std::vector{2}));
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "observe/tracing/otf2_program/events.hpp"
+
 namespace tutti::observe::otf2 {
 namespace {
 
@@ -37,31 +39,14 @@ OTF2_FlushType always_flush(void* /*data*/, OTF2_FileType /*type*/, OTF2_Locatio
   return OTF2_FLUSH;
 }
 
-OTF2_ErrorCode write_record(OTF2_EvtWriter* writer, const Record& record) {
-  switch (record.kind) {
-    case Event::begin:
-      return OTF2_EvtWriter_Enter(writer, nullptr, record.time, record.subject);
-    case Event::end:
-      return OTF2_EvtWriter_Leave(writer, nullptr, record.time, record.subject);
-    case Event::send:
-      return OTF2_EvtWriter_MpiSend(writer, nullptr, record.time, record.peer, record.subject,
-                                    record.tag, record.bytes);
-    default:
-      return OTF2_EvtWriter_MpiRecv(writer, nullptr, record.time, record.peer, record.subject,
-                                    record.tag, record.bytes);
-  }
-}
-
 // Gives the number of each rank's events. Only one rank's buffer exists at a time.
-std::vector<std::uint64_t> write_events(OTF2_Archive* archive, Draft& draft) {
+std::vector<std::uint64_t> write_events(OTF2_Archive* archive, const Draft& draft) {
   std::vector<std::uint64_t> counts(draft.footer().ranks);
   check(OTF2_Archive_OpenEvtFiles(archive));
   for (kernel::Rank rank = 0; rank < draft.footer().ranks; ++rank) {
     OTF2_EvtWriter* const writer = checked(OTF2_Archive_GetEvtWriter(archive, rank));
-    draft.take_records(rank, [&](const Record& record) {
-      check(write_record(writer, record));
-      ++counts[rank];
-    });
+    check(write_rank(writer, draft, rank));
+    check(OTF2_EvtWriter_GetNumberOfEvents(writer, &counts[rank]));
     check(OTF2_Archive_CloseEvtWriter(archive, writer));
   }
   check(OTF2_Archive_CloseEvtFiles(archive));
@@ -168,7 +153,7 @@ std::uint64_t definition_chunk_bytes(kernel::Rank ranks) {
 
 }  // namespace
 
-void write_archive(Draft& draft, const std::string& folder, const std::string& name) {
+void write_archive(const Draft& draft, const std::string& folder, const std::string& name) {
   OTF2_Error_RegisterCallback(note_failure, nullptr);
   const kernel::Rank ranks = draft.footer().ranks;
   OTF2_Archive* const archive = checked(OTF2_Archive_Open(

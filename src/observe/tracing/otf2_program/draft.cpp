@@ -36,11 +36,9 @@ void Draft::read_names(const char* text) {
     regions_.push_back({static_cast<State::Kind>(text[0] - '0'), text + 1});
 }
 
-void Draft::take_records(kernel::Rank rank, const std::function<void(const Record&)>& use) {
-  for (std::span<Record>& run : runs_) {
-    for (; !run.empty() && run.front().rank == rank; run = run.subspan(1))
-      use(run.front());
-  }
+void Draft::read_records(kernel::Rank rank, const std::function<void(const Record&)>& use) const {
+  for (const std::span<Record> run : runs_)
+    std::ranges::for_each(std::ranges::equal_range(run, rank, {}, &Record::rank), std::cref(use));
 }
 
 }  // namespace tutti::observe::otf2

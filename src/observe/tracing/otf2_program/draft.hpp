@@ -24,8 +24,8 @@ class Draft {
   const char* host_of(kernel::Rank rank) const { return hosts_[rank]; }
   std::span<const Region> regions() const { return regions_; }
 
-  // In the order of time. Ranks must be asked for in order.
-  void take_records(kernel::Rank rank, const std::function<void(const Record&)>& use);
+  // In the order of time.
+  void read_records(kernel::Rank rank, const std::function<void(const Record&)>& use) const;
 
  private:
   void read_names(const char* text);
