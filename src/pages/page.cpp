@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/embedded_file.hpp"
+#include "support/shell.hpp"
 
 namespace tutti::pages {
 
@@ -26,19 +27,29 @@ std::string as_script_text(std::string_view json) {
   return text;
 }
 
+std::string as_script_data(const Json& data) {
+  return as_script_text(data.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
 }  // namespace
 
-std::string render(std::string_view painter, const Json& data, std::string_view more) {
+std::string render(std::string_view painter, const Json& data, std::string_view more,
+                   const Origin& origin) {
   constexpr int schema = 1;
-  const std::string json = data.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const Json source{{"command", origin.command}, {"folder", origin.folder}};
   std::string scripts;
   for (const EmbeddedFile& script : script_files())
     scripts.append(script.text).append("\n");
   return fmt::format(fmt::runtime(find_file(layout_files(), "frame")->text),
                      fmt::arg("style", find_file(layout_files(), "style")->text),
-                     fmt::arg("data", as_script_text(json)), fmt::arg("more", as_script_text(more)),
-                     fmt::arg("schema", schema), fmt::arg("scripts", scripts),
-                     fmt::arg("painter", painter));
+                     fmt::arg("data", as_script_data(data)),
+                     fmt::arg("origin", as_script_data(source)),
+                     fmt::arg("more", as_script_text(more)), fmt::arg("schema", schema),
+                     fmt::arg("scripts", scripts), fmt::arg("painter", painter));
+}
+
+std::string render(std::string_view painter, const Json& data) {
+  return render(painter, data, "null", origin_of(own_command_line()));
 }
 
 }  // namespace tutti::pages

@@ -11,11 +11,13 @@ function logScale(values) {
   return {at, low, high};
 }
 
-function scaleThrough(values) {
+function scaleThrough(values, pixels) {
+  const widestLabel = 58;
   const {at} = logScale(values);
   const ticks = [];
   for (const value of unique(values).sort((one, other) => one - other)) {
-    if (ticks.length === 0 || at(value) - at(ticks.at(-1)) > 0.075) ticks.push(value);
+    if (ticks.length === 0 || at(value) - at(ticks.at(-1)) > widestLabel / pixels)
+      ticks.push(value);
   }
   return {at, ticks};
 }
@@ -94,16 +96,19 @@ function chartCurve(curve, x, y) {
 
 // A curve is {name, colour, dashed, points: [{x, y}]}; a point without a y is left out. An axis is
 // {show, title, scaleOf}. Pointing at a curve or its name picks it out.
-function lineChart(allCurves, xAxis, yAxis, {width = 1030, height = 380} = {}) {
+const lineChart = (...parts) => fitted(width => lineChartIn(width, ...parts));
+
+function lineChartIn(width, allCurves, xAxis, yAxis) {
+  const height = clamp(Math.round(0.6 * width), 260, 380);
   const curves = allCurves
     .map(curve => ({...curve, points: curve.points.filter(point => Number.isFinite(point.y))}))
     .filter(curve => curve.points.length > 0);
   const points = curves.flatMap(curve => curve.points);
   if (points.length === 0) return caption('There is nothing to draw.');
 
-  const frame = {left: 66, right: width - 28, top: 8, bottom: height - 42};
+  const frame = {left: 60, right: width - 28, top: 8, bottom: height - 42};
   const axis = (given, values, from, to) => {
-    const scale = given.scaleOf(values);
+    const scale = given.scaleOf(values, Math.abs(to - from));
     return {...given, scale, place: value => rounded(from + (to - from) * scale.at(value), 5)};
   };
   const x = axis(
@@ -120,7 +125,7 @@ function lineChart(allCurves, xAxis, yAxis, {width = 1030, height = 380} = {}) {
   );
 
   const drawn = curves.map(curve => chartCurve(curve, x, y));
-  const names = curves.map(curve => html('span', {}, swatch(curve.colour), curve.name));
+  const names = curves.map(curve => html('span', {tabindex: 0}, swatch(curve.colour), curve.name));
   const picture = svg(
     'svg',
     {viewBox: `0 0 ${width} ${height}`, role: 'img'},
@@ -134,6 +139,7 @@ function lineChart(allCurves, xAxis, yAxis, {width = 1030, height = 380} = {}) {
     };
     for (const element of [curve, names[index]])
       fill(element, {onpointerenter: pick(true), onpointerleave: pick(false)}, []);
+    fill(names[index], {onfocus: pick(true), onblur: pick(false)}, []);
   });
   return html('div', {}, picture, html('div', {class: 'key'}, names));
 }

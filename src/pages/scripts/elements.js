@@ -44,6 +44,21 @@ function addTip(element, textAt) {
   });
 }
 
+// A picture that is drawn for the width that it gets, so that its text keeps its size.
+const fitted = draw => Object.assign(html('div', {class: 'fitted'}), {draw});
+
+function fitPictures() {
+  for (const frame of document.querySelectorAll('.fitted')) {
+    const width = Math.max(frame.clientWidth, 240);
+    if (width === frame.drawnWidth) continue;
+    frame.drawnWidth = width;
+    frame.replaceChildren();
+    fill(frame, {}, [frame.draw(width)]);
+  }
+}
+
+const command = text => html('pre', {class: 'command'}, text);
+
 function section(id, title, ...children) {
   return html('section', {id}, html('h2', {}, title), children);
 }
@@ -116,6 +131,7 @@ function choices(titles, choose) {
   const press = chosen => {
     buttons.forEach((button, index) => button.setAttribute('aria-pressed', index === chosen));
     choose(chosen);
+    fitPictures();
   };
   const buttons = titles.map((title, index) =>
     html('button', {onclick: () => press(index)}, title),
@@ -124,25 +140,22 @@ function choices(titles, choose) {
   return html('div', {class: 'controls'}, buttons);
 }
 
-// A painter takes the page's data, and gives {kind, name, headline, subject, sections}.
-function start(painter) {
-  const main = document.querySelector('main');
-  addEventListener('error', event =>
-    main.prepend(
-      html(
-        'section',
-        {id: 'script-error', class: 'alarm'},
-        html('h2', {}, 'This page could not be drawn in full'),
-        event.message,
-      ),
-    ),
+function commandSection(origin) {
+  return section(
+    'command',
+    'Command',
+    caption('To make this page again', origin.folder && [', in ', code(origin.folder)], ':'),
+    command(origin.command),
   );
+}
 
-  const page = painter(...JSON.parse(document.getElementById('data').textContent));
-  const sections = page.sections.filter(Boolean);
+function drawPage(painter) {
+  const [data, more, origin] = JSON.parse(document.getElementById('data').textContent);
+  const page = painter(data, more);
+  const sections = [...page.sections.filter(Boolean), commandSection(origin)];
   const links = sections.map(one => html('a', {href: `#${one.id}`}, one.firstChild.textContent));
   document.title = `${page.name} · Tutti`;
-  main.append(
+  document.querySelector('main').replaceChildren(
     html(
       'header',
       {},
@@ -153,4 +166,22 @@ function start(painter) {
     ),
     ...sections,
   );
+  fitPictures();
+}
+
+// A painter takes the page's data, and gives {kind, name, headline, subject, sections}.
+function start(painter) {
+  addEventListener('error', event =>
+    document.querySelector('main').prepend(
+      html(
+        'section',
+        {id: 'script-error', class: 'alarm'},
+        html('h2', {}, 'This page could not be drawn in full'),
+        event.message,
+      ),
+    ),
+  );
+  addEventListener('resize', fitPictures);
+  darkTheme.addEventListener('change', () => drawPage(painter));
+  drawPage(painter);
 }

@@ -1,15 +1,32 @@
-// Each collective of a run, and what the best algorithm would save.
+// Each collective of a run, and the algorithms that would shorten it.
 
-// Times are those of the mean rank. A call that overlaps with others may cost less in the run than
-// alone, and can then save only that much less.
+// Times are those of the mean rank.
 function collectiveRows(run, profile) {
-  return profile.collectives.map((calls, index) => {
-    const rivalry = run.rivalries[index];
-    const part = calls.ranks / profile.ranks;
-    const cost = Math.min(calls.calls * rivalry.as_run, calls.after_last);
-    const saving = rivalry.best ? part * cost * (1 - rivalry.best_time / rivalry.as_run) : 0;
-    return {...calls, ...rivalry, time: part * calls.time, saving};
-  });
+  return profile.collectives.map((calls, index) => ({
+    ...calls,
+    ...run.rivalries[index],
+    time: (calls.time * calls.ranks) / profile.ranks,
+  }));
+}
+
+// A saving is promised only if a replay has shown it, and the program would make the same calls.
+function adviceFinding({option, saving}, run, profile) {
+  if (saving === null) {
+    return [
+      code(option),
+      ' is worth a try: it is faster with the network to itself.',
+      ' This run could not be replayed with it.',
+    ];
+  }
+  const amount = [strong(showTime(saving)), ` (${showShare(saving / profile.predicted)})`];
+  if (!run.reacts_to_time)
+    return [code(option), ' would save ', amount, ', as a replay of the whole run shows.'];
+  return [
+    code(option),
+    ' is worth a try: a replay of the same calls is shorter by ',
+    amount,
+    '. But the program polls, watches the clock or takes what comes first, so it may act otherwise.',
+  ];
 }
 
 function showAlgorithm(algorithm) {
@@ -26,28 +43,16 @@ function bestAlgorithm(row) {
   return [strong(row.best), faint(` ${showFactor(row.as_run / row.best_time)} as fast`), tried];
 }
 
-const shellWord = word =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
-function benchCommands(run, rows) {
-  const options = run.bench_options.flat().map(shellWord);
-  return unique(
-    rows.map(row =>
-      ['tutti bench', row.collective, '-n', row.ranks, '--sizes', row.bytes, ...options].join(' '),
-    ),
-  );
-}
-
 function collectivesSection(run, profile) {
   const rows = collectiveRows(run, profile);
-  const cutShort = rows.filter(row => row.unjudged > 0).slice(0, 3);
   const uneven = rows.some(row => row.best && /[vw]$/.test(row.collective));
   if (rows.length === 0) return null;
   return section(
     'collectives',
     'Collectives',
     caption(
-      'Each algorithm was timed on the same hosts, with the network to itself, so a saving is an estimate.',
+      'Each algorithm was timed for one call on the same hosts, with the network to itself.',
+      ' The fastest of them need not shorten the run.',
       uneven && ' Uneven blocks were taken as equal.',
     ),
     shortTable(
@@ -58,22 +63,17 @@ function collectivesSection(run, profile) {
         {title: 'calls', number: true, cell: row => showCount(row.calls)},
         {title: 'mean rank', number: true, cell: row => showTime(row.time)},
         {title: 'ran', cell: row => showAlgorithm(row.algorithm)},
-        {title: 'best', cell: bestAlgorithm},
-        {
-          title: 'would save',
-          number: true,
-          cell: row => (row.saving > 0 ? html('span', {class: 'gain'}, showTime(row.saving)) : '–'),
-        },
+        {title: 'fastest alone', cell: bestAlgorithm},
       ],
       rows,
       10,
     ),
-    cutShort.length > 0 && [
+    run.benches.length > 0 && [
       html('h3', {}, 'The comparison was cut short'),
       caption(
         "It may take only a share of the run's own work. To try every algorithm on the longest of those that were left:",
       ),
-      html('pre', {}, benchCommands(run, cutShort).join('\n')),
+      run.benches.map(command),
     ],
   );
 }

@@ -4,6 +4,14 @@
 const showBin = (bin, size, ranks) =>
   showSpan('rank', bin * size, Math.min((bin + 1) * size, ranks) - 1);
 
+// Amounts that differ little get colours that differ little, from the middle of the ramp.
+function matrixScale(amounts) {
+  const leastSpan = 100;
+  const [low, high] = [least(amounts), most(amounts)];
+  const from = Math.max(1, Math.floor(Math.min(low, Math.sqrt((low * high) / leastSpan))));
+  return logScale([from, Math.max(high, leastSpan * from)]);
+}
+
 // Gives the key to its colours.
 function paintMatrix(canvas, cells, figure, show) {
   const amounts = cells.map(cell => cell[figure]).filter(amount => amount > 0);
@@ -11,14 +19,15 @@ function paintMatrix(canvas, cells, figure, show) {
   context.clearRect(0, 0, canvas.width, canvas.height);
   if (amounts.length === 0) return caption('No message has carried any data.');
 
-  const {at, low, high} = logScale(amounts);
+  const isEven = least(amounts) === most(amounts);
+  const {at, low, high} = matrixScale(amounts);
   for (const cell of cells.filter(one => one[figure] > 0)) {
-    context.fillStyle = shade(blueRamp, high > low ? at(cell[figure]) : 0.6);
+    context.fillStyle = shade(blueRamp, isEven ? 0.5 : at(cell[figure]));
     context.fillRect(cell.to, cell.from, 1, 1);
   }
-  return high > low
-    ? rampKey(blueRamp, show(low), `${show(high)}, by logarithm`)
-    : caption(`${show(low)} each`);
+  return isEven
+    ? caption(`${show(amounts[0])} each`)
+    : rampKey(blueRamp, show(low), `${show(high)}, by logarithm`);
 }
 
 function matrixView({matrix, ranks}) {

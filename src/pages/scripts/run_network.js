@@ -1,5 +1,9 @@
 // The network, coloured by load, and its busiest links.
 
+// The colours go at least up to this load, so that the busiest link of an idle network stays cool.
+const leastFullLoad = 0.5;
+const fullLoad = links => Math.max(links[0].load, leastFullLoad);
+
 function showBundle({links, busiest, load}) {
   if (links === 0) return '';
   return `${busiest}: ${showShare(load)}${links > 1 ? `, the busiest of ${showCount(links)} links` : ''}`;
@@ -18,15 +22,15 @@ function networkNode(node, layout, size, heat) {
     width,
     height: size,
     rx: node.kind === 'switch' ? 2 : size / 2,
-    stroke: '#4b586b',
+    stroke: 'var(--faint)',
     'stroke-width': 0.8,
-    fill: loaded ? shade(heatRamp, heat(node.within)) : 'white',
+    fill: loaded ? shade(heatRamp, heat(node.within)) : 'var(--paper)',
     tip: `${names}\n${showBundle(node.within)}`,
   });
 }
 
 // A switch has its number in its box. Other names need more room.
-function networkLabel(node, layout, inRow) {
+function networkLabel(node, layout, room) {
   const [x, y] = layout.place(node);
   const label = (text, below, size) =>
     svg(
@@ -35,16 +39,15 @@ function networkLabel(node, layout, inRow) {
       text,
     );
   if (node.count > 1 || layout.spacing) return null;
-  if (node.kind === 'switch') return inRow <= 36 && label(node.first.split(' ')[1], 3.5, '10px');
-  const fits = 7 * node.first.length < networkWidth / inRow;
+  if (node.kind === 'switch') return room >= 27 && label(node.first.split(' ')[1], 3.5, '10px');
+  const fits = 7 * node.first.length < room;
   return fits && !layout.round && label(node.first, node.kind === 'host' ? 22 : -13, '12px');
 }
 
-function networkPicture(network) {
+function networkPicture(network, full, width) {
   const {nodes, edges} = network;
-  const layout = networkLayout(network);
-  const busiest = most([...edges, ...nodes.map(node => node.within)], bundle => bundle.load);
-  const heat = bundle => shareOf(bundle.load, busiest);
+  const layout = networkLayout(network, width);
+  const heat = bundle => bundle.load / full;
   const weight = network.torus ? 1.3 : edges.length > 600 ? 0.5 : 1;
   const lines = sortedDown(edges, edge => -edge.load).map(edge =>
     svg('path', {
@@ -60,18 +63,18 @@ function networkPicture(network) {
     row => nodes.filter(node => node.row === row).length,
   );
   const sizeOf = node =>
-    clamp(layout.spacing ? layout.spacing / 3 : (0.55 * networkWidth) / inRow[node.row], 4, 15);
+    clamp(layout.spacing ? layout.spacing / 3 : (0.55 * width) / inRow[node.row], 3, 15);
   return [
     svg(
       'svg',
-      {viewBox: `0 0 ${networkWidth} ${layout.height}`, role: 'img'},
+      {viewBox: `0 0 ${width} ${layout.height}`, role: 'img'},
       lines,
       nodes.map(node => [
         networkNode(node, layout, sizeOf(node), heat),
-        networkLabel(node, layout, inRow[node.row]),
+        networkLabel(node, layout, width / inRow[node.row]),
       ]),
     ),
-    rampKey(heatRamp, 'idle', `${showShare(busiest)} of its bandwidth, over the whole run`),
+    rampKey(heatRamp, 'idle', `${showShare(full)} of its bandwidth, over the whole run`),
   ];
 }
 
@@ -95,7 +98,10 @@ function networkSection(network, links) {
   return section(
     'network',
     'Network',
-    network.edges.length > 0 && [networkCaption(network), networkPicture(network)],
+    network.edges.length > 0 && [
+      networkCaption(network),
+      fitted(width => networkPicture(network, fullLoad(links), width)),
+    ],
     html('h3', {}, `The busiest of the ${showCount(network.loaded_links, 'link')} in use`),
     shortTable(
       [
@@ -115,7 +121,7 @@ function networkSection(network, links) {
               [
                 {
                   share: Math.min(link.load, 1),
-                  colour: shade(heatRamp, shareOf(link.load, links[0].load)),
+                  colour: shade(heatRamp, link.load / fullLoad(links)),
                 },
               ],
               'wide',

@@ -1,12 +1,10 @@
 // Where the network's nodes and lines go. A layout is {height, place: node => [x, y],
 // line: (from, to) => path}. A grid also has its `spacing`, and a ring is `round`.
 
-const networkWidth = 1030;
-
-function tierLayout(nodes) {
+function tierLayout(nodes, width) {
   const rows = most(nodes, node => node.row);
-  const pitch = Math.min(130, 420 / Math.max(rows, 1));
-  const place = node => [10 + (networkWidth - 20) * node.column, 50 + (rows - node.row) * pitch];
+  const pitch = Math.min(130, width / 4, 420 / Math.max(rows, 1));
+  const place = node => [10 + (width - 20) * node.column, 50 + (rows - node.row) * pitch];
   const line = (from, to) => {
     const [[x, y], end] = [place(from), place(to)];
     return from.row === to.row
@@ -17,9 +15,9 @@ function tierLayout(nodes) {
 }
 
 // For a row whose nodes are joined among themselves, as a dragonfly's switches are.
-function ringLayout(nodes) {
-  const radius = 250;
-  const centre = [networkWidth / 2, radius + 14];
+function ringLayout(nodes, width) {
+  const radius = Math.min(250, width / 2 - 14);
+  const centre = [width / 2, radius + 14];
   const rows = Math.max(
     most(nodes, node => node.row),
     1,
@@ -40,13 +38,13 @@ function ringLayout(nodes) {
 }
 
 // A link that goes round the torus is a stub at each of its ends.
-function torusLayout(nodes) {
+function torusLayout(nodes, width) {
   const [panels, rows, columns] = ['panel', 'row', 'column'].map(
     axis => most(nodes, node => node[axis]) + 1,
   );
-  const across = Math.min(panels, 4);
-  const pitch = Math.min(56, networkWidth / across / (columns + 1), 560 / rows);
-  const left = (networkWidth - across * (columns + 1) * pitch) / 2;
+  const across = Math.min(panels, width < 600 ? 2 : 4);
+  const pitch = Math.min(56, width / across / (columns + 1), 560 / rows);
+  const left = (width - across * (columns + 1) * pitch) / 2;
   const place = node => [
     left + ((node.panel % across) * (columns + 1) + node.column + 1) * pitch,
     (Math.floor(node.panel / across) * (rows + 1) + node.row + 0.6) * pitch,
@@ -65,10 +63,10 @@ function torusLayout(nodes) {
   };
 }
 
-function networkLayout({torus, nodes, edges}) {
-  if (torus) return torusLayout(nodes);
+function networkLayout({torus, nodes, edges}, width) {
+  if (torus) return torusLayout(nodes, width);
   const level = edges.filter(
     ({ends, links}) => links > 0 && nodes[ends[0]].row === nodes[ends[1]].row,
   );
-  return level.length > 5 ? ringLayout(nodes) : tierLayout(nodes);
+  return level.length > 5 ? ringLayout(nodes, width) : tierLayout(nodes, width);
 }

@@ -75,12 +75,7 @@ function parametersSection(run) {
     html(
       'div',
       {class: 'columns'},
-      html(
-        'div',
-        {},
-        html('h3', {}, 'The run'),
-        pairs([...Object.entries(general), ...run.options]),
-      ),
+      html('div', {}, html('h3', {}, 'The run'), pairs(Object.entries(general))),
       html('div', {}, html('h3', {}, 'The model'), pairs(Object.entries(parameters))),
     ),
   );
@@ -105,6 +100,7 @@ function runPage(run, profile) {
       endingSection(run),
       answerSection(run, profile),
       criticalSection(profile),
+      slowRanksSection(profile),
       regionsSection(profile),
       timelineSection(profile),
       communicationSection(profile),

@@ -26,7 +26,6 @@ function splitBar(split, whole, size) {
 function findings(run, profile) {
   const [site] = profile.sites;
   const [link] = profile.links;
-  const [swap] = sortedDown(collectiveRows(run, profile), row => row.saving);
   const share = seconds => showShare(shareOf(seconds, profile.predicted));
   return html(
     'ul',
@@ -40,12 +39,8 @@ function findings(run, profile) {
         site.place && `, at ${site.place}`,
         '.',
       ],
-      swap?.saving > profile.predicted / 1000 && [
-        code(`--algorithm ${swap.collective}=${swap.best}`),
-        ' would save about ',
-        strong(showTime(swap.saving)),
-        ` (${share(swap.saving)}).`,
-      ],
+      slowRanksFinding(profile),
+      ...run.advice.map(advice => adviceFinding(advice, run, profile)),
       link && [
         'The busiest link, ',
         code(link.name),

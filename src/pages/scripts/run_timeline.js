@@ -24,6 +24,11 @@ class Extent {
     );
   }
 
+  // Moves just so far that this much is in view.
+  reveal(from, to) {
+    this.from = clamp(clamp(this.from, to - this.length, from), 0, this.whole - this.length);
+  }
+
   // What lies at the pixel stays there.
   zoom(factor, pixel = this.firstPixel + this.pixels / 2) {
     const fixed = this.valueAt(pixel);
@@ -32,16 +37,27 @@ class Extent {
   }
 }
 
+const timelineKeys =
+  'By keyboard: arrows move the cursor, and with Shift the view; + and − zoom in time,' +
+  ' ] and [ in ranks; 0 shows all.';
+
 class TimelineView {
   constructor(profile) {
     this.layers = timelineLayers(profile);
     this.time = new Extent(profile.predicted, this.layers[0].finestTime);
     this.ranks = new Extent(profile.ranks, this.layers[0].fewestRanks);
     Object.assign(this.ranks, {firstPixel: 24, pixels: clamp(26 * profile.ranks, 52, 448)});
-    this.canvas = html('canvas', {class: 'timeline'});
+    this.canvas = html('canvas', {
+      class: 'timeline',
+      tabindex: 0,
+      role: 'application',
+      'aria-label': `Timeline. ${timelineKeys}`,
+    });
+    this.readout = html('p', {class: 'caption readout', 'aria-live': 'polite'});
     // Otherwise it would follow the width, and painting would resize what is being observed.
     this.canvas.style.height = `${this.ranks.firstPixel + this.ranks.pixels}px`;
     this.listen();
+    this.canvas.addEventListener('keydown', event => this.press(event));
     this.resize(1030);
     new ResizeObserver(() => this.resize(this.canvas.clientWidth)).observe(this.canvas);
   }
@@ -87,12 +103,58 @@ class TimelineView {
     });
     addTip(canvas, ({offsetX, offsetY}) => {
       if (offsetX < time.firstPixel || offsetY < ranks.firstPixel) return null;
-      const [rank, instant] = [Math.floor(ranks.valueAt(offsetY)), time.valueAt(offsetX)];
-      return this.layers
-        .map(layer => layer.describe?.(rank, instant))
-        .filter(Boolean)
-        .join('\n');
+      return this.describe(Math.floor(ranks.valueAt(offsetY)), time.valueAt(offsetX)).join('\n');
     });
+  }
+
+  describe(rank, instant) {
+    return this.layers.map(layer => layer.describe?.(rank, instant)).filter(Boolean);
+  }
+
+  // The cursor is the keyboard's pointer. It stays in view.
+  press(event) {
+    const {time, ranks} = this;
+    const cursor = this.cursor ?? {rank: 0, instant: time.from + time.length / 2};
+    const move = (across, down) => {
+      const [later, lower] = event.shiftKey
+        ? [time.length / 4, Math.ceil(ranks.length / 4)]
+        : [time.length / 50, Math.ceil(ranks.length / 64)];
+      cursor.instant = clamp(cursor.instant + across * later, 0, time.whole * (1 - 1e-12));
+      cursor.rank = clamp(cursor.rank + down * lower, 0, ranks.whole - 1);
+      if (!event.shiftKey) return;
+      time.pan((-across * time.pixels) / 4);
+      ranks.pan((-down * lower * ranks.pixels) / ranks.length);
+    };
+    const zoomTime = factor => time.zoom(factor, time.pixelOf(cursor.instant));
+    const zoomRanks = factor => ranks.zoom(factor, ranks.pixelOf(cursor.rank + 0.5));
+    const action = {
+      ArrowLeft: () => move(-1, 0),
+      ArrowRight: () => move(1, 0),
+      ArrowUp: () => move(0, -1),
+      ArrowDown: () => move(0, 1),
+      '+': () => zoomTime(2),
+      '=': () => zoomTime(2),
+      '-': () => zoomTime(0.5),
+      ']': () => zoomRanks(2),
+      '[': () => zoomRanks(0.5),
+      0: () => [time, ranks].forEach(extent => extent.zoom(0)),
+    }[event.key];
+    // Some keyboards need AltGr for brackets. Other modifiers are the browser's.
+    const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
+    if (!action || isShortcut) return;
+    event.preventDefault();
+
+    cursor.instant = clamp(cursor.instant, time.from, time.to);
+    cursor.rank = clamp(cursor.rank, Math.floor(ranks.from), Math.ceil(ranks.to) - 1);
+    action();
+    time.reveal(cursor.instant, cursor.instant);
+    ranks.reveal(cursor.rank, cursor.rank + 1);
+    this.cursor = cursor;
+    this.readout.textContent = [`At ${showTime(cursor.instant, 4)}`]
+      .concat(this.describe(cursor.rank, cursor.instant))
+      .join(' · ')
+      .replaceAll('\n', ' · ');
+    this.repaint();
   }
 
   paint() {
@@ -109,6 +171,17 @@ class TimelineView {
       layer.paint(context, time, ranks);
       context.restore();
     }
+    if (this.cursor) this.paintCursor(context);
+  }
+
+  paintCursor(context) {
+    const [x, y] = [this.time.pixelOf(this.cursor.instant), this.ranks.pixelOf(this.cursor.rank + 0.5)];
+    if (x < this.time.firstPixel || y < this.ranks.firstPixel) return;
+    Object.assign(context, {fillStyle: 'white', strokeStyle: 'black', lineWidth: 2});
+    context.beginPath();
+    context.arc(x, y, 5, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke();
   }
 
   paintAxes(context) {
@@ -116,11 +189,11 @@ class TimelineView {
     const digits = 3 + Math.ceil(Math.log10(time.to / time.length));
     Object.assign(context, {
       font: `12px ${getComputedStyle(document.body).fontFamily}`,
-      fillStyle: '#647082',
+      fillStyle: getComputedStyle(document.body).getPropertyValue('--faint'),
       textAlign: 'left',
       textBaseline: 'middle',
     });
-    for (const tick of roundSteps(time.from, time.to, time.pixels / 110)) {
+    for (const tick of roundSteps(time.from, time.to, Math.max(time.pixels / 110, 3.5))) {
       const [x, label] = [time.pixelOf(tick), showTime(tick, digits)];
       context.fillRect(x, 4, 1, ranks.firstPixel - 4);
       if (x + context.measureText(label).width + 5 < time.pixelOf(time.to))
@@ -134,11 +207,11 @@ class TimelineView {
   }
 
   controls() {
-    const button = (title, onclick) => html('button', {onclick}, title);
+    const button = (title, onclick, label) => html('button', {onclick, 'aria-label': label}, title);
     const zooms = (name, extent) => [
       faint(name),
-      button('+', () => this.zoom(extent, 2)),
-      button('−', () => this.zoom(extent, 0.5)),
+      button('+', () => this.zoom(extent, 2), `zoom in on ${name}`),
+      button('−', () => this.zoom(extent, 0.5), `zoom out of ${name}`),
     ];
     const toggle = layer =>
       fill(
@@ -163,20 +236,23 @@ class TimelineView {
 }
 
 function timelineSection(profile) {
-  const {spans, cells} = profile.timeline;
+  const {spans, cells, path_step} = profile.timeline;
   if (profile.predicted === 0 || (spans.length === 0 && cells.columns === 0)) return null;
   const view = new TimelineView(profile);
   return section(
     'timeline',
     'Timeline',
     caption(
-      'Drag to move. Double-click, pinch, or scroll with Ctrl to zoom; with Shift, the ranks.',
+      'Drag to move. Double-click, pinch, or scroll with Ctrl to zoom; with Shift, the ranks. ',
+      timelineKeys,
       spans.length === 0 &&
         ` A cell mixes the colours of ${showCount(cells.ranks_per_row, 'rank')}` +
           ` over ${showTime(cells.column_time)}.`,
+      path_step > 0 && ` The critical path is drawn on its main rank in each ${showTime(path_step)}.`,
     ),
     view.controls(),
     view.canvas,
     activityKey(),
+    view.readout,
   );
 }

@@ -2,7 +2,7 @@
 // last two are Extents. It may have describe(rank, instant), and a title if it can be switched off.
 
 const regionColour = index =>
-  ['#7d3c98', '#c9304a', '#1b2430', '#0d8799', '#8a6d1a', '#e07bb5'][index % 6];
+  ['#7d3c98', '#c9304a', '#566173', '#0d8799', '#8a6d1a', '#e07bb5'][index % 6];
 
 const inView = (time, begin, end) => end >= time.from && begin <= time.to;
 const covers = (one, rank, instant) =>
@@ -146,11 +146,15 @@ function criticalPathLayer({timeline}) {
   const path = timeline.critical_path.map(spanOf);
   return {
     title: 'critical path',
-    shown: path.length <= 1000,
+    shown: true,
     paint(context, time, ranks) {
-      Object.assign(context, {strokeStyle: '#1b2430', lineWidth: 1.5, lineJoin: 'round'});
+      const legs = path.filter(span => inView(time, span.begin, span.end));
+      // A path that jumps all the time must not hide what lies under it.
+      const jumps = runsOf(legs.map(leg => leg.rank)).length;
+      const lineWidth = clamp((0.3 * time.pixels) / jumps, 0.25, 1.5);
+      Object.assign(context, {strokeStyle: '#1b2430', lineWidth, lineJoin: 'round'});
       context.beginPath();
-      for (const {rank, begin, end} of path.filter(span => inView(time, span.begin, span.end))) {
+      for (const {rank, begin, end} of legs) {
         for (const instant of [begin, end])
           context.lineTo(
             time.pixelOf(clamp(instant, time.from, time.to)),
@@ -158,6 +162,10 @@ function criticalPathLayer({timeline}) {
           );
       }
       context.stroke();
+    },
+    describe(rank, instant) {
+      const leg = path.find(one => one.begin <= instant && instant < one.end);
+      return leg && `the critical path is on ${leg.rank === rank ? 'this rank' : `rank ${leg.rank}`}`;
     },
   };
 }

@@ -1,16 +1,21 @@
 // The page of `tutti algorithms COLLECTIVE=NAME`: a row for each rank, and a column for each step.
 
-function stepsGeometry(story) {
+function stepsGeometry(story, width) {
   const tiles = story.steps[0].held[0].length;
   const columns = tiles / story.tile_rows;
-  const tileWidth = Math.min(12, 72 / columns);
+  const tileWidth = Math.min(12, Math.min(72, width / 8) / columns);
   const tileHeight = story.tile_rows > 1 ? Math.max(2, 32 / story.tile_rows) : 16;
   const box = {width: columns * tileWidth, height: story.tile_rows * tileHeight};
   const rowHeight = box.height + (story.ranks > 16 ? 8 : 18);
-  const stepsInRow = clamp(story.steps.length - 1, 3, story.steps.length > 7 ? 5 : 6);
-  const left = 64;
-  const pitch = (1030 - left - box.width - 4) / stepsInRow;
+  const left = 54;
+  const room = width - left - box.width - 4;
+  const stepsInRow = Math.min(
+    clamp(story.steps.length - 1, 3, story.steps.length > 7 ? 5 : 6),
+    Math.max(1, Math.floor(room / (box.width + 72))),
+  );
+  const pitch = room / stepsInRow;
   return {
+    width,
     columns,
     tileWidth,
     tileHeight,
@@ -30,7 +35,8 @@ function holdings(held, geometry, x) {
     percents.forEach((percent, tile) => {
       if (percent === 0) return;
       const hue = Math.round(225 - (250 * (tile % columns)) / columns);
-      const colour = `hsl(${hue} 55% ${92 - 0.48 * percent}%)`;
+      const lightness = inTheme({light: 92 - 0.48 * percent, dark: 18 + 0.44 * percent});
+      const colour = `hsl(${hue} 55% ${lightness}%)`;
       const left = x + (tile % columns) * tileWidth;
       const top = geometry.y(rank) - box.height / 2 + Math.floor(tile / columns) * tileHeight;
       const outline = `M${left} ${top}h${tileWidth}v${tileHeight}h${-tileWidth}z`;
@@ -39,7 +45,7 @@ function holdings(held, geometry, x) {
   );
   return [
     held.map((_, rank) =>
-      svg('rect', {x, y: geometry.y(rank) - box.height / 2, ...box, fill: 'white', stroke: grey}),
+      svg('rect', {x, y: geometry.y(rank) - box.height / 2, ...box, fill: 'none', stroke: grey}),
     ),
     [...outlines].map(([fill, d]) => svg('path', {d, fill})),
   ];
@@ -55,8 +61,8 @@ function messageArrow({from, to, bytes}, geometry, column, largest) {
     y1: geometry.y(from),
     x2: geometry.x(column + 1) - 5,
     y2: geometry.y(to),
-    stroke: '#39465a',
-    'stroke-opacity': 0.75,
+    stroke: 'var(--ink)',
+    'stroke-opacity': 0.65,
     'stroke-width': 1 + 1.6 * shareOf(bytes, largest),
     tip: `rank ${from} to rank ${to}: ${showBytes(bytes)}`,
   });
@@ -79,7 +85,7 @@ function stepsRow(story, geometry, first, largest) {
   const hosts = story.ranks_per_host > 1 ? Math.ceil(story.ranks / story.ranks_per_host) : 0;
   return svg(
     'svg',
-    {viewBox: `0 0 1030 ${height}`, role: 'img'},
+    {viewBox: `0 0 ${geometry.width} ${height}`, role: 'img'},
     first === 0 &&
       svg(
         'marker',
@@ -93,16 +99,16 @@ function stepsRow(story, geometry, first, largest) {
           markerWidth: 9,
           markerHeight: 9,
         },
-        svg('path', {d: 'M0 0L8 4L0 8z', fill: '#39465a'}),
+        svg('path', {d: 'M0 0L8 4L0 8z', fill: 'var(--ink)'}),
       ),
     upTo(hosts)
       .filter(host => host % 2 === 0)
       .map(host =>
         svg('rect', {
           y: geometry.y(host * story.ranks_per_host - 0.5),
-          width: 1030,
+          width: geometry.width,
           height: story.ranks_per_host * geometry.rowHeight,
-          fill: '#f0f3f7',
+          fill: 'var(--wash)',
         }),
       ),
     upTo(story.ranks).map(rank => svg('text', {x: 4, y: geometry.y(rank) + 4}, `rank ${rank}`)),
@@ -122,14 +128,13 @@ function meaningOfTiles(story) {
   if (story.collective === 'barrier')
     return 'Each box shows the ranks that this one has heard from.';
   if (story.reduces)
-    return 'Each box is the vector as a rank holds it: the darker a part, the more ranks are summed in it.';
+    return 'Each box is the vector as a rank holds it: the stronger a part\'s colour, the more ranks are summed in it.';
   if (story.tile_rows > 1)
     return 'Each box shows the blocks that a rank has seen: a row for each sender, a colour for each of its blocks.';
   return 'Each box shows the parts of the data that a rank holds.';
 }
 
 function stepsPage(story) {
-  const geometry = stepsGeometry(story);
   const steps = story.steps.length - 1;
   const messages = story.steps.flatMap(step => step.messages);
   const largest = most(messages, message => message.bytes);
@@ -152,8 +157,8 @@ function stepsPage(story) {
           tile(showCount(steps), 'steps'),
           tile(showCount(messages.length), 'messages'),
           tile(showBytes(sum(messages, message => message.bytes)), 'sent in all'),
-          story.cost && tile(story.cost, 'cost'),
         ),
+        story.cost && costView(story.cost),
       ),
       section(
         'steps',
@@ -162,9 +167,12 @@ function stepsPage(story) {
           meaningOfTiles(story),
           ' In one step, every send that has met its receive travels.',
         ),
-        upTo(Math.max(1, Math.ceil(steps / geometry.stepsInRow))).map(row =>
-          stepsRow(story, geometry, row * geometry.stepsInRow, largest),
-        ),
+        fitted(width => {
+          const geometry = stepsGeometry(story, width);
+          return upTo(Math.max(1, Math.ceil(steps / geometry.stepsInRow))).map(row =>
+            stepsRow(story, geometry, row * geometry.stepsInRow, largest),
+          );
+        }),
       ),
     ],
   };

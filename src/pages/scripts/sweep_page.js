@@ -34,14 +34,18 @@ function scalingSections(sweep) {
       colour: nthColour(index),
       points: series.runs.map(run => ({x: run.ranks, y: run[figure]})),
     }));
-  const counts = sweep.series[0].runs.map(run => run.ranks);
-  const ideal = figure => ({
-    name: 'ideal',
+  // A speed-up is against its curve's first run that has finished.
+  const counts = unique(sweep.series.flatMap(series => series.runs.map(run => run.ranks)));
+  const firsts = unique(sweep.series.map(series => finishedRuns(series)[0]?.ranks).filter(Boolean));
+  const ideal = (first, name, figure) => ({
+    name,
     colour: grey,
     dashed: true,
-    points: counts.map(ranks => ({x: ranks, y: figure(ranks)})),
+    points: counts.filter(ranks => ranks >= first).map(ranks => ({x: ranks, y: figure(ranks)})),
   });
-  const half = {width: 500, height: 300};
+  const idealSpeedUps = firsts.map(first =>
+    ideal(first, firsts.length > 1 ? `ideal from ${first}` : 'ideal', ranks => ranks / first),
+  );
   return [
     section(
       'time',
@@ -51,7 +55,7 @@ function scalingSections(sweep) {
     section(
       'scaling',
       'Scaling',
-      caption("Against each curve's run with the fewest ranks, for a problem of fixed size."),
+      caption("Against each curve's first run that has finished, for a problem of fixed size."),
       html(
         'div',
         {class: 'columns'},
@@ -59,23 +63,16 @@ function scalingSections(sweep) {
           'div',
           {},
           html('h3', {}, 'Speed-up'),
-          lineChart(
-            [...curves('speedup'), ideal(ranks => ranks / counts[0])],
-            ranksAxis,
-            {show: showFactor},
-            half,
-          ),
+          lineChart([...curves('speedup'), ...idealSpeedUps], ranksAxis, {show: showFactor}),
         ),
         html(
           'div',
           {},
           html('h3', {}, 'Efficiency'),
-          lineChart(
-            [...curves('efficiency'), ideal(() => 1)],
-            ranksAxis,
-            {show: showShare, scaleOf: linearScale},
-            half,
-          ),
+          lineChart([...curves('efficiency'), ideal(least(firsts), 'ideal', () => 1)], ranksAxis, {
+            show: showShare,
+            scaleOf: linearScale,
+          }),
         ),
       ),
     ),

@@ -64,7 +64,7 @@ function outcomeView(outcome, outcomes) {
   const colourOf = ruleColours(outcome, outcomes);
   const byDefault = {
     name: 'the default',
-    colour: '#1b2430',
+    colour: 'var(--ink)',
     dashed: true,
     points: outcome.heats.map(heat => ({x: heat.bytes, y: heat.by_default.seconds})),
   };
@@ -92,7 +92,7 @@ function winnersMap(outcomes, choose) {
     const gain = algorithm && within.length > 0 ? `${showFactor(most(within, heatGain))} · ` : '';
     return {
       weight: 100 * (at(Math.min(to, high)) - at(Math.min(from, high))),
-      colour: algorithm ? ruleColours(outcome, outcomes)(familyOf(algorithm)) : '#8793a3',
+      colour: algorithm ? ruleColours(outcome, outcomes)(familyOf(algorithm)) : 'var(--faint)',
       title: algorithm || 'the default',
       detail: gain + showRange({from, to: to < Infinity ? to : null}),
     };
@@ -169,7 +169,7 @@ function tunePage(tuning) {
           'winners',
           'Winners',
           caption(
-            `By size, on a logarithmic axis, each with its largest gain. A rule must beat the default by ${showShare(tuning.margin)}.`,
+            `By size, each with its largest gain. A rule must beat the default by ${showShare(tuning.margin)}.`,
           ),
           winnersMap(outcomes, index => menu.children[index].click()),
         ),

@@ -33,12 +33,21 @@ bool can_be_tried(coll::Collective collective, const std::string& algorithm) {
          algorithm != coll::plan_between_groups(collective).algorithm;
 }
 
+// The part of the run that the calls take of the mean rank, once all have come.
+double share_of_run(const observe::CollectiveProfile& calls, const observe::Profile& profile) {
+  return profile.predicted > 0 ? calls.after_last * calls.ranks / profile.ranks / profile.predicted
+                               : 0;
+}
+
 class Jury {
  public:
   Jury(const Cluster& cluster, coll::Chooser& chooser, std::uint64_t budget)
       : cluster_(cluster), chooser_(chooser), budget_(budget) {}
 
-  Rivalry judge(const observe::CollectiveProfile& calls, std::span<const int> members) {
+  // `whole` is the share of all calls of this collective. A rival may be slower at these calls as
+  // long as it could make up for that at the others.
+  Rivalry judge(const observe::CollectiveProfile& calls, std::span<const int> members, double share,
+                double whole) {
     const coll::Collective collective = coll::parse_collective(calls.collective);
     if (!can_be_tried(collective, calls.algorithm)) return {};
     std::vector<std::string> rivals;
@@ -51,14 +60,20 @@ class Jury {
     if (!first.time) return {.rivals = count, .unjudged = first.cut_short ? count : 0};
 
     Rivalry rivalry{.as_run = first.time, .best_time = *first.time, .rivals = count};
+    constexpr double most_lag = 8;
+    const double lag = share > 0 ? std::min(whole / share, most_lag) : 1;
+    const sim::Time limit = sim::from_seconds(lag * sim::to_seconds(*first.time));
     for (int left = count; const std::string& rival : rivals) {
       // One that sends far more than the others must use up neither their turn nor the memory.
       constexpr std::uint64_t largest_share = 1 << 20;
-      const std::uint64_t share =
+      const std::uint64_t work =
           std::max(std::min(2 * budget_ / left--, largest_share), 2 * first.work);
-      const Lap lap = time({collective, calls.bytes, members}, rival,
-                           {rivalry.best_time, std::min(share, budget_)});
+      const Lap lap =
+          time({collective, calls.bytes, members}, rival, {limit, std::min(work, budget_)});
       if (lap.cut_short) ++rivalry.unjudged;
+      const sim::Time taken = lap.time.value_or(limit);
+      if ((lap.time || lap.too_slow) && *first.time > 0)
+        rivalry.gains[rival] = share * (1 - sim::to_seconds(taken) / sim::to_seconds(*first.time));
       if (!lap.time || *lap.time >= rivalry.best_time) continue;
       rivalry.best = rival;
       rivalry.best_time = *lap.time;
@@ -76,6 +91,7 @@ class Jury {
   struct Lap {
     std::optional<sim::Time> time;  // none if it cannot take the call, or goes past the allowance
     bool cut_short = false;         // for its work, not for its time
+    bool too_slow = false;
     std::uint64_t work = 0;
   };
 
@@ -94,7 +110,8 @@ class Jury {
 
     const std::uint64_t work = start + phantoms.messages();
     budget_ -= std::min(budget_, work);
-    return {time, !time && phantoms.messages() > allowance.messages, work};
+    const bool cut_short = !time && phantoms.messages() > allowance.messages;
+    return {time, cut_short, !time && !cut_short && phantoms.messages() > 0, work};
   }
 
   std::optional<sim::Time> play(exec::Phantoms& phantoms, const Course& course,
@@ -128,8 +145,13 @@ std::vector<Rivalry> time_rivals(const Cluster& cluster, coll::Chooser& chooser,
   Jury jury(cluster, chooser, budget_for(messages, cluster.ranks()));
   std::vector<Rivalry> rivalries;
   rivalries.reserve(profile.collectives.size());
+  std::map<std::string, double> shares;
   for (const observe::CollectiveProfile& calls : profile.collectives)
-    rivalries.push_back(jury.judge(calls, profile.groups[calls.group]));
+    shares[calls.collective] += share_of_run(calls, profile);
+  for (const observe::CollectiveProfile& calls : profile.collectives) {
+    rivalries.push_back(jury.judge(calls, profile.groups[calls.group], share_of_run(calls, profile),
+                                   shares[calls.collective]));
+  }
   return rivalries;
 }
 

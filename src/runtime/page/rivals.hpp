@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct Rivalry {
   sim::Time best_time = 0;
   int rivals = 0;
   int unjudged = 0;  // of those, for want of budget
+
+  // The part of the run's time that each would gain if these calls were as in the trial.
+  std::map<std::string, double> gains;
 };
 
 // One for each of the profile's collectives. The work is bounded by a share of the run's

@@ -1,57 +1,52 @@
 #include "runtime/page/run_page.hpp"
 
+#include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "pages/network_map.hpp"
 #include "pages/page.hpp"
-#include "runtime/page/rivals.hpp"
-#include "support/text.hpp"
+#include "runtime/page/advice.hpp"
+#include "runtime/page/bench_command.hpp"
+#include "support/shell.hpp"
 
 namespace tutti::runtime {
 namespace {
 
-// The beginning of this process's command line, which for a run is the program's.
+// For a run, these are the program's words.
 std::vector<std::string> own_command(const RunOptions& options) {
-  constexpr std::size_t most_bytes = 400;
-  const std::string line = read_file("/proc/self/cmdline", "command line");
-  std::vector<std::string> words;
-  for (std::size_t at = 0; at < std::min(line.size(), most_bytes); at += words.back().size() + 1)
-    words.emplace_back(line.c_str() + at);
+  std::vector<std::string> words = own_command_line();
   // Processes are started by `tutti` itself.
   if (!options.apps.empty()) words.erase(words.begin());
   return words;
 }
 
-using OptionList = std::vector<std::pair<std::string, std::string>>;
-
-void add_given(OptionList& list, const char* option, const std::vector<std::string>& values) {
-  for (const std::string& value : values)
-    if (!value.empty()) list.emplace_back(option, value);
+pages::Origin origin_of_run(const RunOptions& options, const std::vector<std::string>& words) {
+  pages::Origin origin = pages::origin_of(words);
+  if (options.typed_start.empty()) return origin;
+  origin.command = options.typed_start;
+  for (const std::string& word : std::span(words).last(std::min(options.typed_words, words.size())))
+    origin.command += " " + shell_word(word);
+  return origin;
 }
 
-// Those that make `tutti bench` see the same cluster and algorithms.
-OptionList bench_options(const RunOptions& options) {
-  const ClusterOptions& cluster = options.cluster;
-  OptionList list;
-  add_given(list, "--platform", {cluster.platform});
-  add_given(list, "--hostfile", {cluster.hostfile});
-  add_given(list, "--hosts", {cluster.hosts});
-  add_given(list, "--placement", {cluster.placement});
-  if (cluster.ranks_per_host > 0)
-    list.emplace_back("--ranks-per-host", std::to_string(cluster.ranks_per_host));
-  add_given(list, "--model", {cluster.model});
-  add_given(list, "--set", cluster.set);
-  // That one stands for --compute, which a bench has no use for.
-  for (const std::string& setting : cluster.cfg)
-    if (!setting.starts_with("smpi/simulate-computation:")) list.emplace_back("--cfg", setting);
-  add_given(list, "--selector", {options.algorithms.selector});
-  add_given(list, "--plugin", options.algorithms.plugins);
-  return list;
+// For a heading.
+std::vector<std::string> first_words(std::vector<std::string> words) {
+  constexpr std::size_t most_bytes = 400;
+  std::size_t bytes = 0;
+  std::erase_if(words, [&](const std::string& word) {
+    return std::exchange(bytes, bytes + word.size() + 1) >= most_bytes;
+  });
+  return words;
 }
 
-OptionList run_options(const RunOptions& options) {
-  OptionList list = bench_options(options);
-  add_given(list, "--algorithm", options.algorithms.forced);
+pages::Json advice_as_json(const std::vector<Advice>& advice) {
+  pages::Json list = pages::Json::array();
+  for (const Advice& one : advice) {
+    list.push_back({{"option", "--algorithm " + shell_word(one.choice)},
+                    {"saving", one.saving ? pages::Json(sim::to_seconds(*one.saving)) : nullptr}});
+  }
   return list;
 }
 
@@ -69,30 +64,59 @@ pages::Json rivalries_as_json(const std::vector<Rivalry>& rivalries) {
 
 }  // namespace
 
+// The program's words may be too long to go with the options, and it has them anyway.
+void keep_typed_command(RunOptions& options, const std::vector<std::string>& program) {
+  if (options.report.empty()) return;
+  std::vector<std::string> typed = own_command_line();
+  const auto ends =
+      std::mismatch(typed.rbegin(), typed.rend() - 1, program.rbegin(), program.rend());
+  options.typed_words = ends.first - typed.rbegin();
+  typed.resize(typed.size() - options.typed_words);
+  options.typed_start = pages::origin_of(typed).command;
+}
+
 RunPage::RunPage(const std::string& path, const RunOptions& options, const Cluster& cluster)
     : file_(path),
       options_(options),
       cluster_(cluster),
       command_(own_command(options)),
+      origin_(origin_of_run(options, command_)),
       chooser_(cluster.new_chooser(options.algorithms)) {}
 
 void RunPage::write(const observe::Summary& summary, std::string_view explanation,
-                    const observe::Profile& profile) const {
-  const std::vector<Rivalry> rivalries =
-      summary.ending == observe::Ending::finished
-          ? time_rivals(cluster_, chooser_, profile, summary.traffic.messages)
-          : std::vector<Rivalry>(profile.collectives.size());
+                    const observe::Profile& profile, const trace::Recorded& trace) const {
+  std::vector<Rivalry> rivalries(profile.collectives.size());
+  std::vector<Advice> advice;
+  if (summary.ending == observe::Ending::finished) {
+    // A replay reads the selector and the plug-ins again, and the program may have moved.
+    std::error_code gone;
+    std::filesystem::current_path(origin_.folder, gone);
+    rivalries = time_rivals(cluster_, chooser_, profile, summary.traffic.messages);
+    advice = advise({cluster_, options_, profile, summary.traffic.messages, trace}, rivalries);
+  }
+
+  constexpr std::size_t most_benches = 3;
+  std::vector<std::string> benches;
+  for (std::size_t row = 0; row < rivalries.size() && benches.size() < most_benches; ++row) {
+    const observe::CollectiveProfile& calls = profile.collectives[row];
+    if (rivalries[row].unjudged == 0) continue;
+    const std::string command =
+        bench_command(calls, profile.groups[calls.group], cluster_, options_, chooser_.library());
+    if (!command.empty()) benches.push_back(command);
+  }
+
   const std::string& selector = options_.algorithms.selector;
   const pages::Json run{
-      {"command", command_},
+      {"command", first_words(command_)},
       {"summary", pages::Json::parse(to_json(summary))},
       {"explanation", explanation},
       {"selector", selector.empty() ? cluster_.settings().selector : selector},
-      {"options", run_options(options_)},
-      {"bench_options", bench_options(options_)},
       {"network", pages::network_map(cluster_.platform(), cluster_.hosts(), profile)},
-      {"rivalries", rivalries_as_json(rivalries)}};
-  file_.write(pages::render("runPage", run, to_json(profile)));
+      {"rivalries", rivalries_as_json(rivalries)},
+      {"advice", advice_as_json(advice)},
+      {"reacts_to_time", trace.reacts_to_time},
+      {"benches", benches}};
+  file_.write(pages::render("runPage", run, to_json(profile), origin_));
 }
 
 }  // namespace tutti::runtime
