@@ -195,6 +195,10 @@ void Historian::posted(RequestId id, const kernel::Request& request, bool contro
   }
 }
 
+void Historian::announced(RequestId send, const kernel::Request& request) {
+  path_.show(request.mailbox, send, true, accounts_[request.mailbox].site, now());
+}
+
 void Historian::matched(RequestId send, RequestId receive, bool left_early) {
   path_.match(send, receive, left_early);
   messages_[receive] = messages_[send];

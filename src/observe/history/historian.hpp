@@ -61,6 +61,7 @@ class Historian final : kernel::Timekeeper {
   void opened(RequestId id) override;
   void closed(RequestId id) override;
   void posted(RequestId id, const kernel::Request& request, bool control) override;
+  void announced(RequestId send, const kernel::Request& request) override;
   void matched(RequestId send, RequestId receive, bool left_early) override;
   void held_up(RequestId id, Rank rank) override;
   void reached(sim::Time time) override { reached_ = time; }
