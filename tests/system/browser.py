@@ -23,6 +23,8 @@ class Page:
         assert self.text("script-error") is None
         assert seen["scripts"] == 2
         assert len(set(seen["heights"])) == 1, "a browser would report a loop of resizing"
+        assert seen["phone"]["text"] > 9.5 and seen["phone"]["overflow"] == 0, seen["phone"]
+        self.readouts, self.background = seen["readouts"], seen["background"]
         self.headline = text_of(self.root.find(".//h1"))
         self.subject = text_of(self.root.findall("./header/p")[1])
 
@@ -41,7 +43,7 @@ def text_of(element):
     return "".join(element.itertext())
 
 
-def open_pages(folder):
+def open_pages(folder, dark=False):
     """Gives a Page for each NAME.html of the folder, by its name."""
     files = sorted(folder.glob("*.html"))
     frames = [f'<iframe width="1200" srcdoc="{html.escape(file.read_text("utf-8"))}"></iframe>'
@@ -49,7 +51,8 @@ def open_pages(folder):
     viewer = folder / "viewer.htm"
     viewer.write_text(Path(__file__).with_suffix(".html").read_text() + "".join(frames), "utf-8")
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    result = execute(shutil.which("chromium") or "chromium-browser", *FLAGS, *as_root,
+    theme = f"--blink-settings=preferredColorScheme={0 if dark else 1}"
+    result = execute(shutil.which("chromium") or "chromium-browser", *FLAGS, *as_root, theme,
                      f"--user-data-dir={folder / 'browser'}", "--dump-dom", viewer.as_uri(),
                      encoding="utf-8", timeout=300)
     seen = re.search(r'<pre id="seen">(.+?)</pre>', result.stdout, re.DOTALL)

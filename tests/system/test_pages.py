@@ -1,6 +1,7 @@
 """The pages of `algorithms`, `bench`, `tune` and `sweep`, as Chromium draws them."""
 
 import csv
+import re
 
 import pytest
 
@@ -20,12 +21,14 @@ def pages(tutti, build, tmp_path_factory):
         "sweep": ["sweep", "-n", "2,4,8", "--algorithm", "bcast=linear,binomial", "--csv",
                   "--compute", "none", "--results", folder / "results", build("reported.c"),
                   "bcast", "</script>"],
+        "failing": ["sweep", "-n", "2,4,8", "--compute", "none", "--results", folder / "results",
+                    build("advised.c"), "from_four_ranks"],
     }
     printed = {}
     for name, command in commands.items():
         printed[name] = tutti(command[0], "--report", folder / f"{name}.html", *command[1:])
-        assert printed[name].returncode == 0, printed[name].stderr
-    opened = open_pages(folder)
+        assert printed[name].returncode == (name == "failing"), printed[name].stderr
+    opened = open_pages(folder, dark=True)
     for name, page in opened.items():
         page.printed = printed[name].stdout
     return opened
@@ -50,6 +53,15 @@ def test_a_ring_allreduce_goes_round_twice(pages):
     page = pages["ring"]
     assert steps_of(page) == 8 * [{(rank, (rank + 1) % 5) for rank in range(5)}]
     assert [text_of(figure) for figure in page.find("totals", "strong")][:3] == ["8", "40", "800 B"]
+
+
+def test_a_cost_s_symbols_are_explained(pages):
+    assert "2(p−1)α + fn(2β+γ)" in pages["ring"].text("totals")
+    assert {text_of(symbol) for symbol in pages["ring"].find("totals", "dt")} == set("pαfnβγ")
+
+
+def test_pages_follow_a_dark_theme(pages):
+    assert all(int(part) < 40 for part in re.findall(r"\d+", pages["bench"].background))
 
 
 def test_one_rank_takes_no_step(pages):
@@ -105,6 +117,14 @@ def test_sweep_has_a_curve_for_each_algorithm(pages):
     assert heights["bcast=linear"][0] == heights["bcast=binomial"][0]
     assert heights["bcast=linear"][2] > heights["bcast=binomial"][2]
     assert page.subject.endswith("bcast </script>")
+
+
+def test_the_ideal_line_starts_at_the_first_finished_run(pages):
+    def ends(name):
+        [line, _] = pages["failing"].find("scaling", f"g[@data-name='{name}']/polyline")
+        return [float(number) for number in re.split("[ ,]", line.get("points"))]
+
+    assert ends("ideal") == pytest.approx(ends("the program"), abs=0.5)
 
 
 @pytest.mark.parametrize("arguments, complaint", [
