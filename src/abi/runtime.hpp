@@ -12,8 +12,14 @@ namespace tutti::abi {
 // The rank for which MPI calls are made. Null outside a run.
 inline mpi::Process* current_process = nullptr;
 
+// For a breakpoint's condition, since on some processors a debugger cannot call a function.
+extern "C" {
+[[gnu::visibility("default")]] inline int tutti_running_rank = -1;
+}
+
 inline void set_current(mpi::Process* process) {
   current_process = process;
+  tutti_running_rank = process ? process->rank() : -1;
 }
 
 // What a rank that is a process of its own puts in front of every MPI call. One thread passes at a

@@ -189,8 +189,9 @@ def test_fortran_gets_its_own_line(tutti, build, host):
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_in_the_chosen_rank(program):
     result = execute("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off",
-                     "-iex", "set breakpoint pending on", "-ex", "run",
-                     "-ex", "break ok_race if (int) tutti_rank() == 3", "-ex", "continue",
+                     "-iex", "set breakpoint pending on", "-iex", "set may-call-functions off",
+                     "-ex", "run", "-ex", "break ok_race if (int) tutti_running_rank == 3",
+                     "-ex", "continue",
                      "--args", BIN / "tutti", "run", "-n", 4, "--debug-rank", 1, program, "ok_race")
     if "Operation not permitted" in result.stderr:
         pytest.skip("this system lets nothing be traced")
