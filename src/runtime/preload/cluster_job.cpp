@@ -19,7 +19,8 @@ ClusterJob::ClusterJob(const RunOptions& options, const Cluster& cluster, kernel
   if (options.debug.type_mismatch == "ignore") set_mismatches(mpi::Mismatches::ignore);
 
   const Settings& settings = cluster.settings();
-  if (trace_kind(options, settings) == TraceKind::replayable) executor_.set_announcer(announcer_);
+  if (trace_kind(options, settings) == TraceKind::replayable || !options.report.empty())
+    executor_.set_announcer(announcer_);
   port.set_timed(Recording::is_wanted(options, settings));
 
   extensions::configuration = {
