@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,6 +19,13 @@ class Executor;
 namespace tutti::mpi {
 
 struct CollectiveCall;
+struct Occasion;
+
+// A call that a warning speaks of. Its address comes from Job::portable.
+struct Culprit {
+  kernel::Rank rank = 0;
+  kernel::CallSite site;
+};
 
 // What becomes of data whose types or counts differ between sender and receiver.
 enum class Mismatches : std::uint8_t { error, warning, ignore };
@@ -62,10 +70,26 @@ class Job {
   // The running rank has done something wrong, and goes on.
   virtual void warn(std::string_view /*message*/) {}
 
+  // The same for a mistake of several calls, or of an earlier one.
+  virtual void warn_of(std::string_view /*message*/, std::span<const Culprit> /*calls*/) {}
+
+  // An address of the running rank's code, in a form that means the same to every rank.
+  virtual kernel::Address portable(kernel::Address code) { return code; }
+
+  // Whether the address is in memory whose content means nothing, or that ranks have in common.
+  virtual bool is_folded(kernel::Address /*data*/) const { return false; }
+
   // The running rank starts MPI, or a collective, or gives a communicator a name.
   virtual void rank_starts(kernel::Rank /*rank*/) {}
   virtual void collective_starts(const CollectiveCall& /*call*/) {}
   virtual void communicator_named(kernel::ContextId /*context*/, std::string_view /*name*/) {}
+
+  // A collective gives the running rank an error.
+  virtual void collective_fails(const Occasion& /*occasion*/) {}
+
+  // Whether to make the checks that cost time and memory.
+  bool is_strict() const { return is_strict_; }
+  void set_strict(bool is_strict) { is_strict_ = is_strict; }
 
   Mismatches mismatches() const { return mismatches_; }
   void set_mismatches(Mismatches mismatches) { mismatches_ = mismatches; }
@@ -76,6 +100,7 @@ class Job {
   Ref<const Group> world_;
   GroupCache groups_;
   Mismatches mismatches_ = Mismatches::error;
+  bool is_strict_ = false;
 };
 
 }  // namespace tutti::mpi

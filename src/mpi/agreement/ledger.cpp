@@ -52,7 +52,8 @@ Disagreement between(const auto& one, const auto& other, std::string subject,
   return {.subject = std::move(subject),
           .parties = {{one.rank, one.site, argument(one.terms, one.signature)},
                       {other.rank, other.site, argument(other.terms, other.signature)}},
-          .is_about_data = is_about_data};
+          .is_about_data = is_about_data,
+          .may_be_returned = argument == load_given};
 }
 
 std::string describe_imbalance(const Balance& balance) {
@@ -110,13 +111,14 @@ void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCal
   if (entry.balance.is_even()) return;
   report(entry, {.subject = describe_imbalance(entry.balance),
                  .parties = {{entry.first.rank, entry.first.site}},
-                 .is_about_data = true});
+                 .is_about_data = true,
+                 .may_be_returned = true});
 }
 
 void Ledger::report(Entry& entry, Disagreement disagreement) {
   if (std::exchange(entry.is_reported, true)) return;
-  disagreement.context = current_->first.context;
-  disagreement.errors_are_fatal = entry.errors_are_fatal;
+  disagreement.occasion = current_->first;
+  if (entry.errors_are_fatal) disagreement.may_be_returned = false;
   listener_(disagreement);
 }
 

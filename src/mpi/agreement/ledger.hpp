@@ -20,9 +20,9 @@ struct Disagreement {
 
   std::string subject;  // such as "disagree about the root"
   std::vector<Party> parties;
-  kernel::ContextId context = 0;
-  bool is_about_data = false;  // counts or types, which real libraries often let pass
-  bool errors_are_fatal = true;
+  Occasion occasion;
+  bool is_about_data = false;    // counts or types, which real libraries often let pass
+  bool may_be_returned = false;  // it is about counts, and a rank has asked for errors
 };
 
 // Holds each rank's collective against that of the first rank to start it. A run has one. It keeps

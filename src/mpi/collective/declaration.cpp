@@ -127,11 +127,14 @@ void declare_data(const Arrangement& given, Communicator& comm, CollectiveCall& 
 
 }  // namespace
 
+Occasion Operation::occasion() const {
+  return {channel_.context, whole().group()->world_rank(0), channel_.sequence};
+}
+
 void Operation::declare(Terms::Form form) const {
   Communicator& comm = communicator();
-  const Group& members = *whole().group();
-  CollectiveCall call{.occasion = {channel_.context, members.world_rank(0), channel_.sequence},
-                      .members = members.size(),
+  CollectiveCall call{.occasion = occasion(),
+                      .members = whole().size(),
                       .terms = {.collective = arrangement_.collective,
                                 .form = channel_.control ? Terms::Form::housekeeping : form,
                                 .stands_by = arrangement_.root == coll::root_is_a_neighbor,

@@ -112,6 +112,7 @@ void Operation::on_complete(const kernel::Outcome& /*outcome*/) {
 Status Operation::status() {
   if (run_ && run_->truncation()) {
     const exec::Truncation& message = *run_->truncation();
+    communicator().process().job().collective_fails(occasion());
     fail(ErrorClass::truncate,
          "a message of {} bytes from rank {} was truncated to {}: the ranks' counts disagree",
          message.sent, message.source, message.room);

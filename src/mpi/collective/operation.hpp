@@ -54,6 +54,7 @@ class Operation final : public Request {
   exec::Executor& executor() const;
   coll::Schedule schedule();
   void announce(trace::Announcer& announcer) const;
+  Occasion occasion() const;
   void declare(Terms::Form form) const;
   bool is_folded_away() const;
   void prepare_run();

@@ -13,7 +13,7 @@ namespace tutti::observe {
 // the first stands for all.
 class Warnings {
  public:
-  enum class Topic : std::uint8_t { data, collective, leaked_request, unreceived_message };
+  enum class Topic : std::uint8_t { data, collective, misuse, leaked_request, unreceived_message };
 
   // `describe` is called only for the first.
   void add(Topic topic, kernel::CallSite site, const std::function<std::string()>& describe);

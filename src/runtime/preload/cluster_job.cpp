@@ -17,6 +17,7 @@ ClusterJob::ClusterJob(const RunOptions& options, const Cluster& cluster, kernel
       announcer_(port, cluster.ranks()) {
   if (options.debug.type_mismatch == "warning") set_mismatches(mpi::Mismatches::warning);
   if (options.debug.type_mismatch == "ignore") set_mismatches(mpi::Mismatches::ignore);
+  set_strict(options.cluster.strict);
 
   const Settings& settings = cluster.settings();
   if (trace_kind(options, settings) == TraceKind::replayable || !options.report.empty())

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "mpi/job.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::runtime {
@@ -44,6 +43,15 @@ void Inspector::warn(kernel::Rank rank, std::string_view message) {
   });
 }
 
+void Inspector::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  warnings_.add(Topic::misuse, calls.back().site, [&] {
+    std::string text(message);
+    for (const auto& [rank, site] : calls)
+      text += fmt::format("\n  rank {}: {}", rank, glossary_.call(site));
+    return text;
+  });
+}
+
 void Inspector::abort(kernel::Rank rank, int code, kernel::Address call) {
   Verdict verdict = aborted(rank, code);
   verdict.explanation += glossary_.at(call);
@@ -54,12 +62,15 @@ void Inspector::fail(std::string_view message, kernel::Address call) {
   end_run_(misused(std::string(message) + glossary_.at(call)));
 }
 
-// No rank could be handed the error: those that came first may have left the call long ago.
+// The ranks that came first may have left the call long ago, so the only error that can be returned
+// is that of a message which turns out too long.
 void Inspector::judge(const mpi::Disagreement& disagreement) {
   const std::string_view severity =
       disagreement.is_about_data ? options_.type_mismatch : std::string_view("error");
   if (severity == "ignore") return;
-  if (severity == "error" && disagreement.errors_are_fatal) {
+  if (severity == "error" && disagreement.may_be_returned) {
+    disputes_[disagreement.occasion].disagreement = disagreement;
+  } else if (severity == "error") {
     const std::string_view advice = disagreement.is_about_data ? mpi::mismatch_advice : "";
     return end_run_(misused(describe(disagreement, advice)));
   }
@@ -70,7 +81,7 @@ void Inspector::judge(const mpi::Disagreement& disagreement) {
 std::string Inspector::describe(const mpi::Disagreement& disagreement,
                                 std::string_view advice) const {
   std::string text =
-      fmt::format("the ranks of {} {}{}", glossary_.communicator(disagreement.context),
+      fmt::format("the ranks of {} {}{}", glossary_.communicator(disagreement.occasion.context),
                   disagreement.subject, advice);
   for (const auto& [rank, site, argument] : disagreement.parties) {
     text +=
@@ -87,6 +98,15 @@ void Inspector::look_for_endless_poll() {
                   "program would have gone on, raise --poll-limit",
                   options_.poll_limit),
       poll_watch_.suspected_at()));
+}
+
+Verdict Inspector::review(const Verdict& verdict) const {
+  if (verdict.status != 0) return verdict;
+  for (const auto& [occasion, dispute] : disputes_) {
+    if (dispute.disagreement && !dispute.was_returned)
+      return misused(describe(*dispute.disagreement, mpi::mismatch_advice));
+  }
+  return verdict;
 }
 
 std::string Inspector::warnings(const Verdict& verdict) {

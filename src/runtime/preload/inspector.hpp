@@ -1,10 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "mpi/agreement/ledger.hpp"
+#include "mpi/job.hpp"
 #include "observe/diagnosis/poll_watch.hpp"
 #include "observe/diagnosis/warnings.hpp"
 #include "runtime/options.hpp"
@@ -24,8 +28,11 @@ class Inspector {
     ledger_.enter(rank, kernel_.last_call(rank), call);
   }
 
+  void collective_fails(const mpi::Occasion& occasion) { disputes_[occasion].was_returned = true; }
+
   void communicator_named(kernel::ContextId context, std::string_view name);
   void warn(kernel::Rank rank, std::string_view message);
+  void warn_of(std::string_view message, std::span<const mpi::Culprit> calls);
 
   // Both end the run. `call` is the return address of the program's call.
   void abort(kernel::Rank rank, int code, kernel::Address call);
@@ -34,10 +41,19 @@ class Inspector {
   // Call about ten times a real second.
   void look_for_endless_poll();
 
+  // A run fails after all if ranks disagreed about a collective's counts and none was told.
+  Verdict review(const Verdict& verdict) const;
+
   // Whole lines, for the end of the run.
   std::string warnings(const Verdict& verdict);
 
  private:
+  // About the counts of a collective whose errors are returned.
+  struct Dispute {
+    std::optional<mpi::Disagreement> disagreement;
+    bool was_returned = false;
+  };
+
   void judge(const mpi::Disagreement& disagreement);
   std::string describe(const mpi::Disagreement& disagreement, std::string_view advice) const;
 
@@ -49,6 +65,7 @@ class Inspector {
   mpi::Ledger ledger_;
   observe::PollWatch poll_watch_;
   observe::Warnings warnings_;
+  std::map<mpi::Occasion, Dispute> disputes_;
 };
 
 }  // namespace tutti::runtime
