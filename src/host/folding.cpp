@@ -167,6 +167,16 @@ bool release_special(void* block) {
   return mapped().release(block);
 }
 
+bool is_in_special_block(std::uint64_t address) {
+  if (is_folded(address)) return true;
+  if (!mapped_blocks) return false;
+  const std::lock_guard guard(folding_lock);
+  auto block = mapped().blocks.upper_bound(at_address(address));
+  if (block == mapped().blocks.begin()) return false;
+  --block;
+  return address - address_of(block->first) < block->second.size;
+}
+
 std::size_t mapped_size(void* block) {
   if (!mapped_blocks) return 0;
   const std::lock_guard guard(folding_lock);

@@ -39,6 +39,9 @@ inline bool may_be_special(const void* block) {
 // False if the block is none of the above.
 bool release_special(void* block);
 
+// Whether the byte lies in any of the above.
+bool is_in_special_block(std::uint64_t address);
+
 // Of a block that is partly folded or common; 0 for any other.
 std::size_t mapped_size(void* block);
 

@@ -51,7 +51,7 @@ void Simulation::run() {
   try {
     take_turns();
     Watchdog::stand_down();
-    conclude(referee_.verdict(options_.time_limit));
+    conclude(inspector_.review(referee_.verdict(options_.time_limit)));
   } catch (const InputError& error) {
     conclude(refused(error.what()));
   } catch (const std::bad_alloc&) {

@@ -123,6 +123,14 @@ void FiberSimulation::Job::warn(std::string_view message) {
   simulation_.inspector().warn(simulation_.port_.rank(), message);
 }
 
+void FiberSimulation::Job::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  simulation_.inspector().warn_of(message, calls);
+}
+
+void FiberSimulation::Job::collective_fails(const mpi::Occasion& occasion) {
+  simulation_.inspector().collective_fails(occasion);
+}
+
 void FiberSimulation::Job::collective_starts(const mpi::CollectiveCall& call) {
   simulation_.inspector().collective_starts(simulation_.port_.rank(), call);
 }

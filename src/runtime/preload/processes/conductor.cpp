@@ -101,6 +101,14 @@ void Conductor::perform(kernel::Rank rank, Call call) {
     }
     case Call::warn:
       return inspector().warn(rank, calls_.get_text());
+    case Call::warn_of: {
+      const std::string message = calls_.get_text();
+      std::vector<mpi::Culprit> culprits;
+      calls_.get_list(culprits);
+      return inspector().warn_of(message, culprits);
+    }
+    case Call::fail_collective:
+      return inspector().collective_fails(calls_.get<mpi::Occasion>());
     case Call::abort: {
       const int code = calls_.get<int>();
       return inspector().abort(rank, code, calls_.get<kernel::Address>());

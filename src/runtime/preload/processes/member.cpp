@@ -143,6 +143,18 @@ void Member::Job::warn(std::string_view message) {
   member_.connection_.calls().put(Call::warn, std::span(message));
 }
 
+void Member::Job::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  member_.connection_.calls().put(Call::warn_of, std::span(message), calls);
+}
+
+kernel::Address Member::Job::portable(kernel::Address code) {
+  return member_.port_.portable(code);
+}
+
+void Member::Job::collective_fails(const mpi::Occasion& occasion) {
+  member_.connection_.calls().put(Call::fail_collective, occasion);
+}
+
 void Member::Job::collective_starts(const mpi::CollectiveCall& call) {
   member_.connection_.calls().put(Call::start_collective, call);
 }

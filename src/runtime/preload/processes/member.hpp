@@ -42,7 +42,10 @@ class Member {
     void abort(int code) override;
     void fail(std::string_view message) override;
     void warn(std::string_view message) override;
+    void warn_of(std::string_view message, std::span<const mpi::Culprit> calls) override;
+    kernel::Address portable(kernel::Address code) override;
     void collective_starts(const mpi::CollectiveCall& call) override;
+    void collective_fails(const mpi::Occasion& occasion) override;
     void communicator_named(kernel::ContextId context, std::string_view name) override;
 
    private:
