@@ -59,7 +59,9 @@ void Inspector::abort(kernel::Rank rank, int code, kernel::Address call) {
 }
 
 void Inspector::fail(std::string_view message, kernel::Address call) {
-  end_run_(misused(std::string(message) + glossary_.at(call)));
+  // Running out of memory is no misuse.
+  const std::string text = std::string(message) + glossary_.at(call);
+  end_run_(message.ends_with("(MPI_ERR_NO_MEM)") ? refused(text) : misused(text));
 }
 
 // The ranks that came first may have left the call long ago, so the only error that can be returned
