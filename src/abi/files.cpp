@@ -75,7 +75,8 @@ MPI_File open_file(mpi::Communicator& comm, std::string_view name, mpi::FileMode
 
 void close_file(MPI_File& handle) {
   to_file(handle, "fh").close();
-  file_table.remove(number_of_file(std::exchange(handle, MPI_FILE_NULL)));
+  int number = number_of_file(std::exchange(handle, MPI_FILE_NULL));
+  file_table.free(number, "fh");
 }
 
 mpi::FileMode to_file_mode(int amode) {

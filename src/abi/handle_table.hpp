@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "abi/call.hpp"
+#include "abi/leaks.hpp"
 #include "mpi/error.hpp"
 #include "support/slab.hpp"
 
@@ -19,6 +20,13 @@ struct HandleKind {
 
 [[noreturn]] void refuse_handle(const HandleKind& kind, int handle, const char* parameter);
 
+inline constexpr std::uint32_t table_bits = 0xc0000000;
+
+// Rather than predefined, or null.
+inline bool is_from_a_table(int handle) {
+  return (static_cast<std::uint32_t>(handle) & table_bits) == table_bits;
+}
+
 // What the handles of one kind stand for, in all ranks. A handle is good only in its own rank.
 //
 // As in MPICH, bits 26 to 29 of a handle give its kind, and those below are an index. The top two
@@ -27,7 +35,7 @@ template <class Value>
 class HandleTable {
  public:
   constexpr explicit HandleTable(const HandleKind& kind)
-      : first_(static_cast<std::uint32_t>(kind.null) | 0xc0000000), kind_(kind), slots_() {}
+      : first_(static_cast<std::uint32_t>(kind.null) | table_bits), kind_(kind), slots_() {}
 
   // The ranks are gone by then, and a million of them would take long to tidy up after.
   ~HandleTable() {}
@@ -70,6 +78,7 @@ class HandleTable {
   // Removes it, and sets it to null.
   Value free(int& handle, const char* parameter) {
     at(handle, parameter);
+    forget_handle(handle);
     return remove(std::exchange(handle, kind_.null));
   }
 

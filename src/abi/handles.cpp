@@ -24,6 +24,13 @@ constinit HandleTable<mpi::Ref<const mpi::Op>> op_table({MPI_OP_NULL, "MPI_OP_NU
 constinit HandleTable<mpi::Info> info_table({MPI_INFO_NULL, "MPI_INFO_NULL", "an info object",
                                              ErrorClass::info});
 
+// MPICH has 2,048 contexts, and takes two for itself.
+constexpr int most_communicators_in_mpich = 2046;
+
+struct CommunicatorCount {
+  int held = 0;
+};
+
 struct EnvironmentInfo {
   std::optional<mpi::Info> info;
 };
@@ -62,6 +69,12 @@ MPI_Comm handle_of(const mpi::Communicator& comm) {
 MPI_Comm new_handle(mpi::Ref<mpi::Communicator> comm) {
   if (!comm) return MPI_COMM_NULL;
   comm->set_handle(comm_table.add(comm));
+  if (process().local<CommunicatorCount>().held++ == most_communicators_in_mpich) {
+    job().warn(
+        fmt::format("the rank holds more than {} communicators, at which MPICH fails; "
+                    "free those that it has done with",
+                    most_communicators_in_mpich));
+  }
   return comm->handle();
 }
 
@@ -73,6 +86,7 @@ void check_comm_can_be_freed(MPI_Comm handle) {
 
 void free_comm(MPI_Comm& handle) {
   comm_table.free(handle, "comm");
+  --process().local<CommunicatorCount>().held;
 }
 
 const mpi::Group& to_group(MPI_Group handle, const char* name) {
@@ -127,7 +141,7 @@ void free_datatype(MPI_Datatype& handle) {
   if (type.is_predefined()) {
     mpi::fail(ErrorClass::type, "{} is predefined, and cannot be freed", type.name());
   }
-  if (--datatype_table.find(handle)->times_given == 0) datatype_table.remove(handle);
+  if (--datatype_table.find(handle)->times_given == 0) datatype_table.free(handle, "datatype");
   handle = MPI_DATATYPE_NULL;
 }
 

@@ -92,6 +92,8 @@ mpi::Assertions to_assertions(int bits) {
               bits);
   }
   return {.no_check = (bits & MPI_MODE_NOCHECK) != 0,
+          .no_put = (bits & MPI_MODE_NOPUT) != 0,
+          .no_precede = (bits & MPI_MODE_NOPRECEDE) != 0,
           .no_succeed = (bits & MPI_MODE_NOSUCCEED) != 0};
 }
 

@@ -38,11 +38,18 @@ class Process {
   // Around a call that uses the port. A call from a callback counts as part of the outer call.
   void enter(kernel::CallSite site) {
     seconds_away_ = 0;
-    if (depth_++ == 0) port_.enter(site);
+    if (depth_++ > 0) return;
+    port_.enter(site);
+    if (job_.is_strict()) [[unlikely]]
+      note_call(site);
   }
   void leave() {
     if (--depth_ == 0) port_.leave();
   }
+
+  // Only a strict run keeps these: the latest such call, and how many there have been.
+  Culprit current_call();
+  std::uint64_t calls_made();
 
   // The calls in progress are a thread's own: it takes them along when it lets another into MPI.
   std::uint16_t& depth() { return depth_; }
@@ -83,6 +90,8 @@ class Process {
     T value{};
   };
 
+  void note_call(kernel::CallSite site);
+
   Job& job_;
   kernel::Port& port_;
   kernel::Rank rank_;
@@ -94,5 +103,9 @@ class Process {
   Ref<Communicator> self_;
   std::unique_ptr<Local> locals_;
 };
+
+inline bool is_strict(const Communicator& comm) {
+  return comm.process().job().is_strict();
+}
 
 }  // namespace tutti::mpi

@@ -37,6 +37,21 @@ bool Request::collect() {
   return true;
 }
 
+Loan& Request::borrow(const Buffers& buffers) {
+  return loans_.emplace_front(comm_->process(), buffers);
+}
+
+void Request::accept_writes() {
+  for (Loan& loan : loans_)
+    loan.accept_writes();
+}
+
+void Request::end_loans() {
+  for (const Loan& loan : loans_)
+    loan.check_unchanged();
+  loans_.clear();
+}
+
 void Request::cancel() {
   fail(ErrorClass::request, "only sends and receives can be cancelled");
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <string>
 
 #include "kernel/vocabulary.hpp"
 #include "mpi/communicator.hpp"
+#include "mpi/misuse/loan.hpp"
 #include "mpi/ref.hpp"
 
 namespace tutti::mpi {
@@ -70,6 +72,8 @@ class Request : public Object {
   // For the wait and test functions, once the kernel's request is released.
   void complete(const kernel::Outcome& outcome) {
     state_ = State::complete;
+    if (!loans_.empty()) [[unlikely]]
+      end_loans();
     on_complete(outcome);
   }
 
@@ -81,6 +85,9 @@ class Request : public Object {
 
   // The program has been told that it is complete.
   void retire() { state_ = State::inactive; }
+
+  // The program has freed it, and may learn in other ways that its buffers are free.
+  void forget_loans() { loans_.clear(); }
 
  protected:
   Request(Communicator& comm, bool persistent) : comm_(comm), persistent_(persistent) {}
@@ -94,13 +101,22 @@ class Request : public Object {
   void set_generalized() { generalized_ = true; }
   void complete_now() { state_ = State::complete; }
 
+  // In a strict run. The loan ends just before `on_complete`.
+  Loan& borrow(const Buffers& buffers);
+
+  // For an operation that writes to its buffer before then.
+  void accept_writes();
+
  private:
+  void end_loans();
+
   virtual void begin() {}
 
   // Runs in the request's own rank. It must neither wait nor throw.
   virtual void on_complete(const kernel::Outcome& /*outcome*/) {}
 
   Ref<Communicator> comm_;
+  std::forward_list<Loan> loans_;
   kernel::RequestId id_{};
   State state_ = State::inactive;
   bool detached_ = false;

@@ -59,6 +59,47 @@ MISTAKES = {
     "null_function": (139, "seg;rank 2"),
     "leaked_request": (0, "warning;leaked;MPI_Irecv;3 more"),
     "unreceived_message": (0, "warning;rank 3 never received;tag 12"),
+    "aliased_gather": (0, "warning;MPI_Allgather;overlap"),
+    "aliased_scatterv": (0, "warning;rank 2;overlap"),
+    "false_no_precede": (0, "warning;MPI_MODE_NOPRECEDE"),
+    "freed_without_fence": (0, "warning;MPI_Win_free;epoch is still open"),
+    "finalized_with_lock": (0, "warning;MPI_Win_lock_all is still open"),
+    "too_many_communicators": (0, "warning;2046 communicators"),
+    "put_of_other_type": (3, "MPI_Put;MPI_INT;MPI_FLOAT"),
+    "alltoallv_types": (3, "MPI_Alltoallv;MPI_INT;MPI_FLOAT;rank 2"),
+    "alltoallw_types": (3, "MPI_Alltoallw;rank 1 does not send what rank 3 expects"),
+    "gatherv_members_swapped": (3, "type;rank 3 does not send what rank 0 expects"),
+    "neighbors_counts": (3, "MPI_Neighbor_allgather;counts"),
+    "replaced_by_other_type": (3, "type mismatch;MPI_INT;MPI_FLOAT"),
+    "short_bcast_with_errors_returned": (3, "MPI_Bcast;16 bytes;32 bytes"),
+    "long_bcast_is_returned": (0, "warning;MPI_Bcast;counts"),
+    "ops_differ_with_errors_returned": (3, "MPI_SUM;MPI_MAX"),
+}
+
+# The same for those that only --strict finds.
+STRICT_MISTAKES = {
+    "send_from_pending_receive": (0, "in use;MPI_Irecv;MPI_Send"),
+    "strided_receives_meet": (0, "in use;MPI_Irecv"),
+    "send_buffer_changed": (0, "send buffer was changed;MPI_Isend"),
+    "persistent_receive_changed": (0, "receive buffer was changed;MPI_Start"),
+    "result_of_collective_changed": (0, "receive buffer was changed;MPI_Iallgatherv"),
+    "ready_partition_changed": (0, "send buffer was changed;MPI_Pready"),
+    "sendrecv_overlaps": (0, "overlap;MPI_Sendrecv"),
+    "gathered_blocks_overlap": (0, "overlap each other;MPI_Gatherv"),
+    "count_beyond_memory": (3, "MPI_Send;65537 bytes;MPI_ERR_BUFFER"),
+    "puts_between_fences": (0, "race for bytes 4 to 7 of rank 0;rank 2: MPI_Put;rank 3: MPI_Put"),
+    "get_under_shared_lock": (0, "race;MPI_Accumulate;MPI_Get"),
+    "get_after_local_flush": (0, "race;MPI_Put;MPI_Get"),
+    "puts_in_one_exposure": (0, "race;MPI_Put"),
+    "store_meets_get": (0, "races with a store;bytes 8 to 11 of rank 0"),
+    "store_meets_put": (0, "races with a store;bytes 8 to 11 of rank 0"),
+    "origin_buffer_changed": (0, "send buffer was changed;MPI_Put"),
+    "put_of_unfinished_get": (0, "in use;MPI_Get;MPI_Put"),
+    "false_no_put": (0, "MPI_MODE_NOPUT;MPI_Put"),
+    "read_without_sync": (0, "race;'scratch';MPI_File_sync;MPI_File_write_at"),
+    "written_buffer_changed": (0, "send buffer was changed;MPI_File_iwrite_at"),
+    "leaked_objects": (0, "a communicator was;a group was;a datatype was;an op was;request was;"
+                          "a window was;a file was"),
 }
 
 
@@ -78,6 +119,11 @@ def marked_lines():
 
 
 FAULTS = marked_lines()
+SOURCE_OF = {case: source.stem for source in SOURCES
+             for case in re.findall(r"^CASE\((\w+)\)", source.read_text(), re.MULTILINE)}
+
+# Their correct cases free all that they make, and rely on no buffering.
+TIDY_SOURCES = {"buffers", "leaks", "pairs", "races"}
 
 
 def names_a_fault(text, case):
@@ -91,16 +137,16 @@ def program(build):
 
 
 @pytest.fixture(params=HOSTS)
-def run(request, tutti, program):
+def run(request, tutti, program, tmp_path):
     """run(case, *options), on each host."""
     return lambda case, *options: tutti("run", "-n", 4, "--quiet", "--ranks-as", request.param,
-                                        *options, program, case)
+                                        *options, program, case, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("case", MISTAKES)
+@pytest.mark.parametrize("case", [*MISTAKES, *STRICT_MISTAKES])
 def test_a_mistake_gets_its_status_cause_and_line(run, case):
-    status, words = MISTAKES[case]
-    result = run(case, "--poll-limit", 0.1)
+    status, words = (MISTAKES | STRICT_MISTAKES)[case]
+    result = run(case, "--poll-limit", 0.1, *(["--strict"] if case in STRICT_MISTAKES else []))
     assert result.returncode == status, result.stderr
     assert [word for word in words.split(";") if word.lower() not in result.stderr.lower()] == []
     assert names_a_fault(result.stderr, case), result.stderr
@@ -109,6 +155,13 @@ def test_a_mistake_gets_its_status_cause_and_line(run, case):
 @pytest.mark.parametrize("case", [case for case in FAULTS if case.startswith("ok_")])
 def test_a_correct_program_raises_no_alarm(run, case):
     result = run(case)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("case", [case for case, source in SOURCE_OF.items()
+                                  if case.startswith("ok_") and source in TIDY_SOURCES])
+def test_a_tidy_program_raises_no_alarm_under_strict(run, case):
+    result = run(case, "--strict")
     assert (result.returncode, result.stderr) == (0, "")
 
 

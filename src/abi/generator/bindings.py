@@ -13,6 +13,17 @@ COLLECTIVE_FORMS = {
     "persistent": "request = persist({});",
 }
 
+# The handles that a program must free, by the C type of a `new_` kind.
+MADE = {
+    "MPI_Comm*": "a communicator",
+    "MPI_Group*": "a group",
+    "MPI_Datatype*": "a datatype",
+    "MPI_Op*": "an op",
+    "MPI_Request*": "a persistent request",
+    "MPI_Win*": "a window",
+    "MPI_File*": "a file",
+}
+
 
 def raw_name(function: Function, parameter: Parameter) -> str:
     """A converted parameter leaves its name to the result of the conversion."""
@@ -36,6 +47,22 @@ def work(function: Function) -> list[str]:
     if not function.form:
         return list(function.body)
     return [COLLECTIVE_FORMS[function.form].format(" ".join(function.body))]
+
+
+def notes_of_handles(function: Function, row: int) -> list[str]:
+    """Other requests end by themselves, and Fortran's parameterised types count as predefined."""
+    if "_f90_" in function.name:
+        return []
+    persistent = function.name.removesuffix("_c").endswith("_init")
+    lines = []
+    for each in function.parameters:
+        c_type = function.c_type(each)
+        if not each.kind.name.startswith("new_") or c_type not in MADE \
+                or (c_type == "MPI_Request*" and not persistent):
+            continue
+        handle = ("blamed({})" if c_type == "MPI_File*" else "*{}").format(raw_name(function, each))
+        lines.append(f'note_handle({handle}, "{MADE[c_type]}", {row}, __builtin_frame_address(0));')
+    return lines
 
 
 def blamed_communicator(function: Function) -> str:
@@ -71,7 +98,7 @@ def statements(function: Function, row: int) -> list[str]:
         lines.append(f"enter({row}, __builtin_frame_address(0));")
 
     gives_value = any(line.startswith("result =") for line in function.body)
-    inner = [*conversions(function), *work(function)]
+    inner = [*conversions(function), *work(function), *notes_of_handles(function, row)]
     if gives_value:
         lines.append(f"{function.result} result;")
     lines += ["try {", "  {", *(f"    {line}" for line in inner), "  }"]
@@ -105,7 +132,8 @@ def write_bindings(table: Table) -> str:
     return "\n".join([
         NOTICE,
         "// NOLINTBEGIN",
-        *includes(["abi/arguments.hpp", "abi/call.hpp", "abi/runtime.hpp", *headers]),
+        *includes(["abi/arguments.hpp", "abi/call.hpp", "abi/leaks.hpp", "abi/runtime.hpp",
+                   *headers]),
         "",
         "// Some parameters are only checked, and some not even that.",
         '#pragma GCC diagnostic ignored "-Wunused-parameter"',

@@ -27,6 +27,7 @@ class Kind:
     c_type: str
     large_c_type: str
     conversion: str
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def split_list(text: str) -> list[str]:
 
 def read_kinds(path: Path) -> dict[str, Kind]:
     rows = (columns(line) for line in content_lines(path))
-    return {name: Kind(small, large or small, convert) for name, small, large, convert in rows}
+    return {name: Kind(small, large or small, convert, name)
+            for name, small, large, convert in rows}
 
 
 def parse_parameter(text: str, kinds: dict[str, Kind]) -> Parameter:

@@ -4,6 +4,7 @@
 // those of the other ranks. It is all plain data.
 
 #include <cstdint>
+#include <optional>
 
 #include "coll/language/call.hpp"
 #include "mpi/datatype/datatype.hpp"
@@ -16,7 +17,8 @@ struct Load {
   Signature signature = any_type;
 };
 
-// The bytes that ranks mean to send to each other, less those that they expect, in constant room.
+// What ranks mean to send to each other, less what they expect, in constant room. It counts bytes,
+// or else the periods of their types.
 class Balance {
  public:
   struct Gap {
@@ -81,7 +83,12 @@ struct CollectiveCall {
   Terms terms;
   Signature signature = any_type;
   bool errors_are_fatal = true;
+
+  // Then the ranks need agree only pair by pair, and the signature is just for a report.
+  bool is_pairwise = false;
+  bool has_untyped_block = false;
   Balance balance;
+  Balance balance_of_types;
 };
 
 // Whether each rank has a count of its own.

@@ -18,10 +18,9 @@ bool are_identical(const Terms& one, const Terms& other) {
   return std::memcmp(&one, &other, sizeof one) == 0;
 }
 
-// Where counts vary, a signature is of one predefined type, and any multiple of its size will do.
-std::uint64_t bytes_to_compare(const Terms& terms) {
-  constexpr std::uint64_t multiple_of_all_sizes = 480;
-  return has_list_of_counts(terms.collective) ? multiple_of_all_sizes : terms.bytes;
+bool signatures_agree(Signature one, Signature other, const Terms& terms) {
+  if (!has_list_of_counts(terms.collective)) return agree(one, other, terms.bytes);
+  return one == any_type || other == any_type || period_of(one) == period_of(other);
 }
 
 std::string nothing_more(const Terms& /*terms*/, Signature /*signature*/) {
@@ -64,6 +63,13 @@ std::string describe_imbalance(const Balance& balance) {
                      gap->to, gap->surplus > 0 ? ", which would be truncated" : "");
 }
 
+std::string describe_wrong_types(const Balance& balance) {
+  const std::optional<Balance::Gap> gap = balance.only_gap();
+  if (!gap) return "disagree about the type: several do not send what their receivers expect";
+  return fmt::format("disagree about the type: rank {} does not send what rank {} expects",
+                     gap->from, gap->to);
+}
+
 }  // namespace
 
 void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCall& call) {
@@ -76,9 +82,14 @@ void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCal
   }
   Entry& entry = current_->second;
   if (!call.errors_are_fatal) entry.errors_are_fatal = false;
+  if (call.is_pairwise) {
+    entry.is_pairwise = true;
+    if (call.has_untyped_block) entry.is_untyped = true;
+    entry.balance.add(call.balance);
+    entry.balance_of_types.add(call.balance_of_types);
+  }
   if (!are_identical(entry.first.terms, call.terms) || entry.first.signature != call.signature)
     compare(entry, {rank, site, call.terms, call.signature});
-  if (!call.balance.is_even()) entry.balance.add(call.balance);
   if (--entry.missing > 0) return;
   close(entry);
   entries_.erase(std::exchange(current_, entries_.end()));
@@ -99,20 +110,35 @@ void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCal
   if (ours.bytes != theirs.bytes)
     return differ("disagree about the counts, so data are truncated or missing", load_given);
 
+  if (entry.is_pairwise) {
+    if (entry.first.signature != caller.signature) entry.of_other_type = caller;
+    return;
+  }
   if (entry.first.signature == any_type || caller.signature == any_type) entry.is_untyped = true;
-  if (!agree(entry.first.signature, caller.signature, bytes_to_compare(ours)))
+  if (!signatures_agree(entry.first.signature, caller.signature, ours))
     entry.of_other_type = caller;
 }
 
 [[gnu::noinline]] void Ledger::close(Entry& entry) {
+  if (entry.is_pairwise) return close_pairwise(entry);
   if (entry.of_other_type && !entry.is_untyped)
     report(entry,
            between(entry.first, *entry.of_other_type, "disagree about the type", type_given));
-  if (entry.balance.is_even()) return;
-  report(entry, {.subject = describe_imbalance(entry.balance),
-                 .parties = {{entry.first.rank, entry.first.site}},
-                 .is_about_data = true,
-                 .may_be_returned = true});
+}
+
+void Ledger::close_pairwise(Entry& entry) {
+  const Caller& first = entry.first;
+  if (!entry.balance.is_even()) {
+    return report(entry, {.subject = describe_imbalance(entry.balance),
+                          .parties = {{first.rank, first.site}},
+                          .is_about_data = true,
+                          .may_be_returned = true});
+  }
+  if (entry.is_untyped || entry.balance_of_types.is_even()) return;
+  Disagreement found = between(first, entry.of_other_type.value_or(first),
+                               describe_wrong_types(entry.balance_of_types), type_given);
+  if (!entry.of_other_type) found.parties.pop_back();
+  report(entry, std::move(found));
 }
 
 void Ledger::report(Entry& entry, Disagreement disagreement) {

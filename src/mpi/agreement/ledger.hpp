@@ -50,13 +50,16 @@ class Ledger {
     std::int32_t missing = 0;
     bool errors_are_fatal = true;
     bool is_untyped = false;
+    bool is_pairwise = false;
     bool is_reported = false;
     std::optional<Caller> of_other_type;
     Balance balance;
+    Balance balance_of_types;
   };
 
   void compare(Entry& entry, const Caller& caller);
   void close(Entry& entry);
+  void close_pairwise(Entry& entry);
   void report(Entry& entry, Disagreement disagreement);
 
   Listener listener_;

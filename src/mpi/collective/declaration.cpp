@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "coll/inter/schedules.hpp"
 #include "mpi/collective/operation.hpp"
 #include "mpi/comm/details.hpp"
@@ -57,39 +60,92 @@ std::uint64_t digest_of_counts(const coll::Blocks& blocks, std::int64_t unit_byt
   return digest;
 }
 
-// None if it depends on a count, or if nothing has it.
+// One that does not depend on a count.
 Signature plain_signature_of(const Operand& operand) {
-  const Signature signature = operand.load_of_block().signature;
-  const bool is_empty = !operand.blocks().listed() && operand.blocks().count() == 0;
-  return is_empty || signature >= mixed_types ? any_type : signature;
+  if (operand.blocks().count() == 0) return any_type;
+  int block = 0;
+  while (operand.blocks()[block].empty())
+    ++block;
+  const Datatype& type = operand.type_of(block);
+  return type.signature() == mixed_types ? period_of(type) : type.signature();
 }
 
-// An operand has a block for each peer, or else one for the root.
-void add_to_balance(const Arrangement& given, Communicator& comm, Balance& balance) {
+// Enters what the rank sends to each of its peers, or expects from each. If the operand has just
+// one block, that is for all of them.
+void add_to_balances(const Operand& operand, bool sends, int self, int peers, auto peer_of,
+                     CollectiveCall& call) {
+  const coll::Blocks& blocks = operand.blocks();
+  const std::int64_t sign = sends ? 1 : -1;
+  const Datatype* type = nullptr;
+  Signature period = any_type;
+  for (int index = 0; index < peers && blocks.count() > 0; ++index) {
+    const int block = std::min(index, blocks.size() - 1);
+    const int peer = peer_of(index);
+    if (peer == proc_null || blocks[block].empty()) continue;
+    if (type != &operand.type_of(block)) {
+      type = &operand.type_of(block);
+      period = period_of(*type);
+      if (period == any_type) call.has_untyped_block = true;
+    }
+    const auto [from, to] = sends ? std::pair(self, peer) : std::pair(peer, self);
+    call.balance.add(from, to, sign * blocks[block].count);
+    call.balance_of_types.add(from, to, sign * period);
+  }
+}
+
+void declare_pairs(const Arrangement& given, Communicator& comm, CollectiveCall& call) {
+  using Kind = coll::Collective;
+  call.is_pairwise = true;
+  call.signature =
+      plain_signature_of(given.output.blocks().count() > 0 ? given.output : given.input);
   const int self = whole_of(comm).rank();
   const int first_peer = comm.is_inter() ? as_inter(comm).rank_in_whole(0) : 0;
-  const auto peer_of = [&](const coll::Blocks& blocks, int block) {
-    return blocks.listed() ? first_peer + block : given.root;
-  };
-  const coll::Blocks& sent = given.input.blocks();
-  for (int block = 0; block < sent.size(); ++block) {
-    if (!sent[block].empty()) balance.add(self, peer_of(sent, block), sent[block].count);
+  const bool has_root = given.collective == Kind::gatherv || given.collective == Kind::scatterv;
+  for (const bool sends : {true, false}) {
+    const Operand& operand = sends ? given.input : given.output;
+    if (given.among_neighbors) {
+      const Neighbours around = neighbours(comm);
+      const std::span<const int> peers = sends ? around.destinations : around.sources;
+      add_to_balances(
+          operand, sends, self, static_cast<int>(peers.size()),
+          [&](int index) { return peers[index]; }, call);
+    } else if (has_root && !operand.blocks().listed()) {
+      add_to_balances(
+          operand, sends, self, 1, [&](int) { return given.root; }, call);
+    } else {
+      add_to_balances(
+          operand, sends, self, comm.peer_count(), [&](int index) { return first_peer + index; },
+          call);
+    }
   }
-  const coll::Blocks& expected = given.output.blocks();
-  for (int block = 0; block < expected.size(); ++block) {
-    if (!expected[block].empty())
-      balance.add(peer_of(expected, block), self, -expected[block].count);
-  }
+}
+
+void declare_allgatherv(const Arrangement& given, const Communicator& comm, CollectiveCall& call) {
+  call.terms.bytes = digest_of_counts(given.output.blocks(), 1);
+  call.signature = plain_signature_of(given.output);
+  const Signature sent = plain_signature_of(given.input);
+  const bool is_alike = period_of(sent) == period_of(call.signature);
+  const std::uint64_t own = given.output.blocks()[comm.rank()].count;
+  check_own_loads({given.input.load_of_block().bytes, is_alike ? call.signature : sent},
+                  {own, call.signature}, comm);
+}
+
+// The groups of an intercommunicator each cut the same vector in their own way.
+void declare_reduce_scatter(const Arrangement& given, const Communicator& comm,
+                            CollectiveCall& call) {
+  const coll::Blocks& blocks = given.input.blocks();
+  const Datatype& type = given.input.type_of(0);
+  call.terms.bytes =
+      comm.is_inter() ? blocks.count() * type.size() : digest_of_counts(blocks, type.size());
+  call.signature = has_list_of_counts(given.collective) ? plain_signature_of(given.input)
+                                                        : signature_of(type, blocks.count());
 }
 
 void declare_data(const Arrangement& given, Communicator& comm, CollectiveCall& call) {
   using Kind = coll::Collective;
   switch (given.collective) {
-    case Kind::allgather:
-    case Kind::alltoall:
-    case Kind::reduce_scatter_block:
-      if (comm.is_inter()) return;  // each direction has counts of its own
-      [[fallthrough]];
+    case Kind::barrier:
+      return;
     case Kind::allreduce:
     case Kind::bcast:
     case Kind::exscan:
@@ -98,30 +154,20 @@ void declare_data(const Arrangement& given, Communicator& comm, CollectiveCall& 
     case Kind::scan:
     case Kind::scatter:
       return declare_equal_blocks(given, comm, call);
-    case Kind::allgatherv: {
-      if (comm.is_inter()) return;
-      const std::uint64_t own = given.output.blocks()[comm.rank()].count;
-      call.terms.bytes = digest_of_counts(given.output.blocks(), 1);
-      call.signature = plain_signature_of(given.output);
-      return check_own_loads({given.input.load_of_block().bytes, plain_signature_of(given.input)},
-                             {own, call.signature}, comm);
-    }
-    case Kind::reduce_scatter:
-      if (comm.is_inter() || !given.reduction) return;
-      call.terms.bytes = digest_of_counts(given.input.blocks(), given.reduction->type().size());
-      call.signature = plain_signature_of(given.output);
-      return;
-    case Kind::gatherv:
-    case Kind::scatterv: {
-      const bool uses_input = given.input.blocks().listed() || !is_present(given.output);
-      call.signature = plain_signature_of(uses_input ? given.input : given.output);
+    case Kind::allgather:
+    case Kind::alltoall:
+      return comm.is_inter() ? declare_pairs(given, comm, call)
+                             : declare_equal_blocks(given, comm, call);
+    case Kind::allgatherv:
+      return comm.is_inter() ? declare_pairs(given, comm, call)
+                             : declare_allgatherv(given, comm, call);
+    case Kind::reduce_scatter_block:
+      if (!comm.is_inter()) return declare_equal_blocks(given, comm, call);
       [[fallthrough]];
-    }
-    case Kind::alltoallv:
-    case Kind::alltoallw:
-      return add_to_balance(given, comm, call.balance);
-    default:  // a barrier has no data, and neighbours need agree only in pairs
-      return;
+    case Kind::reduce_scatter:
+      return declare_reduce_scatter(given, comm, call);
+    default:
+      return declare_pairs(given, comm, call);
   }
 }
 

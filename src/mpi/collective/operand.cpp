@@ -1,8 +1,10 @@
 #include "mpi/collective/operand.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "mpi/communicator.hpp"
 #include "mpi/datatype/signature.hpp"
 #include "mpi/error.hpp"
 
@@ -73,13 +75,15 @@ Operand::Operand(const void* buffer, Integers counts, const Datatype* type, int 
 }
 
 Operand::Operand(const Spread& spread, int blocks, Form form)
-    : address_(reinterpret_cast<kernel::Address>(spread.buffer)) {
+    : address_(reinterpret_cast<kernel::Address>(spread.buffer)),
+      type_(spread.type),
+      is_copy_on_purpose_(form.copied) {
   check_array(spread.counts, blocks, form.area);
   check_array(spread.displacements, blocks, form.area);
   std::vector<coll::Buffer> list;
   list.reserve(blocks);
   bool copied = form.copied;
-  if (spread.type != nullptr) load_of_block_.signature = spread.type->signature();
+  if (spread.type_of) types_.reserve(blocks);
   for (int index = 0; index < blocks; ++index) {
     const Elements block = spread[index];
     check_elements(block, form.area);
@@ -90,6 +94,7 @@ Operand::Operand(const Spread& spread, int blocks, Form form)
     list.push_back(
         {form.area, static_cast<coll::Count>(start - address_), block.type->bytes(block.count)});
     copied = copied || !offset;
+    if (spread.type_of) types_.push_back(block.type);
   }
 
   if (copied) {
@@ -107,6 +112,8 @@ Operand::Operand(const Spread& spread, int blocks, Form form)
 coll::Buffer Operand::adopt(const Elements& whole, Form form) {
   check_buffer(whole.buffer, whole, form.area);
   const Datatype& type = *whole.type;
+  type_ = &type;
+  is_copy_on_purpose_ = form.copied;
   const std::optional<std::int64_t> offset = type.offset_if_in_one_piece(whole.count);
   if (offset && !form.copied) {
     address_ = reinterpret_cast<kernel::Address>(whole.buffer) + *offset;
@@ -130,6 +137,70 @@ bool Operand::coincides_with(const Operand& other) const {
     return !operand.packed_ && !operand.blocks_.listed() && operand.blocks_.count() > 0;
   };
   return is_own_memory(*this) && is_own_memory(other) && address_ == other.address_;
+}
+
+Interval Operand::place_of(coll::Buffer buffer, std::int64_t unit_bytes) const {
+  const kernel::Address begin = address_ + buffer.offset * unit_bytes;
+  return {begin, begin + buffer.count * unit_bytes};
+}
+
+bool Operand::plainly_overlaps(const Operand& other, std::int64_t unit_bytes) const {
+  if (packed_ || other.packed_) return false;
+  if (other.blocks_.listed()) return !blocks_.listed() && other.plainly_overlaps(*this, unit_bytes);
+  const Interval theirs = other.place_of(other.blocks_.whole(), unit_bytes);
+  const auto overlaps = [&](coll::Buffer buffer) {
+    const Interval ours = place_of(buffer, unit_bytes);
+    return std::max(ours.begin, theirs.begin) < std::min(ours.end, theirs.end);
+  };
+  if (!blocks_.listed()) return overlaps(blocks_.whole());
+  for (int block = 0; block < blocks_.size(); ++block) {
+    if (overlaps(blocks_[block])) return true;
+  }
+  return false;
+}
+
+Footprint Operand::footprint(std::int64_t unit_bytes, std::span<const int> peers) const {
+  std::vector<Interval> intervals;
+  const bool has_part_for_each = std::ssize(parts_) == blocks_.size();
+  for (int block = 0; block < blocks_.size(); ++block) {
+    if (std::ssize(peers) == blocks_.size() && peers[block] == proc_null) continue;
+    const Interval place = place_of(blocks_[block], unit_bytes);
+    if (place.size() == 0) continue;
+    if (!packed_) {
+      intervals.push_back(place);
+      continue;
+    }
+    const Part& part = parts_[has_part_for_each ? block : 0];
+    const auto elements_in = [&](std::uint64_t bytes) {
+      return static_cast<std::int64_t>(bytes) / part.type->size();
+    };
+    const std::int64_t first = has_part_for_each ? 0 : elements_in(place.begin - address_);
+    append_intervals(intervals,
+                     reinterpret_cast<kernel::Address>(part.buffer) + first * part.type->extent(),
+                     part.type->pattern(elements_in(place.size())));
+  }
+  return Footprint(std::move(intervals));
+}
+
+void Operand::use_copy(std::int64_t unit_bytes) {
+  if (packed_) return;
+  const auto add_part = [&](coll::Buffer buffer) {
+    parts_.push_back({reinterpret_cast<void*>(place_of(buffer, unit_bytes).begin),
+                      buffer.count * unit_bytes, TypeRef(Datatype::of(Predefined::byte))});
+  };
+  if (blocks_.listed()) {
+    std::vector<coll::Buffer> list;
+    coll::Count packed = 0;
+    for (int block = 0; block < blocks_.size(); ++block) {
+      const coll::Buffer own = blocks_[block];
+      add_part(own);
+      list.push_back({own.area, std::exchange(packed, packed + own.count), own.count});
+    }
+    blocks_ = coll::Blocks(std::move(list));
+  } else {
+    add_part(blocks_.whole());
+  }
+  stage();
 }
 
 void Operand::load() const {

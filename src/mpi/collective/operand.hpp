@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "coll/language/buffer.hpp"
 #include "kernel/vocabulary.hpp"
 #include "mpi/agreement/collective_call.hpp"
 #include "mpi/collective/arguments.hpp"
+#include "mpi/misuse/footprint.hpp"
 
 namespace tutti::mpi {
 
@@ -33,11 +35,26 @@ class Operand {
   const coll::Blocks& blocks() const { return blocks_; }
   kernel::Address address() const { return address_; }
 
-  // If the blocks are a list, it has no size, and the signature of their one datatype.
+  // Unless the blocks are a list.
   Load load_of_block() const { return load_of_block_; }
 
   // Whether both are the program's own memory, and start at the same byte.
   bool coincides_with(const Operand& other) const;
+
+  // Only during the call that made it.
+  const Datatype& type_of(int block) const { return types_.empty() ? *type_ : *types_[block]; }
+
+  // It stands for MPI_IN_PLACE, or for a buffer that the rank does not have.
+  bool is_copy_on_purpose() const { return is_copy_on_purpose_; }
+
+  // A quick test, which knows only of the program's own memory and of one list of blocks.
+  bool plainly_overlaps(const Operand& other, std::int64_t unit_bytes) const;
+
+  // In the program's memory. If each block has a peer, those of proc_null are left out.
+  Footprint footprint(std::int64_t unit_bytes, std::span<const int> peers) const;
+
+  // From now on there is a packed copy.
+  void use_copy(std::int64_t unit_bytes);
 
   // To and from the packed copy, if there is one.
   void load() const;
@@ -52,10 +69,14 @@ class Operand {
 
   coll::Buffer adopt(const Elements& whole, Form form);
   void stage();
+  Interval place_of(coll::Buffer buffer, std::int64_t unit_bytes) const;
 
   coll::Blocks blocks_;
   kernel::Address address_ = 0;
   Load load_of_block_;
+  const Datatype* type_ = nullptr;
+  std::vector<const Datatype*> types_;  // if each block has its own
+  bool is_copy_on_purpose_ = false;
   std::vector<Part> parts_;  // of the packed copy
   std::unique_ptr<std::byte[]> packed_;
 };

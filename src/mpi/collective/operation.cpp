@@ -20,13 +20,16 @@ Operation::Operation(Communicator& comm, Arrangement&& arrangement)
             .input = arrangement_.input.blocks(),
             .output = arrangement_.output.blocks(),
             .surroundings = &surroundings_,
-            .in_place = arrangement_.in_place},
+            .in_place = arrangement_.in_place,
+            .few_elements = arrangement_.few_elements},
       channel_{whole().group().get(), kernel::collective_context(comm.context()),
                whole_of(comm).next_collective_tag()} {
   if (const std::optional<Reduction>& reduction = arrangement_.reduction) {
     call_.unit_bytes = reduction->type().size();
     call_.commutative = reduction->commutative();
     call_.builtin_op = reduction->is_builtin();
+    const std::optional<Predefined> id = reduction->type().id();
+    call_.associative = call_.builtin_op && id && facts(*id).number <= Number::u64;
     call_.builtin_type = reduction->type().is_predefined();
   }
 }
@@ -81,6 +84,7 @@ void Operation::store_output() const {
 
 void Operation::perform() {
   declare(Terms::Form::blocking);
+  check_buffers();
   prepare_run();
   const kernel::RequestId request = run_->start();
   executor().port().finish({&request, 1}, {});
@@ -101,6 +105,7 @@ void Operation::make_persistent() {
 }
 
 void Operation::begin() {
+  borrow_buffers();
   prepare_run();
   await(run_->start());
 }

@@ -26,6 +26,8 @@ struct Arrangement {
   Operand output;
   Output use = Output::written;
   bool in_place = false;
+  bool few_elements = false;
+  bool among_neighbors = false;
   std::optional<Reduction> reduction;
 };
 
@@ -56,6 +58,11 @@ class Operation final : public Request {
   void announce(trace::Announcer& announcer) const;
   Occasion occasion() const;
   void declare(Terms::Form form) const;
+  std::int64_t unit_bytes() const;
+  bool reads_its_output() const;
+  Buffers buffers() const;
+  void check_buffers() const;
+  void borrow_buffers();
   bool is_folded_away() const;
   void prepare_run();
   void store_output() const;

@@ -81,7 +81,8 @@ OperationRef exchange_with_neighbors(Collective collective, const auto& send, co
       Arrangement{.collective = collective,
                   .input = Operand(send, send_blocks, bytes_in),
                   .output = Operand(receive, static_cast<int>(around.sources.size()), bytes_out),
-                  .use = Output::partly_written});
+                  .use = Output::partly_written,
+                  .among_neighbors = true});
 }
 
 }  // namespace
@@ -95,7 +96,13 @@ OperationRef bcast(const Elements& data, int root, Communicator& comm) {
   Arrangement call{.collective = Collective::bcast,
                    .root = role.root,
                    .use = role.is_root ? Output::read : Output::written};
-  if (role.is_root || role.is_member) call.output = Operand(data, 1, bytes_out);
+  if (role.is_root || role.is_member) {
+    call.output = Operand(data, 1, bytes_out);
+    // Ranks' counts may differ, but they agree on the number of basic elements.
+    const int ranks = comm.peer_count();
+    call.few_elements = !comm.is_inter() && data.type->bytes(data.count) >= ranks &&
+                        data.count * data.type->shape().elements < ranks;
+  }
   return make_ref<Operation>(comm, std::move(call));
 }
 

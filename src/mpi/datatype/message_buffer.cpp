@@ -2,6 +2,20 @@
 
 namespace tutti::mpi {
 
+SendBuffer SendBuffer::copy_of(const void* buffer, std::int64_t count, const Datatype& type) {
+  SendBuffer copy;
+  copy.region_.bytes = type.bytes(count);
+  copy.stage(buffer, count, type);
+  return copy;
+}
+
+ReceiveBuffer ReceiveBuffer::staged(void* buffer, std::int64_t count, const Datatype& type) {
+  ReceiveBuffer room;
+  room.region_.bytes = type.bytes(count);
+  room.stage(buffer, count, type);
+  return room;
+}
+
 void SendBuffer::stage(const void* buffer, std::int64_t count, const Datatype& type) {
   packed_ = std::make_unique_for_overwrite<std::byte[]>(region_.bytes);
   type.pack(buffer, count, packed_.get());

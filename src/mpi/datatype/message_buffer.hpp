@@ -34,6 +34,9 @@ class SendBuffer {
     if (!describe(buffer, count, type, region_)) stage(buffer, count, type);
   }
 
+  // For data whose own place is about to be overwritten.
+  static SendBuffer copy_of(const void* buffer, std::int64_t count, const Datatype& type);
+
   const kernel::Region& region() const { return region_; }
   bool is_staged() const { return packed_ != nullptr; }
 
@@ -50,6 +53,9 @@ class ReceiveBuffer {
   ReceiveBuffer(void* buffer, std::int64_t count, const Datatype& type) {
     if (!describe(buffer, count, type, region_)) stage(buffer, count, type);
   }
+
+  // One that leaves the program's memory alone until `deliver`.
+  static ReceiveBuffer staged(void* buffer, std::int64_t count, const Datatype& type);
 
   const kernel::Region& region() const { return region_; }
   bool is_staged() const { return staging_ != nullptr; }

@@ -1,5 +1,6 @@
 #include "mpi/datatype/signature.hpp"
 
+#include <array>
 #include <optional>
 
 #include "mpi/datatype/derived_type.hpp"
@@ -66,7 +67,24 @@ Signature as_digest(Signature signature, std::uint64_t bytes) {
   return type ? as_digest(*type, bytes) : signature;
 }
 
+Signature find_period(const Datatype& type) {
+  return digest_of_element(type, type.size()).hash_of_period() | digest_bit;
+}
+
 }  // namespace
+
+Signature period_of(const Datatype& type) {
+  return type.signature() == mixed_types ? find_period(type) : period_of(type.signature());
+}
+
+Signature period_of(Signature signature) {
+  const Datatype* type = predefined_type_of(signature);
+  if (type == nullptr) return signature;
+  static std::array<Signature, predefined_count> periods{};
+  Signature& period = periods[signature - 1];
+  if (period == any_type) period = find_period(*type);
+  return period;
+}
 
 Signature signature_of_predefined(Predefined id) {
   const bool is_untyped = id == Predefined::byte || id == Predefined::packed;
@@ -95,6 +113,12 @@ bool agree(Signature one, Signature other, std::uint64_t bytes) {
 bool fits(Signature sent, std::uint64_t bytes, const Datatype& type) {
   if (sent == any_type || type.signature() == any_type) return true;
   return as_digest(sent, bytes) == as_digest(type, bytes);
+}
+
+bool types_agree(const Datatype& one, const Datatype& other, std::uint64_t bytes) {
+  if (&one == &other || bytes == 0) return true;
+  if (one.signature() == other.signature() && one.signature() != mixed_types) return true;
+  return one.signature() == any_type || fits(as_digest(one, bytes), bytes, other);
 }
 
 std::string_view name_of_signature(Signature signature) {

@@ -28,6 +28,16 @@ bool agree(Signature one, Signature other, std::uint64_t bytes);
 // Whether a message may be received as elements of this type, the last of which may be unfinished.
 bool fits(Signature sent, std::uint64_t bytes, const Datatype& type);
 
+// Of the first bytes of a row of elements of each type.
+bool types_agree(const Datatype& one, const Datatype& other, std::uint64_t bytes);
+
+// Where counts vary: a signature that is the same for any number of elements. Equally many bytes of
+// two types agree if these are equal, or if either is `any_type`.
+Signature period_of(const Datatype& type);
+
+// Of a predefined type's signature. Any other is left as it is.
+Signature period_of(Signature signature);
+
 // Such as "MPI_INT", or "mixed types".
 std::string_view name_of_signature(Signature signature);
 

@@ -26,6 +26,18 @@ class TypeDigest {
     return all;
   }
 
+  // A hash that the list shares with all its repetitions, and that is below 2^31 too.
+  std::uint32_t hash_of_period() const {
+    // Repeating multiplies the hash and shift_ - 1 by the same number, so their quotient stays.
+    std::uint64_t quotient = hash_;
+    std::uint64_t power = shift_ - 1;
+    for (std::uint64_t exponent = prime - 2; exponent > 0;
+         exponent /= 2, power = power * power % prime) {
+      if (exponent % 2 == 1) quotient = quotient * power % prime;
+    }
+    return static_cast<std::uint32_t>(quotient);
+  }
+
  private:
   static constexpr std::uint64_t prime = (std::uint64_t{1} << 31) - 1;
   static constexpr std::uint64_t base = 48271;  // a primitive root

@@ -21,6 +21,7 @@ class FileRequest final : public Request, kernel::Chore {
         data_(access.data),
         offset_(offset),
         writes_(access.writes) {
+    if (is_strict(communicator())) borrow_buffer();
     if (writes_) move_data();
     if (!access.collective || communicator().size() == 1) {
       await(use_file_system());
@@ -44,6 +45,12 @@ class FileRequest final : public Request, kernel::Chore {
  private:
   kernel::Port& port() const { return communicator().process().port(); }
 
+  void borrow_buffer() {
+    const Footprint buffer(data_.buffer, data_.count, *data_.type);
+    borrow(writes_ ? Buffers{.read = buffer} : Buffers{.written = buffer});
+    call_ = communicator().process().current_call();
+  }
+
   // A failure is kept for later, so that the other ranks of a collective do not wait in vain.
   void move_data() {
     try {
@@ -52,6 +59,9 @@ class FileRequest final : public Request, kernel::Chore {
     } catch (const std::exception&) {
       failure_ = std::current_exception();
     }
+    if (!is_strict(communicator())) return;
+    accept_writes();
+    file_->note_access(offset_, moved_.in_file, writes_, call_);
   }
 
   kernel::RequestId use_file_system() {
@@ -78,6 +88,7 @@ class FileRequest final : public Request, kernel::Chore {
   std::int64_t offset_;
   bool writes_;
   Items moved_;
+  Culprit call_;
   std::exception_ptr failure_;
   OperationRef meeting_;
   kernel::RequestId step_{};

@@ -71,6 +71,7 @@ void File::close() {
   wait(comm_->process().port(), split_.get());
   split_ = {};
   wait_for_file_system(comm_->process());
+  look_for_races();
   meet(*comm_);
   if (mode_.delete_on_close) {
     on_one_rank(*comm_, 0, [&] {
@@ -117,10 +118,28 @@ void File::preallocate(std::int64_t bytes) {
 // Every write is visible to all as soon as it is made.
 void File::sync() {
   wait_for_file_system(comm_->process());
+  look_for_races();
+}
+
+bool File::may_race() const {
+  return is_strict(*comm_) && mode_.writes && !atomic_ && comm_->size() > 1;
+}
+
+void File::note_access(std::int64_t offset, std::int64_t bytes, bool writes, const Culprit& call) {
+  if (!may_race()) return;
+  view_.for_each_run(offset, bytes, [&](std::uint64_t at, std::uint64_t length) {
+    accesses_.add({at, at + length}, writes, call);
+    return true;
+  });
+}
+
+void File::look_for_races() {
+  if (may_race()) accesses_.compare_with_others(*comm_, name_);
 }
 
 void File::set_atomic(bool atomic) {
   require_same(*comm_, atomic ? 1 : 0, "flag");
+  if (atomic) look_for_races();
   atomic_ = atomic;
 }
 

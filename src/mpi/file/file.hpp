@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "mpi/file/consistency.hpp"
 #include "mpi/file/real_file.hpp"
 #include "mpi/file/view.hpp"
 #include "mpi/info.hpp"
@@ -64,6 +65,9 @@ class File : public Object {
   std::int64_t advance_shared(std::int64_t etypes);
   std::int64_t advance_in_order(std::int64_t etypes);
 
+  // In a strict run, after an access has moved these bytes of the view.
+  void note_access(std::int64_t offset, std::int64_t bytes, bool writes, const Culprit& call);
+
   // The split collective that has begun, if any.
   Ref<Request>& split() { return split_; }
 
@@ -73,6 +77,8 @@ class File : public Object {
 
  private:
   std::int64_t sought(std::int64_t offset, Whence whence, std::int64_t current);
+  bool may_race() const;
+  void look_for_races();
 
   Ref<Communicator> comm_;
   std::string name_;
@@ -84,6 +90,7 @@ class File : public Object {
   std::int64_t position_ = 0;
   std::shared_ptr<std::int64_t> shared_position_;
   Ref<Request> split_;
+  FileAccesses accesses_;
 };
 
 void delete_file(Process& process, std::string_view name);

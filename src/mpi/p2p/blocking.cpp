@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "mpi/p2p/packed_copy.hpp"
-
 namespace tutti::mpi {
 namespace {
 
@@ -13,13 +11,14 @@ namespace {
   return receive(comm, in);
 }
 
-}  // namespace
+[[gnu::cold, gnu::noinline]] void check_both_buffers(Process& process, const Outgoing& out,
+                                                     const Incoming& in) {
+  check_buffers(process, {{out.buffer, out.count, out.type}, {in.buffer, in.count, in.type}});
+}
 
-Status send_and_receive(Communicator& comm, const Outgoing& out, const Incoming& in) {
-  if (out.peer == proc_null || in.peer == proc_null) return send_or_receive(comm, out, in);
-
+[[gnu::always_inline]] inline Status exchange(Communicator& comm, const SendBuffer& sent,
+                                              const Outgoing& out, const Incoming& in) {
   const bool local_copy = out.peer == comm.rank() && in.peer == comm.rank() && !comm.is_inter();
-  const SendBuffer sent(out.buffer, out.count, out.type);
   const ReceiveBuffer received(in.buffer, in.count, in.type);
   const std::array ids{post_send(comm, sent.region(), out, SendMode::standard,
                                  /*blocking=*/false, local_copy),
@@ -29,9 +28,19 @@ Status send_and_receive(Communicator& comm, const Outgoing& out, const Incoming&
   return deliver(received, in.type, outcomes[1], comm);
 }
 
+}  // namespace
+
+Status send_and_receive(Communicator& comm, const Outgoing& out, const Incoming& in) {
+  if (out.peer == proc_null || in.peer == proc_null) return send_or_receive(comm, out, in);
+  if (is_strict(comm)) check_both_buffers(comm.process(), out, in);
+  return exchange(comm, SendBuffer(out.buffer, out.count, out.type), out, in);
+}
+
 Status send_and_replace(Communicator& comm, const Incoming& in, int to, int send_tag) {
-  const PackedCopy copy({in.buffer, in.count, in.type, to, send_tag});
-  return send_and_receive(comm, copy.message(), in);
+  const Outgoing out{in.buffer, in.count, in.type, to, send_tag};
+  if (out.peer == proc_null || in.peer == proc_null) return send_or_receive(comm, out, in);
+  if (is_strict(comm)) check_receive_buffer(comm.process(), in.buffer, in.count, in.type);
+  return exchange(comm, SendBuffer::copy_of(in.buffer, in.count, in.type), out, in);
 }
 
 }  // namespace tutti::mpi

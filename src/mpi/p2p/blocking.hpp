@@ -8,6 +8,7 @@ namespace tutti::mpi {
 
 [[gnu::always_inline]] inline void send(Communicator& comm, const Outgoing& out, SendMode mode) {
   if (out.peer == proc_null) return;
+  if (is_strict(comm)) check_send_buffer(comm.process(), out.buffer, out.count, out.type);
   const SendBuffer buffer(out.buffer, out.count, out.type);
   const kernel::RequestId id = post_send(comm, buffer.region(), out, mode, /*blocking=*/true);
   comm.process().port().finish({&id, 1}, {});
@@ -15,6 +16,7 @@ namespace tutti::mpi {
 
 [[gnu::always_inline]] inline Status receive(Communicator& comm, const Incoming& in) {
   if (in.peer == proc_null) return from_nobody;
+  if (is_strict(comm)) check_receive_buffer(comm.process(), in.buffer, in.count, in.type);
   const ReceiveBuffer buffer(in.buffer, in.count, in.type);
   const kernel::RequestId id = post_receive(comm, buffer.region(), in.peer, in.tag);
   kernel::Outcome outcome;

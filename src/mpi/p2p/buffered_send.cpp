@@ -4,7 +4,6 @@
 #include "mpi/p2p/attached_buffer.hpp"
 #include "mpi/p2p/completion.hpp"
 #include "mpi/p2p/freed_requests.hpp"
-#include "mpi/p2p/packed_copy.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -14,13 +13,11 @@ class BufferedMessage final : public Request {
  public:
   BufferedMessage(Communicator& comm, const Outgoing& out, AttachedBuffer& buffer)
       : Request(comm, false),
-        copy_(out),
-        bytes_(copy_.message().count),
+        copy_(SendBuffer::copy_of(out.buffer, out.count, out.type)),
+        bytes_(out.type.bytes(out.count)),
         buffer_(buffer),
         ticket_(buffer.take(bytes_)) {
-    const kernel::Region data{reinterpret_cast<kernel::Address>(copy_.data()),
-                              static_cast<std::uint64_t>(bytes_)};
-    const kernel::RequestId posted = post_send(comm, data, out, SendMode::standard);
+    const kernel::RequestId posted = post_send(comm, copy_.region(), out, SendMode::standard);
     await(posted, comm.process().port().peek(posted).has_value());
     if (detached()) leave_buffer();
   }
@@ -33,7 +30,7 @@ class BufferedMessage final : public Request {
   }
   void leave_buffer() { buffer_->give_back(ticket_, bytes_); }
 
-  PackedCopy copy_;
+  SendBuffer copy_;
   std::int64_t bytes_;
   Ref<AttachedBuffer> buffer_;
   AttachedBuffer::Ticket ticket_;
@@ -61,6 +58,8 @@ class BufferedSend final : public Request {
   void begin() override {
     cancelled_ = false;
     if (out_.peer == proc_null) return complete_now();
+    if (is_strict(communicator()))
+      check_send_buffer(communicator().process(), out_.buffer, out_.count, out_.type);
     AttachedBuffer& buffer = buffer_for(communicator());
     buffer.check_room(out_.type.bytes(out_.count));
     message_ = make_ref<BufferedMessage>(communicator(), out_, buffer);

@@ -51,6 +51,7 @@ class FreedRequests {
 }  // namespace
 
 void free_request(Request& request) {
+  request.forget_loans();
   if (!request.pending() || request.collect()) return;
   request.communicator().process().local<FreedRequests>().keep(request);
 }

@@ -1,10 +1,8 @@
 #include "mpi/p2p/nonblocking.hpp"
 
-#include <optional>
 #include <vector>
 
 #include "mpi/error.hpp"
-#include "mpi/p2p/packed_copy.hpp"
 #include "mpi/recycled.hpp"
 
 namespace tutti::mpi {
@@ -30,13 +28,22 @@ class Sending : public MessageRequest {
 
   void post(const Outgoing& out, SendMode mode) {
     if (out.peer == proc_null) return complete_now();
-    buffer_ = SendBuffer(out.buffer, out.count, out.type);
+    if (is_strict(communicator())) borrow_buffer(out);
+    post(SendBuffer(out.buffer, out.count, out.type), out, mode);
+  }
+
+  void post(SendBuffer buffer, const Outgoing& out, SendMode mode) {
+    buffer_ = std::move(buffer);
     const kernel::RequestId posted =
         post_send(communicator(), buffer_.region(), out, mode, /*blocking=*/persistent());
     await(posted, communicator().process().port().peek(posted).has_value());
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] void borrow_buffer(const Outgoing& out) {
+    borrow({.read = {out.buffer, out.count, out.type}});
+  }
+
   void on_complete(const kernel::Outcome& outcome) override { cancelled_ = outcome.cancelled; }
 
   bool cancelled_ = false;
@@ -53,11 +60,18 @@ class Receiving : public MessageRequest {
 
   void post(const Incoming& in) {
     if (in.peer == proc_null) return complete_now();
-    buffer_ = ReceiveBuffer(in.buffer, in.count, in.type);
+    buffer_ = is_strict(communicator()) ? borrowed_buffer(in)
+                                        : ReceiveBuffer(in.buffer, in.count, in.type);
     await(post_receive(communicator(), buffer_.region(), in.peer, in.tag));
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] ReceiveBuffer borrowed_buffer(const Incoming& in) {
+    if (borrow({.written = {in.buffer, in.count, in.type}}).guards_writes())
+      return ReceiveBuffer::staged(in.buffer, in.count, in.type);
+    return {in.buffer, in.count, in.type};
+  }
+
   void on_complete(const kernel::Outcome& outcome) override {
     status_ = deliver(buffer_, *type_, outcome, communicator());
   }
@@ -71,6 +85,18 @@ class SingleSend final : public Sending, public Recycled<SingleSend> {
  public:
   SingleSend(Communicator& comm, const Outgoing& out, SendMode mode) : Sending(comm, false) {
     post(out, mode);
+  }
+};
+
+// Its buffer is free at once.
+class CopiedSend final : public Sending {
+ public:
+  CopiedSend(Communicator& comm, const Outgoing& out) : Sending(comm, false) {
+    if (out.peer == proc_null) {
+      complete_now();
+    } else {
+      post(SendBuffer::copy_of(out.buffer, out.count, out.type), out, SendMode::standard);
+    }
   }
 };
 
@@ -108,12 +134,8 @@ class PersistentReceive final : public Receiving {
 // A send and a receive behind one request.
 class Exchange final : public Request, kernel::Chore {
  public:
-  Exchange(Communicator& comm, const Outgoing& out, const Incoming& in,
-           std::optional<PackedCopy> copy)
-      : Request(comm, false),
-        copy_(std::move(copy)),
-        send_(start_send(comm, out, SendMode::standard)),
-        receive_(start_receive(comm, in)) {
+  Exchange(Communicator& comm, Ref<Request> send, const Incoming& in)
+      : Request(comm, false), send_(std::move(send)), receive_(start_receive(comm, in)) {
     await(port().open());
     std::vector<kernel::RequestId> ids;
     for (const Request* part : {send_.get(), receive_.get()}) {
@@ -135,7 +157,6 @@ class Exchange final : public Request, kernel::Chore {
     port().close(id());
   }
 
-  std::optional<PackedCopy> copy_;
   Ref<Request> send_;
   Ref<Request> receive_;
 };
@@ -159,13 +180,12 @@ Ref<Request> persistent_receive(Communicator& comm, const Incoming& in) {
 }
 
 Ref<Request> start_send_and_receive(Communicator& comm, const Outgoing& out, const Incoming& in) {
-  return make_ref<Exchange>(comm, out, in, std::nullopt);
+  return make_ref<Exchange>(comm, start_send(comm, out, SendMode::standard), in);
 }
 
 Ref<Request> start_send_and_replace(Communicator& comm, const Incoming& in, int to, int send_tag) {
-  PackedCopy copy({in.buffer, in.count, in.type, to, send_tag});
-  const Outgoing out = copy.message();
-  return make_ref<Exchange>(comm, out, in, std::move(copy));
+  const Outgoing out{in.buffer, in.count, in.type, to, send_tag};
+  return make_ref<Exchange>(comm, make_ref<CopiedSend>(comm, out), in);
 }
 
 }  // namespace tutti::mpi

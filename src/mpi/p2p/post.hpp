@@ -26,6 +26,12 @@ struct Transfer {
 using Outgoing = Transfer<const void*>;
 using Incoming = Transfer<void*>;
 
+// For a strict run. They take values, so that other runs need not keep a Transfer in memory.
+[[gnu::cold]] void check_send_buffer(Process& process, const void* buffer, std::int64_t count,
+                                     const Datatype& type);
+[[gnu::cold]] void check_receive_buffer(Process& process, void* buffer, std::int64_t count,
+                                        const Datatype& type);
+
 inline constexpr Status from_nobody{.source = proc_null};
 
 inline kernel::RequestId post_send(Communicator& comm, const kernel::Region& data,

@@ -31,6 +31,7 @@ void MatchedMessage::receive_into(void* buffer, std::int64_t count, const Dataty
   buffer_ = buffer;
   count_ = count;
   type_ = TypeRef(type);
+  if (is_strict(communicator())) borrow({.written = {buffer, count, type}});
 }
 
 void MatchedMessage::on_complete(const kernel::Outcome& outcome) {

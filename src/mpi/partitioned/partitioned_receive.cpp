@@ -20,6 +20,10 @@ class HandshakeReceive final : public Request {
   }
 
   Handshake handshake;
+  Signature signature = any_type;  // of the whole message
+
+ private:
+  void on_complete(const kernel::Outcome& outcome) override { signature = outcome.signature; }
 };
 
 // The two sides may cut the message differently. It is received in the sender's partitions, and
@@ -49,7 +53,9 @@ class PartitionedReceive final : public Request, kernel::Chore {
 
   Status status() override {
     if (!sender_) return from_nobody;
-    return status_of({in_.peer, in_.tag, static_cast<std::uint64_t>(sent_bytes())}, room_);
+    Status status = status_of({in_.peer, in_.tag, static_cast<std::uint64_t>(sent_bytes())}, room_);
+    check_types(status, sender_->signature, *type_, communicator().process().job());
+    return status;
   }
 
   bool has_arrived(int partition) {
@@ -70,6 +76,9 @@ class PartitionedReceive final : public Request, kernel::Chore {
 
   void begin() override {
     if (!sender_) return complete_now();
+    // There is no loan, as the program may use each partition once it has arrived.
+    if (is_strict(communicator()))
+      check_receive_buffer(communicator().process(), in_.buffer, partitions_ * in_.count, *type_);
     await(port().open());
     stage_ = Stage::handshake;
     unpacked_.assign(packed_ ? partitions_ : 0, false);

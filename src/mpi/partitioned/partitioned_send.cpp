@@ -19,6 +19,7 @@ class PartitionedSend final : public Request, kernel::Chore {
         .to = comm.world_rank(out.peer),
         .envelope = handshake_envelope(comm, comm.rank(), out.tag),
         .data = region_of(handshake_),
+        .signature = signature_of(out.type, out.count * partitions),
         .mode = SendMode::buffered,
         .control = true,
     }));
@@ -41,6 +42,7 @@ class PartitionedSend final : public Request, kernel::Chore {
 
   void post(int partition) {
     const std::byte* first = displaced(out_.buffer, partition * out_.count * type_->extent());
+    if (is_strict(communicator())) borrow({.read = {first, out_.count, *type_}});
     messages_.push_back(port().post(kernel::Send{
         .to = communicator().world_rank(out_.peer),
         .envelope = {handshake_.context, communicator().rank(), partition},

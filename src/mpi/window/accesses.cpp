@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mpi/datatype/fortran_types.hpp"
+#include "mpi/datatype/signature.hpp"
 #include "mpi/error.hpp"
 #include "mpi/op/loops.hpp"
 #include "mpi/window/flat_pattern.hpp"
@@ -12,31 +13,71 @@
 namespace tutti::mpi {
 namespace {
 
+// What there is to do before an access's buffers are the program's again.
+struct Issued {
+  std::optional<kernel::RequestId> tracker;
+  std::optional<OriginBuffers::Ticket> ticket;
+};
+
 class AccessRequest final : public Request {
  public:
-  AccessRequest(Communicator& comm, std::optional<kernel::RequestId> tracker)
-      : Request(comm, false) {
-    if (tracker) {
-      await(*tracker);
+  AccessRequest(Window& window, const Issued& issued)
+      : Request(window.comm(), false), window_(window), ticket_(issued.ticket) {
+    if (issued.tracker) {
+      await(*issued.tracker);
     } else {
       complete_now();
     }
   }
+
+  Status status() override {
+    if (ticket_) window_->origin().buffers().give_back(*ticket_);
+    return {};
+  }
+
+ private:
+  Ref<Window> window_;
+  std::optional<OriginBuffers::Ticket> ticket_;
 };
 
-std::optional<kernel::RequestId> issue_access(Window& window, RemoteCall call, bool tracked) {
-  if (call.target == proc_null) return std::nullopt;
-  const Command& command = call.command;
+void check_types_of_access(const Elements& local, const RemoteCall& call, std::int64_t bytes,
+                           Job& job) {
+  if (!local.type || job.mismatches() == Mismatches::ignore) return;
+  if (types_agree(*local.type, *call.target_type, bytes)) return;
+  const std::string message = fmt::format("type mismatch: the origin has {}, but the target {}",
+                                          name_of_signature(local.type->signature()),
+                                          name_of_signature(call.target_type->signature()));
+  if (job.mismatches() == Mismatches::warning) return job.warn(message);
+  throw Error(ErrorClass::type, message + std::string(mismatch_advice));
+}
+
+Issued issue_access(Window& window, RemoteCall call, bool tracked) {
+  if (call.target == proc_null) return {};
+  Command& command = call.command;
   if (command.displacement < 0 && window.memory().flavor() != Flavor::dynamic) {
     fail(ErrorClass::disp, "target_disp is {}: it must be at least 0", command.displacement);
   }
+  Process& process = window.comm().process();
+  if (command.kind == Command::Kind::access) {
+    check_types_of_access(call.given_operand, call, command.sent_bytes, process.job());
+    check_types_of_access(call.given_result, call, command.fetched_bytes, process.job());
+  }
   window.epochs().admit(call.target);
-  if (command.sent_bytes == 0 && command.fetched_bytes == 0) return std::nullopt;
-  return window.origin().issue(std::move(call), tracked);
+  if (command.sent_bytes == 0 && command.fetched_bytes == 0) return {};
+
+  Issued issued;
+  if (process.job().is_strict()) {
+    command.has_request = tracked;
+    window.epochs().note_access(call.target, command);
+    issued.ticket = window.origin().buffers().borrow(process, call.target, call.given_operand,
+                                                     call.given_result, call.result);
+  }
+  issued.tracker = window.origin().issue(std::move(call), tracked);
+  return issued;
 }
 
 RemoteCall aimed_at(const Remote& target) {
-  RemoteCall call{.target = target.rank};
+  RemoteCall call{.target = target.rank, .target_type = &target.type};
   const Shape all = target.type.shape().repeated(target.count, target.type.extent());
   call.command.displacement = target.displacement;
   call.command.lower = all.true_lower;
@@ -54,6 +95,7 @@ void check_room(const Remote& target, const char* source, std::int64_t bytes, co
 
 void add_operand(RemoteCall& call, const Local<const void*>& origin, const Remote& target,
                  BuiltinOp op) {
+  call.given_operand = {origin.buffer, origin.count, &origin.type};
   call.command.op = op;
   call.command.sent_bytes = origin.type.bytes(origin.count);
   check_room(target, "origin", call.command.sent_bytes, "target", target.type.bytes(target.count));
@@ -69,6 +111,7 @@ void add_result(RemoteCall& call, const Local<void*>& result, const Remote& targ
   call.command.fetched_bytes = target.type.bytes(target.count);
   check_room(target, "target", call.command.fetched_bytes, "buffer for it",
              result.type.bytes(result.count));
+  call.given_result = {result.buffer, result.count, &result.type};
   call.result = ReceiveBuffer(result.buffer, result.count, result.type);
 }
 
@@ -95,6 +138,7 @@ void add_reduction(RemoteCall& call, const Local<const void*>& origin, const Rem
     fail(ErrorClass::op, "op is the program's own: one-sided calls take only predefined ops");
   }
   add_operand(call, origin, target, op.builtin());
+  call.command.is_atomic = true;
   if (op.builtin() == BuiltinOp::replace || target.rank == proc_null) return;
   if (call.command.sent_bytes == 0) return;
 
@@ -123,7 +167,7 @@ void perform(Window& window, RemoteCall call) {
 }
 
 Ref<Request> start(Window& window, RemoteCall call) {
-  return make_ref<AccessRequest>(window.comm(), issue_access(window, std::move(call), true));
+  return make_ref<AccessRequest>(window, issue_access(window, std::move(call), true));
 }
 
 RemoteCall put(const Local<const void*>& origin, const Remote& target) {
@@ -148,6 +192,7 @@ RemoteCall accumulate(const Local<const void*>& origin, const Remote& target, co
 RemoteCall get_accumulate(const Local<const void*>& origin, const Local<void*>& result,
                           const Remote& target, const Op& op) {
   RemoteCall call = get(result, target);
+  call.command.is_atomic = true;
   if (!is_no_op(op)) add_reduction(call, origin, target, op);
   return call;
 }
@@ -159,7 +204,9 @@ RemoteCall compare_and_swap(const void* desired, const void* expected, void* res
   }
   RemoteCall call = get({result, 1, target.type}, target);
   call.command.kind = Command::Kind::compare_and_swap;
+  call.command.is_atomic = true;
   call.command.sent_bytes = target.type.bytes(2);
+  call.given_operand = {desired, 1, &target.type};
   std::byte* const enclosure = call.command.enclosure.data();
   std::memcpy(enclosure, desired, target.type.size());
   std::memcpy(enclosure + target.type.size(), expected, target.type.size());

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "mpi/datatype/predefined.hpp"
+#include "mpi/job.hpp"
 #include "mpi/op/op.hpp"
 #include "sim/time.hpp"
 
@@ -28,7 +29,9 @@ struct Command {
     lock_shared,
     lock_exclusive,
     unlock,
-    refusal,  // the other way: a command that reached outside the window, sent back
+    completion,        // in a strict run: the origin's accesses so far are over
+    local_completion,  // the same for those that fetch
+    refusal,           // the other way: a command that reached outside the window, sent back
   };
 
   Kind kind = Kind::access;
@@ -50,6 +53,14 @@ struct Command {
   std::int64_t window_bytes = 0;  // of a refusal
   std::int64_t window_unit = 0;
 
+  // Of an access in a strict run.
+  Culprit call;
+  std::uint64_t fences = 0;  // that its origin has left
+  bool is_atomic = false;
+  bool is_passive = false;  // under a lock
+  bool has_request = false;
+
+  bool is_completion() const { return kind == Kind::completion || kind == Kind::local_completion; }
   bool is_lock() const { return kind == Kind::lock_shared || kind == Kind::lock_exclusive; }
   bool operand_follows() const { return sent_bytes > std::ssize(enclosure); }
 };

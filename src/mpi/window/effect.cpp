@@ -1,5 +1,6 @@
 #include "mpi/window/effect.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -21,6 +22,11 @@ class Effect {
         rebuilt_(command.pattern, take_words()),
         address_(address),
         buffer_(displaced(locator.locate(address + command.lower), -command.lower)) {}
+
+  Footprint footprint() const {
+    const bool swaps = command_.kind == Command::Kind::compare_and_swap;
+    return {address_, pattern(), std::max(swaps ? 0 : command_.sent_bytes, command_.fetched_bytes)};
+  }
 
   void reply() const {
     const std::int64_t bytes = command_.fetched_bytes;
@@ -95,14 +101,17 @@ class Effect {
 }  // namespace
 
 void carry_out(const Command& command, int origin, kernel::Address address,
-               const WindowChannel& channel, const exec::Locator& locator) {
+               const WindowChannel& channel, const exec::Locator& locator, Races* races) {
   const Effect effect(command, origin, address, channel, locator);
+  const Footprint footprint = races ? effect.footprint() : Footprint();
+  if (races) races->before(command, origin, footprint);
   effect.reply();
   if (command.kind == Command::Kind::compare_and_swap) {
     effect.swap_if_equal();
   } else if (command.sent_bytes > 0) {
     effect.update();
   }
+  if (races && command.sent_bytes > 0) races->after(footprint);
 }
 
 void pass_over(const Command& command, int origin, const WindowChannel& channel) {

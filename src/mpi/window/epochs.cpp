@@ -14,6 +14,7 @@ void Epochs::admit(int target) {
       fail(ErrorClass::rma_sync,
            "no epoch is open: call MPI_Win_fence, MPI_Win_start or MPI_Win_lock first");
     case Epoch::fenced:
+      has_unfenced_access_ = true;
       return;
     case Epoch::started:
       if (std::ranges::binary_search(started_, target)) return;
@@ -25,6 +26,34 @@ void Epochs::admit(int target) {
       if (locked_all_at_ && !locks_.contains(target)) {
         ask_for_lock(LockType::shared, target, *locked_all_at_);
       }
+  }
+}
+
+void Epochs::note_access(int target, Command& command) {
+  command.call = comm_.process().current_call();
+  command.fences = fences_;
+  command.is_passive = access_ == Epoch::locked || access_ == Epoch::locked_all;
+  if (!command.is_passive) return excuse_call();
+  accessed_.insert(target);
+  if (command.fetched_bytes > 0) fetched_from_.insert(target);
+}
+
+void Epochs::excuse_call() {
+  if (Races* races = target_.races()) races->excuse_call();
+}
+
+void Epochs::warn_if_unfenced() {
+  if (!std::exchange(has_unfenced_access_, false)) return;
+  comm_.process().job().warn(
+      "an epoch is still open: no MPI_Win_fence has completed the accesses since the last one");
+}
+
+void Epochs::warn_if_open() {
+  warn_if_unfenced();
+  try {
+    require_none();
+  } catch (const Error& error) {
+    comm_.process().job().warn(error.what());
   }
 }
 
@@ -46,8 +75,15 @@ void Epochs::require_none() const {
 
 void Epochs::fence(Assertions assertions) {
   require_none();
-  origin_.wait_for_replies(Origin::all_targets);
+  if (std::exchange(has_unfenced_access_, false) && assertions.no_precede)
+    comm_.process().job().warn("MPI_MODE_NOPRECEDE is false: this fence completes accesses");
+  excuse_call();
+  origin_.complete(Origin::all_targets);
+  Races* const races = target_.races();
+  if (races) races->begin_fence(assertions);
   synchronize(comm_);
+  ++fences_;
+  if (races) races->end_fence(fences_);
   access_ = assertions.no_succeed ? Epoch::none : Epoch::fenced;
   target_.report_refusal();
 }
@@ -65,6 +101,7 @@ std::vector<int> Epochs::ranks_of(const Group& group) const {
 
 void Epochs::post(const Group& origins, Assertions assertions) {
   if (exposed_) require_none();
+  if (Races* races = target_.races()) races->post(assertions);
   std::vector<kernel::RequestId> completions;
   for (const int origin : ranks_of(origins)) {
     completions.push_back(channel_.expect(origin, WindowChannel::Topic::completed));
@@ -75,6 +112,8 @@ void Epochs::post(const Group& origins, Assertions assertions) {
 
 void Epochs::start(const Group& targets, Assertions assertions) {
   require_no_access();
+  warn_if_unfenced();
+  excuse_call();
   started_ = ranks_of(targets);
   access_ = Epoch::started;
   if (assertions.no_check) return;
@@ -90,7 +129,7 @@ void Epochs::complete() {
   if (access_ != Epoch::started) {
     fail(ErrorClass::rma_sync, "there is no epoch to complete: call MPI_Win_start first");
   }
-  origin_.wait_for_replies(Origin::all_targets);
+  origin_.complete(Origin::all_targets);
   for (const int target : started_) {
     channel_.send(target, WindowChannel::Topic::completed);
   }
@@ -102,8 +141,10 @@ void Epochs::wait() {
   if (!exposed_) {
     fail(ErrorClass::rma_sync, "there is no epoch to wait for: call MPI_Win_post first");
   }
+  excuse_call();
   channel_.port().finish(*exposed_, {});
   exposed_.reset();
+  if (Races* races = target_.races()) races->end_exposure();
 }
 
 bool Epochs::test() {

@@ -86,4 +86,11 @@ void Origin::wait(Waiter waiter) {
   channel_.port().finish({&waiter.request, 1}, {});
 }
 
+// Other threads may begin more accesses during the wait.
+void Origin::wait_and_give_back(const Waiter& waiter) {
+  const std::uint64_t first_later = buffers_.next_number();
+  wait(waiter);
+  buffers_.give_back_before(first_later, waiter.target);
+}
+
 }  // namespace tutti::mpi

@@ -9,6 +9,7 @@
 #include "mpi/datatype/message_buffer.hpp"
 #include "mpi/window/channel.hpp"
 #include "mpi/window/command.hpp"
+#include "mpi/window/origin_buffers.hpp"
 
 namespace tutti::mpi {
 
@@ -19,6 +20,11 @@ struct RemoteCall {
   std::vector<std::int64_t> pattern_words;
   SendBuffer operand;
   ReceiveBuffer result;
+
+  // As the program gave them, for the checks. Those that the call lacks have no type.
+  Elements given_operand;
+  Elements given_result;
+  const Datatype* target_type = nullptr;
 };
 
 // A rank as an origin of a window: it issues commands, and keeps count of those without a reply.
@@ -38,7 +44,12 @@ class Origin {
   std::optional<kernel::RequestId> issue(RemoteCall call, bool tracked = false);
 
   void wait_for_replies(int target) { wait({target, &Tally::unanswered}); }
-  void wait_for_buffers(int target) { wait({target, &Tally::using_buffers}); }
+
+  // These also hand the buffers back to the program.
+  void complete(int target) { wait_and_give_back({target, &Tally::unanswered}); }
+  void complete_locally(int target) { wait_and_give_back({target, &Tally::using_buffers}); }
+
+  OriginBuffers& buffers() { return buffers_; }
 
  private:
   struct Tally {
@@ -76,12 +87,14 @@ class Origin {
   void count(const Pending& pending, int change);
   bool is_satisfied(const Waiter& waiter) const;
   void wait(Waiter waiter);
+  void wait_and_give_back(const Waiter& waiter);
 
   WindowChannel channel_;
   std::list<Pending> pending_;
   Tally total_;
   std::unordered_map<int, Tally> by_target_;  // of those that owe a reply
   std::vector<Waiter> waiters_;
+  OriginBuffers buffers_;
 };
 
 }  // namespace tutti::mpi

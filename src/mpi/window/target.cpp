@@ -26,6 +26,7 @@ std::string explain_refusal(const Command& command, int target, Flavor flavor) {
 
 Target::Target(Communicator& comm, const ExposedMemory& memory)
     : channel_(comm), locator_(comm.process().job().executor().locator()), memory_(memory) {
+  if (is_strict(comm)) races_ = std::make_unique<Races>(comm.process(), memory);
   if (!listen()) Target::resume();
 }
 
@@ -98,11 +99,12 @@ void Target::run_ready_tasks(int origin) {
 void Target::run(const Task& task) {
   const Command& command = task.command;
   if (command.kind == Command::Kind::unlock) lock_.release();
-  if (command.kind == Command::Kind::unlock || command.is_lock()) {
+  if (command.is_completion()) races_->complete(command, task.origin);
+  if (command.kind == Command::Kind::unlock || command.is_lock() || command.is_completion()) {
     return channel_.send(task.origin, WindowChannel::Topic::reply);
   }
   if (const std::optional<kernel::Address> address = memory_.find(command)) {
-    return carry_out(command, task.origin, *address, channel_, locator_);
+    return carry_out(command, task.origin, *address, channel_, locator_, races());
   }
 
   Command refusal = command;

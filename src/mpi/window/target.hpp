@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 #include "mpi/window/command.hpp"
 #include "mpi/window/exposed_memory.hpp"
 #include "mpi/window/lock_queue.hpp"
+#include "mpi/window/races.hpp"
 
 namespace tutti::mpi {
 
@@ -26,6 +28,9 @@ class Target final : kernel::Chore {
 
   // Fails if a target has refused one of this rank's commands since the last call.
   void report_refusal();
+
+  // Null unless the run is strict.
+  Races* races() const { return races_.get(); }
 
  private:
   struct Task final : kernel::Chore {
@@ -62,6 +67,7 @@ class Target final : kernel::Chore {
   std::unordered_map<int, std::list<Task>> tasks_;  // by origin, of those that have any
   LockQueue lock_;
   std::string refusal_;
+  std::unique_ptr<Races> races_;
 };
 
 }  // namespace tutti::mpi

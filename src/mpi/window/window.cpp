@@ -61,7 +61,8 @@ Segment Window::segment_of(int rank) const {
 }
 
 void Window::close() {
-  origin_.wait_for_replies(Origin::all_targets);
+  epochs_.warn_if_open();
+  origin_.complete(Origin::all_targets);
   synchronize(*comm_);
   target_.stop();
   std::erase(comm_->process().local<OpenWindows>().all, this);

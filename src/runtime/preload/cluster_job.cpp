@@ -32,6 +32,10 @@ ClusterJob::ClusterJob(const RunOptions& options, const Cluster& cluster, kernel
   if (settings.auto_shared_malloc_bytes > 0) host::fold_from = settings.auto_shared_malloc_bytes;
 }
 
+bool ClusterJob::is_folded(kernel::Address data) const {
+  return host::is_in_special_block(data);
+}
+
 void ClusterJob::rank_starts(kernel::Rank rank) {
   if (rank == options_.debug.debug_rank) host::stop_for_debugger(rank);
 }

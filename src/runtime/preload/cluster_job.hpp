@@ -22,6 +22,7 @@ class ClusterJob : public mpi::Job {
   std::vector<std::pair<std::string, std::string>> parameters() const final {
     return cluster_.parameters();
   }
+  bool is_folded(kernel::Address data) const final;
   void rank_starts(kernel::Rank rank) final;
 
  private:

@@ -11,7 +11,7 @@
 static struct {
   const char* name;
   void (*run)(int rank);
-} cases[128];
+} cases[256];
 static int case_count;
 
 void offer(const char* name, void (*run)(int rank)) {
