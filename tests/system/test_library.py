@@ -33,6 +33,22 @@ def test_every_algorithm_is_proved_right(tutti):
     assert result.returncode == 0
 
 
+def test_the_verifier_says_what_right_covers(tutti):
+    text = tutti("verify", "bcast=chain,segment=1KiB", "--ranks", "3").stdout
+    assert "with fewer from" in text
+    assert "and placements, on 3 ranks" in text
+
+
+def test_all_ranks_of_an_allreduce_get_the_same_bits(build, tutti):
+    program = build("same_bits.c")
+    for entry in json.loads(tutti("algorithms", "allreduce", "--json").stdout):
+        result = tutti("run", "-n", 11, "--algorithm", f"allreduce={entry['name']}", program)
+        assert (result.returncode, result.stdout) == (0, ""), entry["name"]
+        if entry["name"] == "swing_latency":
+            assert "swing_latency, 1 call" in result.stderr
+            assert "floating-point" in result.stderr
+
+
 def test_a_restricted_algorithm_is_not_called_right_where_it_cannot_run(tutti):
     assert "not tried" in tutti("verify", "alltoall=pairwise_xor", "--ranks", "3,5-7").stdout
 
