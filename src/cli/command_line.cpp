@@ -1,10 +1,15 @@
 #include "cli/command_line.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <new>
+#include <sstream>
 
 #include "cli/commands.hpp"
 #include "cli/compat/launchers.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 
@@ -39,6 +44,35 @@ std::string explain(CLI::App& tutti, const CLI::ParseError& error) {
                      offer_choices(unexpected.front(), command_names(tutti)));
 }
 
+// Before the command reads anything, so that it cannot do its work in vain.
+void note_outputs_of(const CLI::App& command) {
+  for (const char* name : {"--json", "--report", "--trace", "-o"}) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    // A sweep's trace is in each point's own folder.
+    const bool is_elsewhere = command.get_name() == "sweep" && std::string_view(name) == "--trace";
+    if (option != nullptr && *option && option->get_expected_min() > 0 && !is_elsewhere)
+      note_output(option->results().back(), name);
+  }
+}
+
+// Otherwise the next file to be opened would take the stream's place. Using it still fails.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+// Help and the version are output like any other.
+void parse_or_answer(CLI::App& tutti, int argc, char** argv) {
+  try {
+    tutti.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    tutti.exit(request, answer);
+    write_output(answer.str());
+  }
+}
+
 }  // namespace
 
 std::string unknown_option(const CLI::App& command, const std::string& word) {
@@ -67,6 +101,8 @@ int execute(int argc, char** argv) {
   add_task_command(tutti);
 
   add_manual(tutti);
+  tutti.parse_complete_callback([&tutti] { note_outputs_of(*tutti.get_subcommands().front()); });
+  fill_closed_streams();
 
   try {
     const std::string_view name = argc > 0 ? basename(argv[0]) : "";
@@ -74,10 +110,8 @@ int execute(int argc, char** argv) {
     if (name == "mpiexec" || name == "mpirun") return act_as_mpiexec({argc, argv});
     if (argc > 1 && std::string_view(argv[1]) == "--complete")
       return complete(tutti, {argv + 2, argv + argc});
-    tutti.parse(argc, argv);
+    parse_or_answer(tutti, argc, argv);
     return 0;
-  } catch (const CLI::Success& request) {
-    return tutti.exit(request);
   } catch (const CLI::RuntimeError& failure) {
     return failure.get_exit_code();
   } catch (const CLI::ParseError& error) {

@@ -12,6 +12,8 @@
 #include "host/processes/file.hpp"
 #include "host/program.hpp"
 #include "kernel/kernel.hpp"
+#include "runtime/recording.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::cli {
@@ -101,6 +103,12 @@ std::vector<runtime::App> find_apps(const std::vector<std::string>& words, int& 
   return apps;
 }
 
+void note_command(const std::vector<runtime::App>& apps, const std::vector<std::string>& words) {
+  for (const runtime::App& app : apps)
+    note_input(app.path, "program");
+  note_arguments({words.begin() + 1, words.end()});
+}
+
 std::optional<std::string> obstacle_to_fibers(const std::vector<runtime::App>& apps) {
   std::optional<std::string> obstacle;
   for (const runtime::App& app : apps)
@@ -120,7 +128,9 @@ std::optional<std::string> obstacle_to_fibers(const std::vector<runtime::App>& a
 std::vector<std::string> programs_of(const std::vector<std::string>& command) {
   int ranks = 1;
   std::vector<std::string> paths;
-  for (const runtime::App& app : find_apps(command, ranks)) {
+  const std::vector<runtime::App> apps = find_apps(command, ranks);
+  note_command(apps, command);
+  for (const runtime::App& app : apps) {
     host::inspect_program(app.path);
     paths.push_back(app.path);
   }
@@ -129,6 +139,8 @@ std::vector<std::string> programs_of(const std::vector<std::string>& command) {
 
 void launch(runtime::RunOptions options, std::vector<std::string> command) {
   const std::vector<runtime::App> apps = find_apps(command, options.cluster.ranks);
+  note_command(apps, command);
+  runtime::note_outputs(options);
   const std::string& program = apps.front().path;
   const std::optional<std::string> obstacle = obstacle_to_fibers(apps);
   if (obstacle && options.ranks_as == "fibers") {

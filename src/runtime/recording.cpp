@@ -1,11 +1,13 @@
 #include "runtime/recording.hpp"
 
 #include <csignal>
+#include <filesystem>
 #include <optional>
 #include <utility>
 
 #include "observe/profile/profiler.hpp"
 #include "observe/tracing/tracer.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::runtime {
@@ -49,6 +51,15 @@ TraceKind trace_kind(const RunOptions& options, const Settings& settings) {
   return path.ends_with(".otf2") ? TraceKind::otf2 : TraceKind::replayable;
 }
 
+void note_outputs(const RunOptions& options) {
+  note_output(options.json, "--json");
+  note_output(options.report, "--report");
+  note_output(options.trace, "--trace");
+  if (!options.trace.ends_with(".otf2")) return;
+  for (const char* part : {"", ".def"})
+    note_output(std::filesystem::path(options.trace).replace_extension(part), "--trace");
+}
+
 struct Recording::Parts {
   Parts(kernel::Kernel& kernel, int ranks, observe::Names given)
       : historian(kernel, ranks), names(std::move(given)) {}
@@ -75,6 +86,7 @@ bool Recording::is_wanted(const RunOptions& options, const Settings& settings) {
 
 Recording::Recording(const RunOptions& options, const Cluster& cluster, kernel::Kernel& kernel,
                      observe::Names names) {
+  note_outputs(options);
   if (!is_wanted(options, cluster.settings())) return;
   parts_ = std::make_unique<Parts>(kernel, cluster.ranks(), std::move(names));
   if (!options.report.empty())
@@ -82,8 +94,6 @@ Recording::Recording(const RunOptions& options, const Cluster& cluster, kernel::
 
   const TraceKind kind = trace_kind(options, cluster.settings());
   if (!has_dates(kind)) return;
-  if (options.trace == options.json)
-    throw InputError("--trace and --json both name '{}'", options.trace);
   const bool as_smpi = cluster.settings().trace_is_paje && kind == TraceKind::paje;
   observe::Legend legend{
       cluster.ranks(),

@@ -17,6 +17,9 @@ enum class TraceKind : std::uint8_t { none, replayable, perfetto, paje, otf2 };
 // By the file's extension, unless it was asked for in SMPI's way.
 TraceKind trace_kind(const RunOptions& options, const Settings& settings);
 
+// Throws InputError if one of the run's outputs is in use, or if two are the same.
+void note_outputs(const RunOptions& options);
+
 // Keeps the history of a run for its report and for a trace with dates. If neither is asked for,
 // it does nothing.
 class Recording {

@@ -13,7 +13,7 @@
 namespace tutti {
 
 Spool::Spool(const std::string& path) : name_(path), file_(path) {
-  std::string draft = (path.starts_with("/dev/") ? P_tmpdir "/tutti" : path) + ".XXXXXX";
+  std::string draft = file_.draft_folder() + "/.tutti-XXXXXX";
   descriptor_ = mkostemp(draft.data(), O_CLOEXEC);
   if (descriptor_ < 0) throw InputError("cannot write '{}': {}", path, std::strerror(errno));
   unlink(draft.c_str());

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <memory>
 
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti {
@@ -20,6 +21,7 @@ constexpr std::string_view blanks = " \t\r\n\f\v";
 }  // namespace
 
 std::string read_file(const std::string& path, std::string_view kind) {
+  note_input(path, kind);
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
   std::string bytes;

@@ -44,13 +44,6 @@ std::string digest_of(std::string_view bytes) {
   return in_hexadecimal(XXH3_128bits(bytes.data(), bytes.size()));
 }
 
-std::string stamp_of(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
-  return fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, size_and_time(status),
-                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
 InputFile input_file(const std::string& path) {
   // Most points share their files, which are read only once.
   static std::map<std::string, std::string> digests_by_stamp;

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/destination.hpp"
+
 namespace tutti::study {
 
 // 32 hexadecimal digits that tell texts apart. They are no defence against a forger.
@@ -20,8 +22,5 @@ InputFile input_file(const std::string& path);
 
 // The first that is no longer as it was, or null.
 const InputFile* first_changed(std::span<const InputFile> inputs);
-
-// Differs once the file has been written or replaced. Empty if there is no regular file.
-std::string stamp_of(const std::string& path);
 
 }  // namespace tutti::study

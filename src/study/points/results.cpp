@@ -25,7 +25,7 @@ void check_version(const fs::path& file) {
   const std::string text = contents_of(file);
   const std::string_view version = trim(text);
   if (version.empty()) {
-    OutputFile(file).write(fmt::format("{}\n", results_version));
+    replace_file(file, fmt::format("{}\n", results_version));
   } else if (version != results_version) {
     throw InputError("{}: this Tutti reads '{}', not {}; give --results another folder",
                      file.string(), results_version, quote(version));
@@ -82,7 +82,7 @@ std::optional<Answer> Results::find(const std::string& key) const {
 }
 
 void Results::keep(const std::string& key, const Answer& answer) const {
-  OutputFile(folder_ / "answers" / key).write(to_record(answer));
+  replace_file(folder_ / "answers" / key, to_record(answer));
 }
 
 void Results::forget(const std::string& key) const {

@@ -114,7 +114,7 @@ class SlurmRound {
     make_folder(folder());
     if (mkdtemp(array.data()) == nullptr) throw InputError("cannot make the folder '{}'", array);
     for (std::size_t task = 0; task < shares.size(); ++task)
-      OutputFile(fmt::format("{}/{}", array, task)).write(to_record(task_for(shares[task])));
+      replace_file(fmt::format("{}/{}", array, task), to_record(task_for(shares[task])));
 
     const std::string reply = queue_.submit(array, shares.size(), options_.jobs, options_.sbatch);
     say(fmt::format("{}, with {}", reply, observe::show_count(shares.size(), "task")));

@@ -70,7 +70,7 @@ std::size_t SlurmQueue::largest_array() const {
 std::string SlurmQueue::submit(const std::filesystem::path& folder, std::size_t tasks, int at_once,
                                const std::vector<std::string>& options) const {
   const std::string script = folder / "task.sh";
-  OutputFile(script).write(task_script);
+  replace_file(script, task_script);
 
   const std::string limit = at_once > 0 ? fmt::format("%{}", at_once) : "";
   std::vector<std::string> command{"sbatch", "--open-mode=append",
