@@ -10,7 +10,7 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 # From the bottom up: a layer may use only those before it.
-foreach(layer support sim platform network kernel coll trace exec mpi abi host extensions observe pages runtime study cli)
+foreach(layer support overlay sim platform network kernel coll trace exec mpi abi host extensions observe pages runtime study cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
     add_subdirectory(src/${layer})
   endif()

@@ -9,8 +9,14 @@
 #include <optional>
 
 #include "cli/launch.hpp"
+#include "cli/repeated_input.hpp"
+#include "host/processes/file.hpp"
 #include "observe/spread.hpp"
+#include "runtime/report.hpp"
 #include "runtime/site.hpp"
+#include "study/points/held_signals.hpp"
+#include "study/points/inputs.hpp"
+#include "study/points/results.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
 
@@ -30,41 +36,52 @@ struct Repetition {
   std::string summary;
 };
 
-// The summary comes back through a pipe, so that no file is left whatever happens.
-Repetition run_once(runtime::RunOptions options, const std::vector<std::string>& command) {
-  int ends[2];
-  const pid_t child = pipe(ends) == 0 ? fork() : -1;
+// A signal that stops this process stops the run first.
+int wait_for(pid_t child, const study::HeldSignals& signals) {
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (signals.wait(std::chrono::seconds(1)) == 0) continue;
+    kill(child, SIGTERM);
+    waitpid(child, &status, 0);
+    break;
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+// The summary comes back in memory, so that no file is left whatever happens.
+Repetition run_once(runtime::RunOptions options, const std::vector<std::string>& command,
+                    const overlay::Overlay& overlay, int input, const study::HeldSignals& signals) {
+  const host::File summary = host::File::in_memory(0);
+  const pid_t child = fork();
   if (child < 0) throw InputError("cannot start a run: {}", std::strerror(errno));
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    close(ends[0]);
-    options.json = fmt::format("/dev/fd/{}", ends[1]);
-    launch(options, command);
+    signals.release();
+    dup2(input, STDIN_FILENO);
+    overlay.enter();
+    options.json = fmt::format("/dev/fd/{}", dup(summary.descriptor()));
+    try {
+      launch(options, command);
+    } catch (const InputError& error) {
+      _exit(runtime::report_refusal(error.what()));
+    }
   }
-  close(ends[1]);
-  Repetition run{.summary = read_file(fmt::format("/dev/fd/{}", ends[0]), "summary")};
-  close(ends[0]);
-  waitpid(child, &run.status, 0);
-  run.status = WIFEXITED(run.status) ? WEXITSTATUS(run.status) : 128 + WTERMSIG(run.status);
-  return run;
+  const int status = wait_for(child, signals);
+  return {status, study::contents_of(summary.path())};
 }
 
-}  // namespace
-
-int repeat(int runs, runtime::RunOptions options, const std::vector<std::string>& command) {
-  std::optional<OutputFile> json;
-  if (!options.json.empty()) json.emplace(options.json);
+// Gives the first run to fail, or else all runs' summary.
+Repetition run_all(const overlay::Overlay& overlay, int runs, runtime::RunOptions options,
+                   const std::vector<std::string>& command, const study::HeldSignals& signals) {
   const std::optional<std::uint64_t> seed = first_seed(options.cluster);
-
+  RepeatedInput input;
   std::vector<std::string> summaries;
   for (int index = 0; index < runs; ++index) {
     if (seed) options.cluster.set.push_back(fmt::format("model.seed={}", *seed + index));
-    const auto [status, summary] = run_once(options, command);
-    if (status != 0 || summary.empty()) {
-      if (json && !summary.empty()) json->write(summary);
-      return status;
-    }
-    summaries.push_back(summary);
+    if (index > 0) overlay.start_again();
+    Repetition run = run_once(options, command, overlay, input.rewind(), signals);
+    if (run.status != 0 || run.summary.empty()) return run;
+    summaries.push_back(run.summary);
     if (seed) options.cluster.set.pop_back();
     options.quiet = true;
     options.trace.clear();
@@ -72,8 +89,48 @@ int repeat(int runs, runtime::RunOptions options, const std::vector<std::string>
   }
   const observe::Spread spread = observe::spread_of(summaries);
   write_error(spread.text);
-  if (json) json->write(spread.json);
-  return 0;
+  return {0, spread.json};
+}
+
+// Beside the files that the runs will write, if it can be.
+std::filesystem::path new_scratch_folder() {
+  for (const char* parent : {".", P_tmpdir}) {
+    std::string folder = fmt::format("{}/.tutti-XXXXXX", parent);
+    if (mkdtemp(folder.data()) != nullptr) return std::filesystem::canonical(folder);
+  }
+  throw InputError("--repeat: cannot make a folder for the runs' files: {}", std::strerror(errno));
+}
+
+std::optional<OutputFile> summary_file(const runtime::RunOptions& options) {
+  return options.json.empty() ? std::nullopt : std::optional(OutputFile(options.json));
+}
+
+}  // namespace
+
+int repeat(int runs, const runtime::RunOptions& options, const std::vector<std::string>& command) {
+  // Whatever is refused must be so before there is a folder.
+  programs_of(command);
+  study::files_behind(options.cluster, options.algorithms);
+  const std::optional<OutputFile> json = summary_file(options);
+
+  const study::HeldSignals signals;
+  const std::filesystem::path folder = new_scratch_folder();
+  const overlay::Overlay overlay(folder, {folder});
+  const Repetition all = run_all(overlay, runs, options, command, signals);
+  for (const std::string& path : overlay.finish())
+    overlay::deliver(folder, path);
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+  if (json && !all.summary.empty()) json->write(all.summary);
+  return all.status;
+}
+
+int repeat_under(const overlay::Overlay& overlay, int runs, const runtime::RunOptions& options,
+                 const std::vector<std::string>& command) {
+  const study::HeldSignals signals;
+  const Repetition all = run_all(overlay, runs, options, command, signals);
+  if (!all.summary.empty()) OutputFile(options.json).write(all.summary);
+  return all.status;
 }
 
 }  // namespace tutti::cli

@@ -28,8 +28,9 @@ struct SweepCommand {
   bool csv = false;
 };
 
-int launch_point(const study::ProgramRun& run) {
-  if (run.repeats > 0) return repeat(run.repeats, run.options, run.command);
+int launch_point(const study::ProgramRun& run, const overlay::Overlay& overlay) {
+  if (run.repeats > 0) return repeat_under(overlay, run.repeats, run.options, run.command);
+  overlay.enter();
   launch(run.options, run.command);
 }
 
@@ -83,7 +84,7 @@ int carry_out(SweepCommand given) {
   if (!report.empty()) OutputFile(report).write(to_page(outcome));
   write_output(given.csv ? to_csv(outcome) : to_table(outcome));
   const std::string failures = failures_of(outcome);
-  write_error(failures);
+  write_error(failures + outcome.notes);
   if (!shared.quiet) {
     write_error(runner.notes());
     write_error(fmt::format("tutti: each point's output is in '{}/output'\n", runner.results()));

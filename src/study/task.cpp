@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "study/points/environment.hpp"
 #include "study/points/records.hpp"
 #include "study/trial_timer.hpp"
 #include "study/tune/contest_points.hpp"
@@ -32,13 +33,14 @@ void carry_out_task(const std::string& file, Launcher launcher) {
       throw InputError("'{}' has changed since submission, or is not on this node", changed->path);
   }
 
+  if (!task->variables.empty()) set_lasting_variables(task->variables);
   Runner runner({.jobs = cores_of_task(), .results = task->results});
   if (task->kind == trial_kind) {
     runner.run(*trials_from(task->questions, runner.workers()));
   } else if (task->kind == tune::contest_kind) {
     runner.run(*tune::contests_from(task->questions));
   } else {
-    ProgramPoints points(task->questions, launcher);
+    ProgramPoints points(task->questions, launcher, task->results);
     runner.run(points);
   }
 }

@@ -110,7 +110,7 @@ def test_a_changed_input_is_not_answered_from_kept_results(rig):
                              <host id="a" speed="1Gf" speed_file="load"/></zone></platform>""",
              "load": "0 1\n", "hosts": "a\n",
              "my.rules": "tutti-rules 1\n[bcast]\notherwise -> binomial\n",
-             "argument": "", "declared": ""}
+             "declared": ""}
     for name, text in files.items():
         (rig.folder / name).write_text(text)
 
@@ -118,7 +118,7 @@ def test_a_changed_input_is_not_answered_from_kept_results(rig):
         before = len(rig.noted("start"))
         result = rig.sweep("-n", 2, "--platform", "net.xml", "--hostfile", "hosts",
                            "--selector", "my.rules", "--input", "declared",
-                           words=["--in=argument"], env={**os.environ, **variables})
+                           env={**os.environ, **variables})
         assert result.returncode == 0, result.stderr
         return len(rig.noted("start")) > before
 

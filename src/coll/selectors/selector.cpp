@@ -7,6 +7,7 @@
 
 #include "coll/registry/notation.hpp"
 #include "coll/registry/text.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -29,6 +30,7 @@ std::string read_rule_file(const std::string& path) {
     throw InputError("the selector '{}' is neither built in nor a file that can be read ({}); {}",
                      path, std::strerror(errno), offer_selectors(path));
   }
+  note_input(path, "selector");
   std::string text;
   char chunk[4096];
   while (const std::size_t size = std::fread(chunk, 1, sizeof chunk, file.get())) {

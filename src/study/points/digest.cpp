@@ -11,6 +11,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "support/destination.hpp"
+
 namespace tutti::study {
 namespace {
 
@@ -28,7 +30,9 @@ std::string digest_of_file(const std::string& path) {
   struct stat status {};
   std::ifstream file(path, std::ios::binary);
   if (!file || stat(path.c_str(), &status) != 0) return "";
-  if (status.st_size > largest_digested_file) return digest_of(size_and_time(status));
+  if (status.st_size > largest_digested_file)
+    return digest_of(fmt::format("{} {}.{}", size_and_time(status), status.st_ctim.tv_sec,
+                                 status.st_ctim.tv_nsec));
 
   XXH3_state_t state{};
   XXH3_128bits_reset(&state);
@@ -42,6 +46,11 @@ std::string digest_of_file(const std::string& path) {
 
 std::string digest_of(std::string_view bytes) {
   return in_hexadecimal(XXH3_128bits(bytes.data(), bytes.size()));
+}
+
+std::string size_and_time_of(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) ? size_and_time(status) : "";
 }
 
 InputFile input_file(const std::string& path) {

@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "support/destination.hpp"
-
 namespace tutti::study {
 
 // 32 hexadecimal digits that tell texts apart. They are no defence against a forger.
@@ -17,10 +15,13 @@ struct InputFile {
   std::string digest;  // empty if there is no regular file to read
 };
 
-// The file as it is now. Past 256 MiB, its size and time of change stand for its contents.
+// The file as it is now. Past 256 MiB, its size and times of change stand for its contents.
 InputFile input_file(const std::string& path);
 
 // The first that is no longer as it was, or null.
 const InputFile* first_changed(std::span<const InputFile> inputs);
+
+// Of a file or a link, and the same on every machine. Empty for a folder, or if nothing is there.
+std::string size_and_time_of(const std::string& path);
 
 }  // namespace tutti::study

@@ -11,8 +11,10 @@ namespace tutti::study {
 // The path of `tutti` itself.
 const std::string& own_program();
 
-// The files behind a simulation's result, a program apart: Tutti, the platform and its profiles,
-// the hostfile, the rules and the plugins.
+// The files behind a simulation's result, a program apart: Tutti, the plugins, and all that is read
+// to set up the cluster and its selector. Throws InputError, as the run would.
+std::vector<std::string> files_behind(const runtime::ClusterOptions& options,
+                                      const runtime::AlgorithmOptions& algorithms);
 std::vector<std::string> files_behind(const runtime::Cluster& cluster,
                                       const runtime::ClusterOptions& options,
                                       const runtime::AlgorithmOptions& algorithms);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "study/points/digest.hpp"
+#include "study/points/observation.hpp"
 
 namespace tutti::study {
 
@@ -15,11 +16,12 @@ struct Question {
 };
 
 struct Answer {
-  std::string value;              // any bytes
-  std::string failure;            // why there is no value; empty if there is one
-  bool is_accident = false;       // the failure is not the point's own, so it runs again next time
-  std::vector<InputFile> inputs;  // further ones, which only the run has shown
-  std::string output;             // its own folder within the results, if it has one
+  std::string value;         // any bytes
+  std::string failure;       // why there is no value; empty if there is one
+  bool is_accident = false;  // the failure is not the point's own, so it runs again next time
+  std::string output;        // its own folder within the results, if it has one
+  std::vector<Observation> observations;  // further inputs, which only the run has shown
+  std::vector<InputFile> written;         // into its folder; each digest is a size and a time
 };
 
 inline Answer accident(std::string failure) {
@@ -48,6 +50,9 @@ class Points {
 
   // Asked only if results are kept.
   virtual Question question(std::size_t point) = 0;
+
+  // Whether a kept answer's observations are still true.
+  virtual bool is_current(const Answer& /*answer*/) const { return true; }
 
   // An exception counts as the point's failure.
   virtual Answer answer(std::size_t point, const Desk& desk) = 0;

@@ -6,8 +6,10 @@ namespace tutti::study {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFile, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, name, request, inputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, failure, is_accident, inputs, output)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, results, working_folder, questions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, aspect, name, state)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, failure, is_accident, output, observations,
+                                   written)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, results, working_folder, variables, questions)
 
 std::string key_of(const std::string& kind, const Question& question) {
   std::string material = kind + digest_of(question.request);

@@ -1,6 +1,7 @@
 #pragma once
 
-// What is stored of points, as bytes. The results folder's version covers these forms.
+// What is stored of points, as bytes. A key covers Tutti's own contents, so no build reads
+// another's records, and their forms can change within a version of the results folder.
 
 #include <optional>
 #include <string>
@@ -16,6 +17,7 @@ struct Task {
   std::string kind;
   std::string results;
   std::string working_folder;
+  std::vector<std::string> variables;  // the lasting ones; empty to leave them to Slurm
   std::vector<Question> questions;
 };
 

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "study/points/records.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
@@ -69,16 +70,14 @@ Claim::~Claim() {
 Results::Results(const std::string& folder) {
   make_folder(folder);
   folder_ = fs::canonical(folder);
+  note_output(folder_, "--results");
   check_version(folder_ / "tutti-results.version");
   make_folder(folder_ / "answers");
 }
 
 std::optional<Answer> Results::find(const std::string& key) const {
   const std::string record = contents_of(folder_ / "answers" / key);
-  if (record.empty()) return std::nullopt;
-  std::optional<Answer> answer = answer_from(record);
-  if (answer && first_changed(answer->inputs) != nullptr) return std::nullopt;
-  return answer;
+  return record.empty() ? std::nullopt : answer_from(record);
 }
 
 void Results::keep(const std::string& key, const Answer& answer) const {

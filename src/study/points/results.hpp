@@ -31,7 +31,7 @@ class Results {
 
   const std::filesystem::path& folder() const { return folder_; }
 
-  // None if it is missing or damaged, or if a file that it depends on has changed.
+  // None if it is missing or damaged.
   std::optional<Answer> find(const std::string& key) const;
 
   void keep(const std::string& key, const Answer& answer) const;

@@ -19,7 +19,8 @@ Round::Round(Points& points, const Results* results, const std::string& rerun)
 bool Round::reuse(std::size_t point, const std::string& rerun) {
   std::optional<Answer> kept = results_->find(keys_[point]);
   if (!kept) return false;
-  if (kept->is_accident || rerun == "all" || (rerun == "failed" && !kept->failure.empty())) {
+  if (kept->is_accident || rerun == "all" || (rerun == "failed" && !kept->failure.empty()) ||
+      !points_.is_current(*kept)) {
     results_->forget(keys_[point]);
     return false;
   }
@@ -63,8 +64,12 @@ std::optional<Round::Turn> Round::take() {
       continue;
     }
     std::optional<Answer> kept = results_->find(keys_[*point]);
-    if (!kept || kept->is_accident) return Turn{*point, std::move(*claim)};
-    settle(*point, std::move(*kept));
+    if (kept && !kept->is_accident && points_.is_current(*kept)) {
+      settle(*point, std::move(*kept));
+      continue;
+    }
+    if (kept) results_->forget(keys_[*point]);
+    return Turn{*point, std::move(*claim)};
   }
   return std::nullopt;
 }
@@ -96,6 +101,12 @@ bool Round::collect(std::size_t point) {
   std::optional<Answer> kept = results_->find(keys_[point]);
   if (kept) settle(point, std::move(*kept));
   return kept.has_value();
+}
+
+bool Round::collect_if_current(std::size_t point) {
+  const std::optional<Answer> kept = results_->find(keys_[point]);
+  if (kept && !points_.is_current(*kept)) results_->forget(keys_[point]);
+  return kept && collect(point);
 }
 
 void Round::settle(std::size_t point, Answer answer) {

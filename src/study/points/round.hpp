@@ -37,8 +37,11 @@ class Round {
   // Answers the point, and keeps the answer. Throws InputError if that cannot be written.
   void work(const Turn& turn, int worker);
 
-  // Takes the answer that another process has kept. False if there is none.
+  // Takes the answer that another process has kept for this command. False if there is none.
   bool collect(std::size_t point);
+
+  // The same for one that was meant for an earlier command.
+  bool collect_if_current(std::size_t point);
 
   void settle(std::size_t point, Answer answer);
 

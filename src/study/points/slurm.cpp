@@ -7,6 +7,7 @@
 #include <span>
 
 #include "observe/figures.hpp"
+#include "study/points/environment.hpp"
 #include "study/points/held_signals.hpp"
 #include "study/points/records.hpp"
 #include "study/points/slurm_queue.hpp"
@@ -49,7 +50,7 @@ class SlurmRound {
         options_(options),
         bar_(bar),
         name_(job_name_of(round, results)),
-        queue_(name_),
+        queue_(name_, options.sbatch),
         open_(round.waiting()) {}
 
   void run() {
@@ -58,6 +59,7 @@ class SlurmRound {
         say(fmt::format("waiting for the Slurm jobs named {}, submitted earlier", name_));
         wait_for_tasks();
       }
+      are_tasks_ours_ = true;
       while (!open_.empty()) {
         submit_wave();
         wait_for_tasks();
@@ -96,12 +98,13 @@ class SlurmRound {
   // As many arrays as the queue takes; but --jobs can limit only one.
   void submit_wave() {
     const std::vector<Share> shares = share_out();
-    const std::size_t largest = queue_.largest_array();
+    const std::size_t largest = std::min(queue_.largest_array(), room_);
     const std::size_t tasks =
         std::min({shares.size(), most_tasks_in_queue, options_.jobs > 0 ? largest : shares.size()});
     for (std::size_t first = 0; first < tasks; first += largest) {
+      const auto array = std::span(shares).subspan(first, std::min(largest, tasks - first));
       try {
-        submit_array(std::span(shares).subspan(first, std::min(largest, tasks - first)));
+        if (submit_array(array, /*must=*/first == 0) < array.size()) return;
       } catch (const InputError&) {
         if (first == 0) throw;
         return;
@@ -109,51 +112,86 @@ class SlurmRound {
     }
   }
 
-  void submit_array(std::span<const Share> shares) {
+  // Gives how many of the tasks the queue has taken. If it `must`, that is at least one.
+  std::size_t submit_array(std::span<const Share> shares, bool must) {
     std::string array = folder() / "XXXXXX";
     make_folder(folder());
     if (mkdtemp(array.data()) == nullptr) throw InputError("cannot make the folder '{}'", array);
     for (std::size_t task = 0; task < shares.size(); ++task)
       replace_file(fmt::format("{}/{}", array, task), to_record(task_for(shares[task])));
 
-    const std::string reply = queue_.submit(array, shares.size(), options_.jobs, options_.sbatch);
-    say(fmt::format("{}, with {}", reply, observe::show_count(shares.size(), "task")));
-    for (std::size_t task = 0; task < shares.size(); ++task) {
+    std::size_t tasks = shares.size();
+    SlurmQueue::Submission submission = queue_.submit(array, tasks, options_.jobs);
+    if (!submission.is_accepted && !must) return 0;
+    while (!submission.is_accepted) {
+      if (tasks == 1) {
+        submission = submit_when_there_is_room(array);
+      } else {
+        tasks = (tasks + 1) / 2;
+        submission = queue_.submit(array, tasks, options_.jobs);
+      }
+      room_ = 2 * tasks;
+    }
+    if (tasks == room_) room_ *= 2;
+
+    say(fmt::format("{}, with {}", submission.reply, observe::show_count(tasks, "task")));
+    for (std::size_t task = 0; task < tasks; ++task) {
       for (const std::size_t point : shares[task])
         logs_[point] = fmt::format("{}/{}.log", array, task);
     }
+    return tasks;
   }
 
+  // The user's other jobs may fill the limit. Without any, no waiting will help.
+  SlurmQueue::Submission submit_when_there_is_room(const std::string& array) {
+    for (milliseconds waited{0};; waited += pause_for(waited)) {
+      const bool has_jobs = queue_.has_any_job();
+      SlurmQueue::Submission submission = queue_.submit(array, 1, options_.jobs);
+      if (submission.is_accepted) return submission;
+      if (!has_jobs) throw InputError("--slurm: sbatch failed: {}", submission.reply);
+      if (waited.count() == 0) say("waiting for room under Slurm's limit on submitted jobs");
+    }
+  }
+
+  // Unless the user has told sbatch which variables to pass on, a point gets this command's.
   Task task_for(const Share& share) const {
     Task task{round_.points().kind(), results_.folder(), fs::current_path()};
+    const auto is_export = [](const std::string& option) { return option.starts_with("--export"); };
+    if (std::ranges::none_of(options_.sbatch, is_export)) task.variables = lasting_variables();
     for (const std::size_t point : share)
       task.questions.push_back(round_.points().question(point));
     return task;
   }
 
-  // The longer it has waited, the less often it troubles the controller and the file system.
   void wait_for_tasks() {
-    constexpr milliseconds longest_pause{10'000};
     milliseconds waited{0};
     do {
-      const milliseconds pause = std::clamp(waited / 10, milliseconds(100), longest_pause);
-      pause_and_collect(pause);
-      waited += pause;
+      waited += pause_for(waited);
+      collect();
     } while (!open_.empty() && queue_.is_busy());
-    pause_and_collect(milliseconds(0));
+    collect();
   }
 
-  void pause_and_collect(milliseconds pause) {
+  // The longer it has waited, the less often it troubles the controller and the file system.
+  milliseconds pause_for(milliseconds waited) {
+    constexpr milliseconds shortest{100};
+    const milliseconds pause = std::clamp(waited / 10, shortest, milliseconds(10'000));
     const auto end = std::chrono::steady_clock::now() + pause;
     do {
       bar_.show(round_.tally());
-      if (signals_.wait(std::min(pause, milliseconds(100))) != 0) throw InputError("interrupted");
+      if (signals_.wait(shortest) != 0) throw InputError("interrupted");
     } while (std::chrono::steady_clock::now() < end);
+    return pause;
+  }
 
+  void collect() {
+    if (signals_.wait(milliseconds(0)) != 0) throw InputError("interrupted");
     // Opening a folder makes NFS look again at what it remembers as missing.
     std::error_code ignored;
     const fs::directory_iterator refreshed(results_.folder() / "answers", ignored);
-    std::erase_if(open_, [&](std::size_t point) { return round_.collect(point); });
+    std::erase_if(open_, [&](std::size_t point) {
+      return are_tasks_ours_ ? round_.collect(point) : round_.collect_if_current(point);
+    });
   }
 
   // They are not submitted again: someone may have cancelled them on purpose.
@@ -172,8 +210,10 @@ class SlurmRound {
   const HeldSignals signals_;
   std::string name_;
   SlurmQueue queue_;
-  std::vector<std::size_t> open_;         // the points that have no answer yet
-  std::map<std::size_t, fs::path> logs_;  // of those that have been submitted
+  std::vector<std::size_t> open_;           // the points that have no answer yet
+  std::map<std::size_t, fs::path> logs_;    // of those that have been submitted
+  std::size_t room_ = most_tasks_in_queue;  // the largest array that is worth trying
+  bool are_tasks_ours_ = false;             // and not an earlier command's
   bool has_lost_any_ = false;
 };
 

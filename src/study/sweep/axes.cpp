@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "coll/chooser.hpp"
-#include "study/points/digest.hpp"
+#include "support/destination.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 

@@ -1,37 +1,30 @@
 #pragma once
 
-// What a program's result may depend on, as far as can be told from outside.
+// What a program's result depends on.
 
-#include <map>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "study/points/digest.hpp"
+#include "overlay/overlay.hpp"
+#include "study/points/observation.hpp"
 
 namespace tutti::study {
 
-// The arguments that are Python or shell scripts.
-std::vector<std::string> scripts_in(const std::vector<std::string>& command);
+// Real paths that the points of a sweep have made, and that are nobody's input.
+using Products = std::set<std::string>;
 
-// The shared libraries that the program loads at its start, but for the system's own.
-std::vector<std::string> libraries_of(const std::string& program);
+// The present state of all that a run has read. What has changed under it gets a state that
+// nothing has.
+std::vector<Observation> observe(const std::vector<overlay::Access>& accesses,
+                                 const Products& products);
 
-// A digest of the working folder, and of the environment variables that the files mention or that
-// steer common runtimes. The whole environment would differ from one terminal to the next.
-std::string surroundings_of_code(const std::vector<std::string>& files);
+bool still_hold(std::span<const Observation> observations, const Products& products);
 
-// The files that a command names, as WORD or as NAME=WORD. Those that a run writes are its output,
-// and the others are taken for its input.
-class ArgumentFiles {
- public:
-  // Before the run.
-  explicit ArgumentFiles(const std::vector<std::string>& command);
-
-  // After it. A missing one may be why the run has failed.
-  std::vector<InputFile> untouched(bool with_missing) const;
-
- private:
-  std::map<std::string, std::string> stamps_;
-};
+// A digest of what a run may read without a call that can be seen: the working folder, the
+// variables of the loader and the C library, and those whose names are in the programs, since
+// `main` is handed them all.
+std::string surroundings_of(const std::vector<std::string>& programs);
 
 }  // namespace tutti::study

@@ -29,6 +29,7 @@ struct SweepOutcome {
   std::vector<std::string> command;
   std::vector<std::string> axes;  // "platform", "selector", a key of --set, or a collective
   std::vector<Series> series;
+  std::string notes;  // lines for standard error
 };
 
 // "n=4,platform=torus".

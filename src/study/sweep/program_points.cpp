@@ -12,7 +12,7 @@
 
 #include "study/points/packing.hpp"
 #include "study/points/results.hpp"
-#include "study/sweep/dependencies.hpp"
+#include "study/sweep/delivery.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
@@ -51,7 +51,8 @@ void redirect(int stream, const fs::path& file, int flags) {
   if (descriptor != stream) close(descriptor);
 }
 
-[[noreturn]] void become_run(ProgramRun run, const fs::path& output, Launcher launcher) {
+[[noreturn]] void become_run(ProgramRun run, const fs::path& output, Launcher launcher,
+                             const overlay::Overlay& overlay) {
   try {
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
     redirect(STDOUT_FILENO, output / "stdout", O_WRONLY | O_CREAT | O_APPEND);
@@ -59,7 +60,7 @@ void redirect(int stream, const fs::path& file, int flags) {
     run.options.json = output / "summary.json";
     if (!run.options.trace.empty())
       run.options.trace = output / fs::path(run.options.trace).filename();
-    _exit(launcher(run));
+    _exit(launcher(run, overlay));
   } catch (const std::exception& error) {
     write_error(fmt::format("tutti: {}\n", error.what()));
     _exit(status_of_bad_input);
@@ -67,7 +68,8 @@ void redirect(int stream, const fs::path& file, int flags) {
 }
 
 // As a shell gives it, or none if no process can be had.
-std::optional<int> status_of(const ProgramRun& run, const fs::path& output, Launcher launcher) {
+std::optional<int> status_of(const ProgramRun& run, const fs::path& output, Launcher launcher,
+                             const overlay::Overlay& overlay) {
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child < 0) return std::nullopt;
@@ -75,7 +77,7 @@ std::optional<int> status_of(const ProgramRun& run, const fs::path& output, Laun
     // It must not outlive the claim that its parent holds.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(1);
-    become_run(run, output, launcher);
+    become_run(run, output, launcher, overlay);
   }
   int status = 0;
   waitpid(child, &status, 0);
@@ -111,7 +113,29 @@ Answer answer_of(int status, const fs::path& output) {
     failure += fmt::format(" ({})", last_words(output));
   else if (ending != "failed" && ending != "finished")
     failure += fmt::format(" ({})", ending);
-  return {.failure = failure, .is_accident = was_stopped_from_outside(status)};
+  // Tutti's refusals are quick to repeat, and some are for want of memory or of room on a disk.
+  return {.failure = failure,
+          .is_accident = was_stopped_from_outside(status) ||
+                         (status == status_of_bad_input && ending != "failed")};
+}
+
+// Points share a file that they only add to, so one that reads it too would see the others' lines.
+std::optional<std::string> log_that_was_read(const std::vector<overlay::Access>& accesses) {
+  std::set<std::string> logs;
+  for (const overlay::Access& access : accesses) {
+    if (access.aspect == overlay::Aspect::appended) logs.insert(access.name);
+    if (access.aspect == overlay::Aspect::contents && logs.contains(access.name))
+      return access.name;
+  }
+  return std::nullopt;
+}
+
+// A short way to what the point has written in the working folder.
+void link_to_files(const fs::path& output) {
+  const fs::path files = overlay::place_of(output, fs::current_path());
+  std::error_code ignored;
+  if (fs::exists(files, ignored))
+    fs::create_directory_symlink(files.lexically_relative(output), output / "files", ignored);
 }
 
 }  // namespace
@@ -120,18 +144,44 @@ std::string request_for(const ProgramRun& run) {
   return pack(run);
 }
 
-Answer ProgramPoints::answer(std::size_t point, const Desk& desk) {
+ProgramPoints::ProgramPoints(std::vector<Question> questions, Launcher launcher,
+                             const std::string& results)
+    : questions_(std::move(questions)), launcher_(launcher) {
+  if (questions_.empty()) return;
+  const ProgramRun run = unpack<ProgramRun>(questions_.front().request).value();
+  products_ = Deliveries(results, run.command).products();
+}
+
+bool ProgramPoints::is_current(const Answer& answer) const {
+  return still_hold(answer.observations, products_);
+}
+
+Answer ProgramPoints::answer(std::size_t point, const Desk& desk) try {
   const Question& question = questions_[point];
   const ProgramRun run = unpack<ProgramRun>(question.request).value();
-  const ArgumentFiles arguments(run.command);
-  const std::optional<int> status = status_of(run, desk.output, launcher_);
+  Products files = products_;
+  std::erase_if(files, [](const std::string& path) { return size_and_time_of(path).empty(); });
+  const overlay::Overlay overlay(desk.output, std::move(files));
+  const std::optional<int> status = status_of(run, desk.output, launcher_, overlay);
   if (!status) return accident(fmt::format("cannot start: {}", std::strerror(errno)));
   if (const InputFile* changed = first_changed(question.inputs))
     return accident(fmt::format("'{}' changed during the sweep", changed->path));
 
+  const std::vector<overlay::Access> accesses = overlay.accesses();
+  if (const std::optional<std::string> log = log_that_was_read(accesses)) {
+    return accident(
+        fmt::format("it read '{}', which all points append to; have it start that "
+                    "file afresh, and it gets its own",
+                    *log));
+  }
   Answer answer = answer_of(*status, desk.output);
-  answer.inputs = arguments.untouched(/*with_missing=*/!answer.failure.empty());
+  answer.observations = observe(accesses, products_);
+  for (const std::string& path : overlay.finish())
+    answer.written.push_back({path, size_and_time_of(overlay::place_of(desk.output, path))});
+  link_to_files(desk.output);
   return answer;
+} catch (const InputError& error) {
+  return accident(error.what());
 }
 
 }  // namespace tutti::study

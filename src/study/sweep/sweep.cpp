@@ -7,7 +7,9 @@
 
 #include "observe/figures.hpp"
 #include "study/points/inputs.hpp"
+#include "study/sweep/delivery.hpp"
 #include "study/sweep/dependencies.hpp"
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::study {
@@ -43,19 +45,25 @@ std::vector<SweepOutcome::Series> all_series(const std::vector<Axis>& axes,
   return all;
 }
 
-Paths linked_files(const Paths& programs) {
+// Those that are known before any run.
+Paths files_of_program(const SweepOptions& options) {
   const std::filesystem::path own = own_program();
-  Paths files{own.parent_path().parent_path() / "lib" / "libmpi.so.12"};
-  for (const std::string& program : programs)
-    files = joined(files, libraries_of(program));
+  Paths files = joined(options.programs, options.inputs);
+  for (const std::string& path : options.inputs)
+    note_input(path, "--input");
+  files.push_back(own.parent_path().parent_path() / "lib" / "libmpi.so.12");
   return files;
 }
 
-// Throws InputError, as the run would.
-Paths checked_files_behind(const runtime::RunOptions& options) {
-  const runtime::Cluster cluster(options.cluster);
-  cluster.new_chooser(options.algorithms);
-  return files_behind(cluster, options.cluster, options.algorithms);
+// So that the sweep's own outputs replace none of them.
+void note_files_of(std::span<const Answer> answers) {
+  std::set<std::string> paths;
+  for (const Answer& answer : answers) {
+    for (const Observation& seen : answer.observations) {
+      if (seen.aspect == overlay::Aspect::contents && paths.insert(seen.name).second)
+        note_input(seen.name, "program's input");
+    }
+  }
 }
 
 double median_seconds(const nlohmann::json& summary) {
@@ -100,9 +108,8 @@ Sweep::Sweep(const SweepOptions& options) : plan_{options.run.command} {
     plan_.axes.push_back(axis.name);
   plan_.series = all_series(axes, {options.ranks.begin(), options.ranks.end()});
 
-  const Paths code = joined(options.programs, scripts_in(options.run.command));
-  const Paths program_files = joined(joined(code, options.inputs), linked_files(options.programs));
-  const std::string surroundings = surroundings_of_code(code);
+  const Paths program_files = files_of_program(options);
+  const std::string surroundings = surroundings_of(options.programs);
   for (SweepOutcome::Series& series : plan_.series) {
     ProgramRun run = options.run;
     run.surroundings = surroundings;
@@ -117,7 +124,8 @@ void Sweep::plan_series(SweepOutcome::Series& series, ProgramRun run, const Path
   for (SweepOutcome::Run& point : series.runs) {
     run.options.cluster.ranks = point.ranks;
     try {
-      const Paths files = joined(checked_files_behind(run.options), program_files);
+      const Paths files =
+          joined(files_behind(run.options.cluster, run.options.algorithms), program_files);
       questions_.push_back({name_of(plan_, series, point), request_for(run), input_files(files)});
     } catch (const InputError& error) {
       point.failure = error.what();
@@ -127,10 +135,12 @@ void Sweep::plan_series(SweepOutcome::Series& series, ProgramRun run, const Path
 }
 
 SweepOutcome Sweep::run(Runner& runner, Launcher launcher) const {
-  ProgramPoints points(questions_, launcher);
+  ProgramPoints points(questions_, launcher, runner.results());
   const std::vector<Answer> answers = runner.run(points);
+  note_files_of(answers);
 
   SweepOutcome outcome = plan_;
+  outcome.notes = Deliveries(runner.results(), plan_.command).deliver(answers);
   auto answer = answers.begin();
   for (SweepOutcome::Series& series : outcome.series) {
     for (SweepOutcome::Run& run : series.runs) {

@@ -2,14 +2,18 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 #include "observe/tracing/otf2_program/archive.hpp"
+#include "support/old_file.hpp"
 #include "support/output.hpp"
 
 namespace tutti::observe::otf2 {
@@ -36,6 +40,19 @@ class Workshop {
   std::string folder_;
 };
 
+using Moves = std::vector<std::pair<fs::path, fs::path>>;
+
+void move_all_or_none(const Moves& moves) {
+  for (std::size_t done = 0; done < moves.size(); ++done) {
+    std::error_code error;
+    fs::rename(moves[done].first, moves[done].second, error);
+    if (!error) continue;
+    for (std::error_code ignored; done-- > 0;)
+      fs::rename(moves[done].second, moves[done].first, ignored);
+    throw std::runtime_error(error.message());
+  }
+}
+
 void publish_archive(const fs::path& anchor) {
   Draft draft(STDIN_FILENO);
   const Workshop workshop(anchor);
@@ -43,10 +60,19 @@ void publish_archive(const fs::path& anchor) {
   write_archive(draft, workshop.folder(), name);
 
   // Readers start from the anchor, so it goes first and comes last.
-  fs::remove(anchor);
-  fs::remove_all(anchor.parent_path() / name);
-  for (const std::string& part : {name, name + ".def", name + ".otf2"})
-    fs::rename(fs::path(workshop.folder()) / part, anchor.parent_path() / part);
+  const fs::path here = anchor.parent_path();
+  const fs::path made = workshop.folder();
+  const fs::path old = made / (name + ".old");
+  fs::create_directory(old);
+  const std::array parts{name + ".otf2", name + ".def", name};
+  Moves moves;
+  for (const std::string& part : parts) {
+    inherit_access(here / part, made / part);
+    if (fs::exists(fs::symlink_status(here / part))) moves.emplace_back(here / part, old / part);
+  }
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part)
+    moves.emplace_back(made / *part, here / *part);
+  move_all_or_none(moves);
 }
 
 }  // namespace
