@@ -8,4 +8,6 @@ target_include_directories(tutti-overlay PRIVATE ${PROJECT_BINARY_DIR}/layers/ov
 target_compile_options(tutti-overlay PRIVATE
   -U_FORTIFY_SOURCE -fno-exceptions -fno-threadsafe-statics)
 target_link_options(tutti-overlay PRIVATE
-  -static-libstdc++ LINKER:--as-needed,--no-undefined,--exclude-libs=ALL,-Bsymbolic-functions)
+  -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map
+  LINKER:--as-needed,--no-undefined,--gc-sections,--exclude-libs=ALL,-Bsymbolic-functions)

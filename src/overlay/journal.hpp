@@ -108,7 +108,7 @@ struct Journal {
 
   Path folder;   // the overlay's own, in which Tutti writes freely
   Path root;     // in that: where the run's /a/b is ROOT/a/b
-  Path library;  // for LD_PRELOAD and LD_AUDIT
+  Path library;  // for LD_PRELOAD
   std::atomic<bool> has_gaps;
   MarkTable table;
 };

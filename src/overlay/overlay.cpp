@@ -138,7 +138,6 @@ void Overlay::prepare(const fs::path& root) const {
 void Overlay::enter() const {
   setenv(journal_variable, journal_path_.c_str(), 1);
   add_to_list("LD_PRELOAD", journal_->library.data());
-  add_to_list("LD_AUDIT", journal_->library.data());
 }
 
 void Overlay::start_again() const {

@@ -98,6 +98,21 @@ def test_a_library_counts_and_so_do_the_places_where_it_was_not(folder, build):
     assert folder.sweep(1, *command) == [3] and folder.reused()
 
 
+def test_fortran_reads_its_input_and_writes_its_result(folder, build):
+    folder.write("copy.f90", """use mpi
+        call MPI_Init(ierror)
+        open(10, file='in'); read(10, *) number; close(10)
+        open(11, file='out'); write(11, '(i0)') number; close(11)
+        call MPI_Finalize(ierror)
+        end\n""")
+    program = build(folder.path / "copy.f90")
+    for text in ["5\n", "6\n"]:
+        folder.write("in", text)
+        folder.sweep(1, program)
+        assert folder.read("out") == text
+    assert os.listdir(folder.output(0) / "files") == ["out"]
+
+
 def test_a_point_that_runs_what_cannot_be_watched_is_not_reused(folder):
     output_of("cc", "-static", "-xc", "-", "-o", folder.path / "helper", input="int main() {}")
     for _ in range(2):

@@ -46,9 +46,8 @@ int start_program(const char* path, Words given, Start start) {
   if (is_linked_statically(place.learn(Aspect::contents)) && !only_lists)
     note(Aspect::unseen, path);
 
-  const std::array<std::array<const char*, 2>, 3> needs{{{journal_variable, journal_path()},
-                                                         {"LD_PRELOAD", journal()->library.data()},
-                                                         {"LD_AUDIT", journal()->library.data()}}};
+  const std::array<std::array<const char*, 2>, 2> needs{
+      {{journal_variable, journal_path()}, {"LD_PRELOAD", journal()->library.data()}}};
   std::size_t count = 0;
   while (given != nullptr && given[count] != nullptr)
     ++count;

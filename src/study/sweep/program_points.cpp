@@ -42,6 +42,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int status_of_bad_input = 2;
+constexpr int status_of_no_program = 127;
 constexpr int status_of_signals = 128;
 
 void redirect(int stream, const fs::path& file, int flags) {
@@ -113,10 +114,10 @@ Answer answer_of(int status, const fs::path& output) {
     failure += fmt::format(" ({})", last_words(output));
   else if (ending != "failed" && ending != "finished")
     failure += fmt::format(" ({})", ending);
-  // Tutti's refusals are quick to repeat, and some are for want of memory or of room on a disk.
-  return {.failure = failure,
-          .is_accident = was_stopped_from_outside(status) ||
-                         (status == status_of_bad_input && ending != "failed")};
+  // A run that Tutti or the loader has refused has not shown all that it depends on.
+  const bool was_refused =
+      (status == status_of_bad_input && ending != "failed") || status == status_of_no_program;
+  return {.failure = failure, .is_accident = was_refused || was_stopped_from_outside(status)};
 }
 
 // Points share a file that they only add to, so one that reads it too would see the others' lines.

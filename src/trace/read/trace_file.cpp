@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,7 @@ namespace tutti::trace {
 
 TraceFile::TraceFile(const std::string& path)
     : path_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  note_input(path, "trace");
   if (descriptor_ < 0) fail();
   struct stat status {};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
