@@ -128,12 +128,12 @@ bool may_be_interpreter() {
 }
 
 void require_no_other_mpi() {
-  if (dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") || dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
-    throw InputError("its program is built for Open MPI; {}", rebuild);
   if (dlopen("libmpi_abi.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
     for (const std::string& path : readable_loaded_files())
       check_standard_abi(path);
   }
+  if (dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") || dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
+    throw InputError("its program is built for Open MPI; {}", rebuild);
   dlerror();  // the program is not to find these failures
 }
 
