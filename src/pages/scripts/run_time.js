@@ -49,7 +49,7 @@ function findings(run, profile) {
         ' of what it could have.',
       ],
       run.summary.compute === 'none' && [
-        'Computation was not counted (',
+        "The program's own computation was not measured (",
         code('--compute none'),
         ').',
       ],
