@@ -12,6 +12,7 @@
 #include "host/processes/file.hpp"
 #include "host/program.hpp"
 #include "kernel/kernel.hpp"
+#include "runtime/page/run_page.hpp"
 #include "runtime/recording.hpp"
 #include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
@@ -138,6 +139,7 @@ std::vector<std::string> programs_of(const std::vector<std::string>& command) {
 }
 
 void launch(runtime::RunOptions options, std::vector<std::string> command) {
+  runtime::keep_typed_command(options, command);
   const std::vector<runtime::App> apps = find_apps(command, options.cluster.ranks);
   note_command(apps, command);
   runtime::note_outputs(options);

@@ -40,7 +40,7 @@ Report::Report(const RunOptions& options, const Cluster& cluster)
 
 int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                     std::vector<observe::CollectiveUse> collectives,
-                    const observe::Profile* profile) const {
+                    const observe::Profile* profile, const trace::Recorded& trace) const {
   observe::Summary summary{.ending = verdict.ending,
                            .status = verdict.status,
                            .ranks = cluster_.ranks(),
@@ -64,7 +64,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
   if (verdict.ending == observe::Ending::refused) return verdict.status;
   try {
     if (json_) json_->write(to_json(summary));
-    if (page_ && profile) page_->write(summary, verdict.explanation, *profile);
+    if (page_ && profile) page_->write(summary, verdict.explanation, *profile, trace);
   } catch (const InputError& error) {
     return report_refusal(error.what());
   }

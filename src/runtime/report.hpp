@@ -20,8 +20,8 @@ class Report {
 
   // Gives the exit status. There is a page only with a profile.
   int deliver(const Verdict& verdict, const kernel::Kernel& kernel,
-              std::vector<observe::CollectiveUse> collectives,
-              const observe::Profile* profile) const;
+              std::vector<observe::CollectiveUse> collectives, const observe::Profile* profile,
+              const trace::Recorded& trace = {}) const;
 
  private:
   const RunOptions& options_;

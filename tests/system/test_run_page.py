@@ -2,7 +2,7 @@
 
 import csv
 import os
-import shlex
+import re
 import shutil
 import signal
 import subprocess
@@ -14,6 +14,7 @@ from conftest import BIN, PROGRAMS, ROOT
 
 PLATFORMS = ROOT / "examples" / "platforms"
 MARKUP = "</script><script>document.write('<!--')</script>"
+SMPI = ["--model", "smpi"]
 COMPUTING, TRANSFERRING, WAITING = [47, 148, 104], [58, 120, 216], [240, 170, 70]
 
 # With no factors, a megabyte takes 1 ms.
@@ -53,8 +54,10 @@ def pages(tutti, build, folder):
 
     run("late", 4, *plain, odd_program, "late", MARKUP)
     run("processes", 4, *plain, "--ranks-as", "processes", odd_program, "late", MARKUP)
-    run("bcast", 16, "--algorithm", "bcast=linear", "--trace", folder / "bcast.ti",
+    run("bcast", 16, *SMPI, "--algorithm", "bcast=linear", "--trace", folder / "bcast.ti",
         program, "bcast")
+    run("uneven", 1100, build("advised.c"), "uneven")
+    run("nearly_even", 8, "--ranks-per-host", 1, build("advised.c"), "nearly_even")
     run("stuck", 4, program, "stuck", status=3)
     run("alone", 1, program, "ring")
     run("huge", 100_000, program, "ring")
@@ -62,7 +65,7 @@ def pages(tutti, build, folder):
         run(name, 64, "--platform", PLATFORMS / f"{name}.xml", program, "ring")
     run("two-racks", 128, "--platform", PLATFORMS / "two-racks.toml", program, "ring")
     interrupt(program, folder / "interrupted.html")
-    replay = tutti("replay", folder / "bcast.ti", "--algorithm", "bcast=linear", "--report",
+    replay = tutti("replay", folder / "bcast.ti", *SMPI, "--algorithm", "bcast=linear", "--report",
                    folder / "replay.html")
     assert replay.returncode == 0, replay.stderr
     return open_pages(folder)
@@ -133,18 +136,50 @@ def test_the_network_has_its_platform_s_shape(pages, platform, hosts, switches, 
 
 @pytest.mark.parametrize("name", ["bcast", "replay"])
 def test_the_saving_is_what_bench_finds(pages, tutti, name):
-    bench = tutti("bench", "bcast", "-n", 16, "--sizes", "256KiB", "--csv").stdout.splitlines()
-    times = {row["algorithm"]: float(row["seconds"]) for row in csv.DictReader(bench)}
-    [[*_, ran, best, saving]] = pages[name].rows("collectives")
+    bench = tutti("bench", "bcast", "-n", 16, *SMPI, "--sizes", "256KiB", "--csv").stdout
+    times = {row["algorithm"]: float(row["seconds"]) for row in csv.DictReader(bench.splitlines())}
+    [[*_, ran, best]] = pages[name].rows("collectives")
     assert ran == "linear" and times[best.split()[0]] == min(times.values())
+    [(advised, saving)] = re.findall(r"bcast=(\w+) would save (.*?) \(", pages[name].text("split"))
+    assert times[advised] == min(times.values())
     assert seconds_of(saving) == pytest.approx(times["linear"] - min(times.values()), rel=0.01)
     assert "cut short" not in pages[name].text("collectives")
 
 
 def test_every_parameter_is_listed(pages, simulate_once, build):
-    parameters = simulate_once(1, build("reported.c"), "ring").report["parameters"]
-    listed = dict(pages["bcast"].rows("parameters"))
-    assert parameters.items() <= listed.items() and listed["--algorithm"] == "bcast=linear"
+    parameters = simulate_once(1, *SMPI, build("reported.c"), "ring").report["parameters"]
+    assert parameters.items() <= dict(pages["bcast"].rows("parameters")).items()
+    assert "--algorithm bcast=linear" in pages["bcast"].text("command")
+
+
+def test_slow_ranks_are_named(pages):
+    assert "Ranks 137, 1096–1099 compute for up to 18 ms, against a median of 6 ms" in (
+        pages["uneven"].text("split"))
+    assert pages["uneven"].rows("slow")[0][:3] == ["137", "18 ms", "12 ms"]
+    assert pages["nearly_even"].text("slow") is None
+
+
+def test_the_critical_path_of_many_ranks_stays_on_the_timeline(pages):
+    assert "the critical path is on rank 137" in pages["uneven"].readouts[-1]
+
+
+def test_the_timeline_works_by_keyboard(pages):
+    first, down, _, right = pages["late"].readouts
+    assert first.startswith("At 2 ms · rank 0: computing for 3 ms")
+    assert down.startswith("At 2 ms · rank 1: waiting")
+    # A step is a fiftieth of what is in view.
+    assert right.startswith("At 2.04 ms · rank 1")
+
+
+def spread_of(shades):
+    return max(max(part) - min(part) for part in zip(*shades))
+
+
+def test_small_differences_get_nearly_the_same_colour(pages):
+    page = pages["nearly_even"]
+    assert spread_of(pixel[:3] for row in page.matrix for pixel in row if pixel[3]) < 5
+    cables = [cable.get("stroke") for cable in page.find("network", "*[@class='cable']")]
+    assert set(cables) == {"rgb(208,216,227)"}
 
 
 def test_a_huge_run_has_a_small_page_and_a_command_for_the_rest(pages, folder):
@@ -153,7 +188,7 @@ def test_a_huge_run_has_a_small_page_and_a_command_for_the_rest(pages, folder):
     assert len(list(page.root.iter())) < 5000
     assert all(pixel[3] > 240 for row in page.timeline for pixel in row)
     [command] = page.find("collectives", "pre")
-    assert shlex.split(text_of(command)) == "tutti bench allreduce -n 100000 --sizes 4".split()
+    assert text_of(command).startswith("tutti bench allreduce -n 100000 --sizes 4")
 
 
 def test_a_run_that_does_not_finish_says_so(pages):

@@ -43,8 +43,12 @@ Simulation::Simulation(RunOptions options, kernel::Memory& memory)
       progress_(kernel_, host::real_seconds()),
       watchdog_([this](int signal) { conclude(interrupted(signal)); }),
       limit_(std::min(options_.time_limit, sim::horizon)) {
-  if (trace_kind(options_, cluster_.settings()) == TraceKind::replayable)
-    recorder_.emplace(options_.trace, kernel_, cluster_.ranks(), abi::function_name);
+  // A report replays the run with other algorithms.
+  const bool is_traced = trace_kind(options_, cluster_.settings()) == TraceKind::replayable;
+  if (is_traced || !options_.report.empty()) {
+    recorder_.emplace(is_traced ? options_.trace : "", kernel_, cluster_.ranks(),
+                      abi::function_name, !options_.report.empty());
+  }
 }
 
 void Simulation::run() {
@@ -74,13 +78,14 @@ void Simulation::conclude(const Verdict& verdict) {
   stop_ranks();
   write_error(inspector_.warnings(verdict));
   const Verdict recorded = recording_.conclude(publish_trace(verdict));
-  _exit(report_.deliver(recorded, kernel_, collectives(), recording_.profile()));
+  _exit(report_.deliver(recorded, kernel_, collectives(), recording_.profile(),
+                        recorder_ ? recorder_->copy() : trace::Recorded()));
 }
 
 Verdict Simulation::publish_trace(Verdict verdict) {
   if (!recorder_) return verdict;
   try {
-    if (!referee_.all_ended())
+    if (!referee_.all_ended() && recorder_->has_file())
       throw InputError("'{}' was not written, as the run did not reach its end", options_.trace);
     recorder_->publish();
   } catch (const InputError& error) {

@@ -64,7 +64,7 @@ int replay(const std::string& path, runtime::RunOptions options) {
   for (const exec::Usage& usage : players.executor().usage())
     collectives.push_back(runtime::describe(usage));
   const runtime::Verdict verdict = recording.conclude(referee.verdict(options.time_limit));
-  return report.deliver(verdict, kernel, std::move(collectives), recording.profile());
+  return report.deliver(verdict, kernel, std::move(collectives), recording.profile(), {path});
 }
 
 }  // namespace tutti::study
