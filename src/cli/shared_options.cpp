@@ -41,9 +41,7 @@ void add_cluster_options(CLI::App& command, runtime::ClusterOptions& options) {
       .add_option("--placement", options.placement,
                   "Of ranks on hosts [block; on XML, round-robin]")
       ->type_name("block|round-robin|random[:SEED]");
-  command
-      .add_option("--model", options.model,
-                  "What messages cost [native; smpi without TOML or a preset]")
+  command.add_option("--model", options.model, "What messages cost [native; smpi on XML]")
       ->type_name("")
       ->check(CLI::IsMember({"native", "smpi"}));
   command

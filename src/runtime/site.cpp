@@ -77,6 +77,7 @@ Site::Site(const ClusterOptions& options) : model(options.model.empty() ? "smpi"
   if (options.platform.empty()) {
     if (options.ranks == 0)
       throw InputError("without a platform, the number of ranks must be given");
+    if (options.model.empty() && !options.as_smpirun) model = "native";
     choose_settings(options, {}, model_changes(options));
     platform = platform::default_cluster(options.ranks);
   } else if (platform::is_machine_file(options.platform)) {
