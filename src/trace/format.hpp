@@ -36,6 +36,8 @@ inline constexpr std::array call_flags{
     CallFlag{"noncommutative", &coll::Call::commutative, false},
     CallFlag{"user_op", &coll::Call::builtin_op, false},
     CallFlag{"derived_type", &coll::Call::builtin_type, false},
+    CallFlag{"inexact", &coll::Call::associative, false},
+    CallFlag{"few_elements", &coll::Call::few_elements, true},
     CallFlag{"in_place", &coll::Call::in_place, true},
     CallFlag{"nonblocking", &coll::Call::blocking, false},
 };

@@ -112,6 +112,17 @@ def test_a_selector_chooses_as_its_library_does(libraries, name, collectives):
     assert_same(calls, libraries[name].messages(calls), tutti_messages(calls, name))
 
 
+@pytest.mark.parametrize("alias", ["scatter_allgather", "scatter_allgather_ring"])
+def test_a_broadcast_of_fewer_elements_than_ranks_falls_back(build, simulate_on_both, libraries,
+                                                             alias):
+    """The library gets two bytes, and Tutti two integers."""
+    library = libraries["openmpi"]
+    (real,) = library.messages([Call("bcast", 4, 2)], library.forcing("bcast", alias))
+    run = simulate_on_both(4, "--algorithm", f"bcast=openmpi:{alias}", build("one_call.c"),
+                           "bcast", 8)
+    assert run.report["messages"] == real.total() == 3
+
+
 def test_different_algorithms_are_told_apart(libraries):
     calls = [Call("bcast", 4, 100)]
     real = libraries["mpich"].messages(calls, libraries["mpich"].forcing("bcast", "binomial"))

@@ -42,8 +42,9 @@ inline Parameter numbering() {
 
 namespace tutti::coll::needs {
 
-inline constexpr Restriction byte_for_each_rank{
-    "a byte for each rank",
-    [](const Call& call, const Choice&) { return call.output.count() >= call.peers.size(); }};
+inline constexpr Restriction piece_for_each_rank{
+    "an element for each rank", [](const Call& call, const Choice&) {
+      return !call.few_elements && call.output.count() >= call.peers.size();
+    }};
 
 }  // namespace tutti::coll::needs

@@ -56,7 +56,7 @@ void add_bcast_scatter_doubling_allgather(Registry& registry) {
           {
               exact("smpi:scatter_rdb_allgather"),
               exact("openmpi:scatter_allgather")
-                  .needing(needs::byte_for_each_rank)
+                  .needing(needs::piece_for_each_rank)
                   .otherwise("linear"),
               exact("mpich:scatter_recursive_doubling_allgather"),
               nearest("mpich:sched_scatter_recursive_doubling_allgather"),

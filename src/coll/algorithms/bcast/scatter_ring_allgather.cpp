@@ -31,7 +31,7 @@ void add_bcast_scatter_ring_allgather(Registry& registry) {
           {
               exact("smpi:scatter_LR_allgather"),
               exact("openmpi:scatter_allgather_ring")
-                  .needing(needs::byte_for_each_rank)
+                  .needing(needs::piece_for_each_rank)
                   .otherwise("linear"),
               exact("mpich:scatter_ring_allgather"),
               nearest("mpich:sched_scatter_ring_allgather"),
