@@ -41,7 +41,8 @@ void add_bench_command(CLI::App& tutti) {
       ->type_name("NAME[,KEY=VALUE...]")
       ->allow_extra_args(false);
   command
-      .add_option("--selector", options->parts.selector, "Chooses the parts of compositions [smpi]")
+      .add_option("--selector", options->parts.selector,
+                  "Chooses the parts of compositions [the model's]")
       ->type_name("NAME|FILE");
   add_plugin_option(command, options->parts.plugins);
   const CLI::Option* csv = command.add_flag("--csv")->description("Prints CSV instead of a table");

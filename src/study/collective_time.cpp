@@ -51,9 +51,10 @@ Timing time_collective(const runtime::Cluster& cluster, coll::Chooser& chooser,
   const auto call_of = [&](int rank) {
     return coll::sample_call(trial.collective, ranks, rank, 0, trial.bytes, surroundings);
   };
-  const coll::Plan& plan =
-      chooser.plan(call_of(0), chooser.choice(trial.collective, trial.algorithm));
-  if (plan.fell_back) return {std::nullopt, plan.note};
+  const coll::Choice& choice = chooser.choice(trial.collective, trial.algorithm);
+  const coll::Plan& plan = chooser.plan(call_of(0), choice);
+  // A selector stands for whatever it ends up with.
+  if (plan.fell_back && choice.algorithm) return {std::nullopt, plan.note};
 
   const auto schedule_of = [&](const coll::Call& call) { return plan.schedule(call); };
   if (const auto time = phantoms.play(call_of, schedule_of)) return {time, plan.note};

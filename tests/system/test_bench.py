@@ -20,6 +20,16 @@ def test_times_equal_those_of_a_program(build, tutti, simulate, collective):
         assert float(row["seconds"]) == pytest.approx(run.report["simulated_s"], abs=1e-12), row
 
 
+def test_a_selector_whose_choice_falls_back_has_the_time_of_a_run(build, tutti, simulate_once):
+    cluster = ("--platform", "infiniband")
+    (row,) = rows_of(tutti("bench", "alltoall", "-n", 24, *cluster, "--algorithm", "selector:mpich",
+                           "--sizes", "128KiB", "--csv"))
+    run = simulate_once(24, *cluster, "--selector", "mpich", build("one_call.c"), "alltoall",
+                        row["bytes"])
+    assert "power of two" in run.report["collectives"][0]["note"]
+    assert float(row["seconds"]) == pytest.approx(run.report["simulated_s"], abs=1e-12)
+
+
 def test_csv_has_its_columns_and_keeps_parameters_in_one_field(tutti):
     result = tutti("bench", "bcast", "-n", 9, "--sizes", "1KiB", "--algorithm", "knomial,k=3",
                    "--csv")
