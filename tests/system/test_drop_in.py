@@ -1,5 +1,6 @@
 """The commands of build/compat/bin and SMPI's macros, against the real SMPI."""
 
+import json
 import os
 import re
 
@@ -135,6 +136,47 @@ def test_mpiexec_places_ranks(flags, hosts, drop_in):
                      "echo", TUTTI_PLATFORM="p.xml", TUTTI_OPTIONS="--quiet")
     assert other_lines(result) == [f"{r} on {host} with dark red:" for r, host in enumerate(hosts)]
     assert result.stderr == ""
+
+
+DYNAMIC = ["--mca", "coll_tuned_use_dynamic_rules", 1]
+
+
+@pytest.mark.parametrize("flags, variables, options, alias", [
+    ([*DYNAMIC, "--mca", "coll_tuned_bcast_algorithm", 3], {}, "", "openmpi:pipeline"),
+    ([*DYNAMIC, "--mca", "coll", "^han", "-x", "OMPI_MCA_coll_tuned_bcast_algorithm=chain"],
+     {"OMPI_MCA_coll_tuned_bcast_algorithm_chain_fanout": "2",
+      "OMPI_MCA_coll_tuned_bcast_algorithm_segmentsize": "1024"},
+     "--algorithm scan=chain", "openmpi:chain,chains=2,segment=1024"),
+    ([], {"MPIR_CVAR_BCAST_INTRA_ALGORITHM": "scatter_ring_allgather"}, "",
+     "mpich:scatter_ring_allgather"),
+    (["-genv", "MPIR_CVAR_BCAST_INTRA_ALGORITHM", "binomial"], {}, "--algorithm bcast=linear",
+     "linear"),
+])
+def test_mpiexec_follows_a_forced_algorithm(flags, variables, options, alias, build, folder,
+                                            drop_in, simulate_once):
+    call = build("one_call.c"), "bcast", 4096
+    result = drop_in("mpirun", "-n", 6, *flags, *call, **variables,
+                     TUTTI_OPTIONS=f"--quiet --compute none --json run.json {options}")
+    assert result.stderr == ""
+    assert json.loads((folder / "run.json").read_text())["collectives"] == \
+        simulate_once(6, "--algorithm", f"bcast={alias}", *call).report["collectives"]
+
+
+@pytest.mark.parametrize("arguments, variables, name", [
+    (["mpirun", "--mca", "coll_tuned_bcast_algorithm", 3], {}, "coll_tuned_bcast_algorithm"),
+    (["mpirun", *DYNAMIC, "--mca", "coll_tuned_bcast_algorithm", 99], {}, "bcast_algorithm"),
+    (["mpirun", *DYNAMIC, "--mca", "coll_tuned_dynamic_rules_filename", "f"], {}, "--selector"),
+    (["mpirun", "--mca", "btl_tcp_eager_limit", 9], {}, "btl_tcp_eager_limit"),
+    (["mpirun", "--map-by", "socket:PE=4"], {}, "PE=4"),
+    (["mpiexec", "-envlist", "HOME"], {}, "-envlist"),
+    (["mpiexec"], {"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE": "f"}, "JSON_FILE"),
+    (["mpiexec"], {"I_MPI_ADJUST_BCAST": "1"}, "I_MPI_ADJUST_BCAST"),
+    (["smpirun", "-latency", "1ms"], {}, "-latency"),
+    (["smpirun"], {"SMPI_PRIVATIZATION": "no"}, "global variables"),
+])
+def test_a_setting_without_effect_is_named(arguments, variables, name, drop_in):
+    result = drop_in(*arguments, "-n", 1, "./ours", "echo", **variables)
+    assert name in result.stderr
 
 
 def test_smpirun_replays_what_it_records(drop_in):

@@ -1,13 +1,16 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
 #include "cli/compat/launchers.hpp"
+#include "cli/compat/library_settings.hpp"
 #include "cli/launch.hpp"
 #include "support/input_error.hpp"
+#include "support/output.hpp"
 #include "support/text.hpp"
 
 namespace tutti::cli {
@@ -24,8 +27,10 @@ Runs an MPI program on the simulated cluster that $TUTTI_PLATFORM names, or on a
   -genv NAME VALUE      Sets a variable; also -env and -x NAME=VALUE
   -wdir FOLDER          The ranks' working directory
   -l                    Puts the rank in front of each line; also -prepend-rank and --tag-output
+  --mca NAME VALUE      Forces an algorithm as in Open MPI; so do OMPI_MCA_ and MPIR_CVAR_ variables
 
-Options that only steer a real launcher, such as --bind-to and --mca, are accepted.
+Options that only steer a real launcher, such as --bind-to, are accepted. A note names any
+other setting that has no effect.
 $TUTTI_OPTIONS may hold any options of 'tutti run', such as --quiet or --json FILE.
 )";
 
@@ -34,8 +39,7 @@ constexpr std::string_view flags_for_real_machines[] = {
     "oversubscribe allow-run-as-root use-hwthread-cpus report-bindings genvall envall verbose "
     "disable-auto-cleanup enable-x disable-x",
     "bind-to binding membind launcher launcher-exec bootstrap bootstrap-exec iface rmk demux "
-    "genvlist envlist prefix tmpdir",
-    "mca gmca prtemca pmixmca",
+    "prefix tmpdir",
 };
 
 class Mpiexec {
@@ -53,12 +57,25 @@ class Mpiexec {
     const bool has_hosts = !cluster.hostfile.empty() || !cluster.hosts.empty();
     cluster.ranks = ranks_ > 0 || has_hosts ? ranks_ : std::max(1, cluster.ranks_per_host);
     apply_environment(options_);
+    follow_library_settings();
+    if (std::ranges::count(command, ":") > 0 && !flag_for_one_program_.empty())
+      note(flag_for_one_program_ + " holds for all programs here, not only for the first");
     if (!folder_.empty()) change_folder(command.front());
     launch(options_, command);
   }
 
  private:
   bool take(std::string_view flags) { return arguments_.take_flag(flags); }
+
+  static void note(const std::string& text) { write_error(fmt::format("tutti: {}\n", text)); }
+
+  // TUTTI_OPTIONS has the last word.
+  void follow_library_settings() {
+    const LibrarySettings::Effect effect = library_settings_.effect();
+    std::vector<std::string>& forced = options_.algorithms.forced;
+    forced.insert(forced.begin(), effect.algorithms.begin(), effect.algorithms.end());
+    write_error(effect.notes);
+  }
 
   void read_flag() {
     if (take("n np c")) {
@@ -73,6 +90,12 @@ class Mpiexec {
       read_mapping(arguments_.take_value());
     } else if (take("genv env x")) {
       read_variable();
+    } else if (take("genvlist envlist")) {
+      arguments_.take_value();
+      note(arguments_.last_flag() + " has no effect here; the ranks get all variables");
+    } else if (take("mca gmca prtemca pmixmca")) {
+      const std::string name = arguments_.take_value();
+      library_settings_.add_mca(name, arguments_.take_value());
     } else if (take("wdir wd")) {
       folder_ = arguments_.take_value();
     } else if (take("l prepend-rank tag-output")) {
@@ -85,6 +108,10 @@ class Mpiexec {
       arguments_.answer(mpiexec_help);
     } else if (!skip_flag_for_real_machines()) {
       arguments_.refuse_flag();
+    }
+    const std::string& flag = arguments_.last_flag();
+    for (const std::string_view name : words("-env -x -wdir -wd -host -H")) {
+      if (flag.ends_with(name)) flag_for_one_program_ = flag;
     }
   }
 
@@ -102,6 +129,13 @@ class Mpiexec {
   void read_mapping(const std::string& policy) {
     const std::vector<std::string_view> parts = split(policy, ':');
     if (parts[0] == "node") options_.cluster.ranks_per_host = 1;
+    const auto takes_cores = [](std::string_view part) {
+      return same_but_for_case(part.substr(0, 3), "pe=");
+    };
+    const bool is_by_hand = parts[0] == "seq" || parts[0] == "rankfile";
+    if (is_by_hand || (parts[0] != "ppr" && std::ranges::any_of(parts, takes_cores)))
+      note(fmt::format("--map-by {} is not followed in full; give the ranks on each host with -ppn",
+                       quote(policy)));
     if (parts[0] != "ppr") return;
     const bool is_per_node = parts.size() >= 3 && parts[2] == "node";
     const auto count = is_per_node ? parse_whole_number(parts[1]).value_or(0) : 0;
@@ -144,6 +178,8 @@ class Mpiexec {
 
   Arguments arguments_;
   runtime::RunOptions options_;
+  LibrarySettings library_settings_;
+  std::string flag_for_one_program_;  // under a real launcher
   int ranks_ = 0;
   std::string folder_;
 };

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include "cli/compat/launchers.hpp"
 #include "cli/launch.hpp"
 #include "study/replay/replay.hpp"
 #include "support/input_error.hpp"
+#include "support/output.hpp"
 #include "support/text.hpp"
 
 namespace tutti::cli {
@@ -40,12 +42,16 @@ class Smpirun {
   explicit Smpirun(Arguments arguments) : arguments_(std::move(arguments)) {
     options_.cluster.ranks = 0;
     options_.cluster.as_smpirun = true;
+    if (const char* const way = std::getenv("SMPI_PRIVATIZATION"); way && *way != '\0')
+      set("smpi/privatization", way);
   }
 
   int run() {
     if (!arguments_.read_flags([this] { read_flag(); })) return 0;
     const std::vector<std::string> command = read_command();
     if (!trace_format_.empty()) ask_for_trace();
+    if (options_.cluster.platform.empty() && !link_flag_.empty())
+      note_no_effect(link_flag_, "describe the links in a platform file");
     apply_environment(options_);
     if (!replayed_.empty()) return study::replay(replayed_, options_);
 
@@ -58,6 +64,10 @@ class Smpirun {
 
   void set(std::string_view key, std::string_view value) {
     options_.cluster.cfg.push_back(fmt::format("{}:{}", key, value));
+  }
+
+  static void note_no_effect(std::string_view flag, std::string_view reason) {
+    write_error(fmt::format("tutti: {} has no effect here; {}\n", flag, reason));
   }
 
   void read_flag() {
@@ -79,7 +89,10 @@ class Smpirun {
       set("smpi/privatization", "no");
     } else if (take("replay")) {
       replayed_ = arguments_.take_value();
-    } else if (take("bandwidth latency tmpdir trace-comment trace-comment-file")) {
+    } else if (take("bandwidth latency")) {
+      link_flag_ = arguments_.last_flag();
+      arguments_.take_value();
+    } else if (take("tmpdir")) {
       arguments_.take_value();
     } else if (take("version v git-version")) {
       arguments_.answer(smpirun_version);
@@ -88,8 +101,7 @@ class Smpirun {
     } else if (take("help-coll")) {
       arguments_.answer(
           "'tutti algorithms' lists them; SMPI's names are the aliases that start with smpi:\n");
-    } else if (!take("keep-temps quiet foreground trace-grouped trace-resource") &&
-               !read_trace_flag()) {
+    } else if (!take("keep-temps quiet foreground") && !read_trace_flag()) {
       read_tool_flag();
     }
   }
@@ -101,6 +113,11 @@ class Smpirun {
       trace_file_ = arguments_.take_value();
     } else if (take("trace")) {
       if (trace_format_.empty()) trace_format_ = "Paje";
+    } else if (take("trace-grouped trace-resource")) {
+      note_no_effect(arguments_.last_flag(), "a trace holds ranks, and no hosts or links");
+    } else if (take("trace-comment trace-comment-file")) {
+      arguments_.take_value();
+      note_no_effect(arguments_.last_flag(), "a trace holds no comments");
     } else {
       return false;
     }
@@ -172,6 +189,7 @@ class Smpirun {
   const std::vector<std::string> typed_ = arguments_.all();
   runtime::RunOptions options_;
   std::string replayed_;
+  std::string link_flag_;     // SMPI reads it only if it makes up the platform
   std::string trace_format_;  // empty for no trace
   std::string trace_file_;
 };
