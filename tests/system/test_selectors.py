@@ -1,6 +1,7 @@
 """Rule files choose algorithms, and the summary says what ran."""
 
 import pytest
+from real_libraries import Call, tutti_messages
 
 from conftest import ROOT
 
@@ -65,6 +66,15 @@ def test_built_in_selectors_are_valid_rule_files(build, simulate, selector):
                         for given in (selector, path))
     assert by_name.stdout == "ok\n"
     assert by_name.report == by_file.report
+
+
+def test_auto_sends_few_messages_for_each_of_many_ranks():
+    ranks = 2048
+    calls = [Call(collective, ranks, 1) for collective in (
+        "allgather", "allreduce", "barrier", "bcast", "exscan", "gather", "reduce", "scan",
+        "scatter")]
+    for call, messages in zip(calls, tutti_messages(calls, "auto")):
+        assert ranks - 1 <= messages.total() <= 5 * ranks * ranks.bit_length(), call
 
 
 @pytest.mark.parametrize("rules, words", [
