@@ -9,6 +9,7 @@
 #include "kernel/kernel.hpp"
 #include "platform/toml/machine_file.hpp"
 #include "study/pages/result_pages.hpp"
+#include "study/tune/assumptions.hpp"
 #include "study/tune/tune.hpp"
 #include "support/output.hpp"
 
@@ -56,14 +57,12 @@ void add_terms(CLI::App& command, study::tune::Terms& terms) {
   command.add_option("--margin", terms.margin, "The gain below which the default stays [0.1]")
       ->type_name("FRACTION")
       ->check(number_between(0, 10));
-  command.add_flag("--assume-commutative", terms.assume_commutative,
-                   "Lets Open MPI use algorithms that give wrong results with other ops");
-  command.add_flag("--assume-same-types", terms.assume_same_types,
-                   "Lets Open MPI use algorithms that fail if a call mixes datatypes");
-  command
-      .add_flag("--strict", terms.strict,
-                "Keeps Open MPI from segmenting broadcasts and sizing allgathers too")
-      ->excludes("--assume-commutative", "--assume-same-types");
+  CLI::Option* strict = command.add_flag("--strict")->description("Assumes nothing, as by default");
+  for (const study::tune::Assumption& assumption : study::tune::assumptions) {
+    strict->excludes(
+        command.add_flag(std::string(assumption.option), terms.*assumption.is_made,
+                         "Promises Open MPI's rules that " + std::string(assumption.promise)));
+  }
   command.add_option("--selector", terms.selector, "The default of --format tutti [the model's]")
       ->type_name("")
       ->check(CLI::IsMember(selectors));
@@ -112,11 +111,11 @@ void add_tune_command(CLI::App& tutti) {
   command.callback([options, running, report] {
     host::prepare_heap();
     study::Runner runner(*running);
-    const study::tune::Tuning tuning = study::tune::tune(*options, runner);
-    write_output(to_text(tuning));
+    const std::optional<study::tune::Tuning> tuning = study::tune::tune(*options, runner);
+    if (tuning) write_output(to_text(*tuning));
     write_error(runner.notes());
-    if (!report->empty()) OutputFile(*report).write(study::to_page(tuning));
-    if (runner.has_failures()) throw CLI::RuntimeError(some_points_failed);
+    if (!tuning) throw CLI::RuntimeError(some_points_failed);
+    if (!report->empty()) OutputFile(*report).write(study::to_page(*tuning));
   });
 }
 

@@ -92,6 +92,30 @@ def test_the_default_stays_within_the_margin_and_outside_the_sizes(tmp_path):
          ["ranks>=9", "ranks<=31", "bytes>=1MiB", "bytes<2MiB"]]
 
 
+def test_a_gain_on_many_ranks_is_simulated_and_not_extrapolated(tutti, tmp_path):
+    cluster = ("-n", 128, "--platform", "infiniband", "--ranks-per-host", 1,
+               "--set", "scale.bandwidth=0.01")
+    Tuning(tmp_path / "rules", "allgather", *cluster, "--format", "mpich", "--in-a-row", 1,
+           "--min-size", "4KiB", "--max-size", "64KiB", "--report", tmp_path / "page")
+    default = re.search(r'"bytes": ?65536,.*?"by_default": ?{[^}]*"seconds": ?([\d.e-]+)',
+                        (tmp_path / "page").read_text())
+    table = tutti("bench", "allgather", *cluster, "--csv", "--sizes", "64KiB", "--algorithm",
+                  "selector:mpich").stdout
+    assert float(default[1]) == pytest.approx(float(table.split(",")[-1]), rel=1e-6)
+
+
+def test_a_failed_contest_leaves_the_old_files(tutti, tmp_path):
+    for name in "rules", "page":
+        (tmp_path / name).write_text("old")
+    # The barrier can be tuned, but such a broadcast would outlast the simulated clock.
+    result = tutti("tune", "barrier,bcast", "-n", 4, *SLOW, "--set", "scale.bandwidth=1e-6",
+                   "--format", "mpich", "--min-size", "200GiB", "-o", "rules", "--report", "page",
+                   cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "bcast on 4 ranks is not tuned" in result.stderr
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"old"}
+
+
 def test_a_tuning_resumes_from_its_results(tutti, tmp_path):
     def run(*collectives):
         result = tutti("tune", *collectives, "-n", 4, "--results", "kept", "-o", "rules",

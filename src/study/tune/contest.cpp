@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "study/tune/assumptions.hpp"
 #include "study/tune/formats/format.hpp"
 #include "study/tune/winners.hpp"
 
@@ -79,13 +80,43 @@ Bill bill_of(const Contest& contest, const std::vector<Heat>& heats, Judge& judg
   return bill;
 }
 
+// Plays again with one more assumption. The judge remembers its times, so only what is new is run.
+double gain_by(const Assumption& assumption, const Contest& contest, const std::vector<Heat>& heats,
+               Judge& judge) {
+  Terms terms = contest.terms;
+  terms.*assumption.is_made = true;
+  const std::vector<Round> rounds = play_rounds(contest, *make_format(terms), judge);
+  const std::vector<std::string> winners = choose_winners(judge, rounds);
+  double gain = 1;
+  for (std::size_t index = 0; index < rounds.size(); ++index) {
+    for (const coll::Count bytes : rounds[index].sample) {
+      const double without = std::ranges::find(heats, bytes, &Heat::bytes)->chosen.seconds;
+      gain = std::max(gain, without / seconds_of(judge, winners[index], bytes));
+    }
+  }
+  return gain;
+}
+
+std::vector<Prospect> prospects_of(const Contest& contest, const std::vector<Heat>& heats,
+                                   Judge& judge) {
+  std::vector<Prospect> prospects;
+  for (const Assumption& assumption : assumptions) {
+    if (contest.terms.*assumption.is_made) continue;
+    const double gain = gain_by(assumption, contest, heats, judge);
+    if (gain > 1 + judge.margin()) prospects.push_back({std::string(assumption.option), gain});
+  }
+  return prospects;
+}
+
 }  // namespace
 
 Outcome hold(const Contest& contest) {
   const std::unique_ptr<Format> format = make_format(contest.terms);
   Judge judge(contest);
   const std::vector<Round> rounds = play_rounds(contest, *format, judge);
-  const std::vector<std::string> winners = choose_winners(judge, rounds);
+  const std::string imposed = format->imposed(contest.collective);
+  const std::vector<std::string> winners =
+      imposed.empty() ? choose_winners(judge, rounds) : std::vector(rounds.size(), imposed);
 
   Outcome outcome{contest.collective, contest.ranks()};
   for (std::size_t index = 0; index < rounds.size(); ++index) {
@@ -97,6 +128,7 @@ Outcome hold(const Contest& contest) {
   else
     outcome.ranges.push_back({.algorithm = winners.front()});
   outcome.bill = bill_of(contest, outcome.heats, judge);
+  if (format->heeds_assumptions()) outcome.prospects = prospects_of(contest, outcome.heats, judge);
   return outcome;
 }
 

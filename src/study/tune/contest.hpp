@@ -21,10 +21,10 @@ struct Terms {
   // call, and a winner must not lose in a loop either.
   int calls_in_a_row = 0;
 
-  // Open MPI's rules cannot test for these.
+  // See assumptions.hpp.
   bool assume_commutative = false;
+  bool assume_valid_types = false;
   bool assume_same_types = false;
-  bool strict = false;  // allows not even what needs types of like sizes, or unused counts to agree
 };
 
 // Calls that a program made.

@@ -11,7 +11,8 @@ namespace tutti::study::tune {
 
 // A field that is not listed here is no part of a key, and is lost on the way to or from a point.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Terms, format, selector, plugins, margin, most_messages,
-                                   calls_in_a_row, assume_commutative, assume_same_types, strict)
+                                   calls_in_a_row, assume_commutative, assume_valid_types,
+                                   assume_same_types)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Use, bytes, calls, algorithm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contest, collective, clusters, terms, sizes, open_below,
                                    open_above, uses)
@@ -19,7 +20,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finisher, algorithm, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Heat, bytes, by_default, chosen, finishers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, from, to, algorithm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bill, as_run, by_default, tuned)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, collective, ranks, heats, ranges, bill)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prospect, option, gain)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, collective, ranks, heats, ranges, bill, prospects)
 
 namespace {
 

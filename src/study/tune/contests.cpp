@@ -20,7 +20,7 @@ std::set<coll::Collective> collectives_of(const TuneOptions& options, const Form
   std::set<coll::Collective> tunable;
   std::vector<std::string> names;
   for (const coll::Collective collective : coll::all_collectives()) {
-    if (format.families(collective, 2).empty()) continue;
+    if (!format.covers(collective)) continue;
     tunable.insert(collective);
     names.emplace_back(name_of(collective));
   }

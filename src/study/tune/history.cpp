@@ -9,7 +9,6 @@ namespace {
 struct Reading {
   double bytes = 0;
   double seconds = 0;
-  bool is_whole = false;
 };
 
 // Of the runs at smaller sizes that had the same messages.
@@ -18,8 +17,8 @@ std::vector<Reading> readings_below(const History& history, coll::Count bytes) {
   for (const auto& [size, record] : history) {
     const std::optional<double> seconds = record.seconds ? record.seconds : record.projected;
     const bool is_alike = record.messages == history.at(bytes).messages;
-    if (size < bytes && is_alike && record.is_simulated && seconds)
-      readings.push_back({static_cast<double>(size), *seconds, record.seconds.has_value()});
+    if (size < bytes && is_alike && seconds)
+      readings.push_back({static_cast<double>(size), *seconds});
   }
   return readings;
 }
@@ -47,7 +46,6 @@ void infer_from_smaller(History& history, coll::Count bytes) {
                                 last.seconds / last.bytes);
   const double seconds = last.seconds + slope * (static_cast<double>(bytes) - last.bytes);
   record.least_seconds = std::max(record.least_seconds, seconds);
-  if (before.is_whole && last.is_whole) record.seconds = record.least_seconds;
 }
 
 }  // namespace tutti::study::tune

@@ -42,6 +42,12 @@ struct Bill {
   double tuned = 0;
 };
 
+// What an option that was not given would gain over the rules, at the size where it gains most.
+struct Prospect {
+  std::string option;
+  double gain = 1;
+};
+
 // One collective on one number of ranks.
 struct Outcome {
   coll::Collective collective = coll::Collective::barrier;
@@ -51,6 +57,7 @@ struct Outcome {
   std::vector<Heat> heats;
   std::vector<Range> ranges;  // ascending; the default has the gaps too
   Bill bill;                  // zero unless a program's calls were tuned
+  std::vector<Prospect> prospects;
 };
 
 struct Tuning {

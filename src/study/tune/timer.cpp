@@ -91,7 +91,6 @@ CallOf Timer::calls_of(coll::Count bytes) const {
 }
 
 void Timer::simulate(const coll::Plan& plan, coll::Count bytes, double limit, Record& record) {
-  record.is_simulated = true;
   const auto calls = static_cast<double>(clusters_.size() * calls_);
   const auto schedule_of = [&](const coll::Call& call) { return in_a_row(&plan, call, calls_); };
   double total = 0;

@@ -18,8 +18,8 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 // A call with more messages is worth some work to avoid simulating it.
 inline constexpr double costly_messages = 15'000;
 
-// Times the algorithms of one collective on one cluster, and simulates nothing that it can tell
-// from what it knows. The algorithm "" is the default.
+// Times the algorithms of one collective on one cluster, and skips those that it can tell to be too
+// slow. Every time that it gives was simulated. The algorithm "" is the default.
 class Timer {
  public:
   // A time is the mean of `calls` in a row. Throws InputError.

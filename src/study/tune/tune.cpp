@@ -9,6 +9,7 @@
 #include "study/tune/contests.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
+#include "support/text.hpp"
 
 namespace tutti::study::tune {
 namespace {
@@ -81,7 +82,7 @@ std::string for_shell(const std::string& path) {
 
 }  // namespace
 
-Tuning tune(const TuneOptions& given, Runner& runner) {
+std::optional<Tuning> tune(const TuneOptions& given, Runner& runner) {
   check_options(given);
   const OutputFile file(given.output);
   const std::unique_ptr<Format> format = make_format(given.terms);
@@ -98,14 +99,18 @@ Tuning tune(const TuneOptions& given, Runner& runner) {
   const std::vector<Contest> contests =
       profile ? contests_of(options, *format, *profile) : contests_of(options, *format);
   Standings standings = hold_all(contests, runner);
-  write_error(standings.failures);
+  if (!standings.failures.empty()) {
+    write_error(fmt::format("{}tutti: no rules were written to {}\n", standings.failures,
+                            quote(given.output)));
+    return std::nullopt;
+  }
   tuning.outcomes = std::move(standings.outcomes);
   share_out_ranks(tuning.outcomes, profile.has_value());
   if (profile) tuning.program = whole_bill(*profile, tuning.outcomes);
 
   file.write(format->write(tuning));
   const std::string path = for_shell(std::filesystem::absolute(options.output));
-  tuning.instructions = format->instructions(path) + format->caveats(tuning);
+  tuning.instructions = format->instructions(path) + prospects_text(tuning);
   return tuning;
 }
 

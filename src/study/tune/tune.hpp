@@ -24,8 +24,12 @@ struct TuneOptions {
   std::string output;
 };
 
-// Writes the rule file, in which a contest that fails keeps the default. Throws InputError.
-Tuning tune(const TuneOptions& options, Runner& runner);
+// Writes the rule file. If any contest fails, it says why, writes no file and gives nothing. Throws
+// InputError.
+std::optional<Tuning> tune(const TuneOptions& options, Runner& runner);
+
+// What the assumptions that were not made would gain; empty if none would.
+std::string prospects_text(const Tuning& tuning);
 
 // Each range's winner and gain, and how to use the file.
 std::string to_text(const Tuning& tuning);

@@ -4,6 +4,7 @@
 
 #include "coll/registry/collectives.hpp"
 #include "observe/figures.hpp"
+#include "study/tune/assumptions.hpp"
 #include "study/tune/formats/format.hpp"
 #include "study/tune/tune.hpp"
 
@@ -28,9 +29,13 @@ std::string gain_text(const Outcome& outcome, const Range& range) {
   return least == most ? least : least + " to " + most;
 }
 
+std::string heading_of(const Outcome& outcome) {
+  return fmt::format("{} on {}", name_of(outcome.collective),
+                     observe::show_count(outcome.ranks, "rank"));
+}
+
 std::string outcome_text(const Outcome& outcome) {
-  const std::string heading = fmt::format("{} on {}", name_of(outcome.collective),
-                                          observe::show_count(outcome.ranks, "rank"));
+  const std::string heading = heading_of(outcome);
   if (!changes_anything(outcome)) return heading + ": the default stays\n";
   std::string text = heading + ":\n";
   for (const Range& range : outcome.ranges) {
@@ -51,6 +56,22 @@ std::string program_text(const Bill& bill) {
 }
 
 }  // namespace
+
+std::string prospects_text(const Tuning& tuning) {
+  std::string text;
+  for (const Assumption& assumption : assumptions) {
+    std::string gains;
+    for (const Outcome& outcome : tuning.outcomes) {
+      const auto found = std::ranges::find(outcome.prospects, assumption.option, &Prospect::option);
+      if (found != outcome.prospects.end())
+        gains += fmt::format("  up to {:.2f}x for {}\n", found->gain, heading_of(outcome));
+    }
+    if (gains.empty()) continue;
+    text += fmt::format("\nIf {},\n{} would gain a further:\n{}", assumption.promise,
+                        assumption.option, gains);
+  }
+  return text;
+}
 
 std::string to_text(const Tuning& tuning) {
   std::string text = fmt::format("Predicted gains over the selector '{}', with a margin of {:g}%\n",

@@ -85,6 +85,10 @@ std::vector<Family> library_families(const coll::Library& library, Collective co
                                      int ranks) {
   std::vector<Family> families;
   for (const coll::Algorithm* algorithm : library.of(collective)) {
+    // Its gain would be lost on sums of floating-point numbers, for which it falls back.
+    const auto& needs = algorithm->restrictions;
+    if (std::ranges::count(needs, coll::needs::associative.what, &coll::Restriction::what) > 0)
+      continue;
     Family& family = families.emplace_back(Family{std::string(algorithm->name)});
     for (const coll::Parameter& parameter : algorithm->parameters) {
       Knob made = knob_for(*algorithm, parameter, collective, ranks);

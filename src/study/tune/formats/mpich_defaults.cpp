@@ -9,7 +9,13 @@ namespace tutti::study::tune::mpich {
 namespace {
 
 // The `smp` rules stand in for the device's node-by-node collectives, which must be switched off.
+//
+// Version 4.1 renamed the blocking barrier, and a release takes a name that it does not know for a
+// barrier that does nothing. So the barrier is MPI_Ibarrier's, which is a dissemination too. It
+// must not go node by node: its tags would meet those of a pending MPI_Ibcast.
 constexpr std::string_view blocking_defaults = R"(
+[barrier]
+-> allcomm_nb
 [allgather]
 comm_type=inter -> inter_local_gather_remote_bcast
 [allgatherv]
@@ -31,10 +37,6 @@ is_sendbuf_inplace=yes -> intra_pairwise_sendrecv_replace
 !avg_msg_size<=32768            -> intra_pairwise
 [alltoall alltoallv alltoallw]
 -> intra_scattered
-[barrier]
-comm_type=inter       -> inter_bcast
-comm_hierarchy=parent -> intra_smp
-                      -> intra_dissemination
 [bcast]
 comm_type=inter                                           -> inter_remote_send_local_bcast
 comm_hierarchy=parent comm_size<=7                        -> intra_smp

@@ -1,4 +1,4 @@
-// MPICH 4.0's selection file. Its tests can keep any call from an algorithm that cannot take it.
+// MPICH's selection file. Its tests can keep any call from an algorithm that cannot take it.
 
 #include <fmt/core.h>
 
@@ -11,6 +11,8 @@
 
 namespace tutti::study::tune {
 namespace {
+
+constexpr std::string_view mpich_scope = "The rules are for MPICH 3.4 to 5.0.";
 
 struct MpichAlgorithm {
   std::string name;
@@ -46,15 +48,18 @@ std::vector<MpichAlgorithm> mpich_algorithms(coll::Collective collective) {
               {"recursive_halving", commutative},
               {"pairwise", {"is_commutative=yes", "is_block_regular=yes"}}};
     case reduce_scatter_block:
-      return {{"recursive_doubling"},
-              {"recursive_halving", commutative},
-              {"pairwise", commutative},
-              {"noncommutative", power_of_two}};
+      // `noncommutative` corrupts memory with a datatype whose lower bound is not zero.
+      return {
+          {"recursive_doubling"}, {"recursive_halving", commutative}, {"pairwise", commutative}};
     case scan:
       return {{"recursive_doubling"}};
     default:
       return {};
   }
+}
+
+bool has_size(coll::Collective collective) {
+  return collective != coll::Collective::barrier && collective != coll::Collective::scan;
 }
 
 // Where each rank has one block for all, or all for one, MPICH adds them up.
@@ -73,7 +78,7 @@ mpich::Rule mpich_rule(const Outcome& outcome, const Range& range) {
     return fmt::format("{}_msg_size<={}", is_total ? "total" : "avg", bound);
   };
   if (range.from > 0) rule.tests.push_back("!" + below(range.from));
-  if (range.to != endless) rule.tests.push_back(below(range.to));
+  if (has_size(outcome.collective)) rule.tests.push_back(below(std::min(range.to, huge_call)));
 
   const std::vector<MpichAlgorithm> all = mpich_algorithms(outcome.collective);
   const auto algorithm = std::ranges::find(all, range.algorithm, &MpichAlgorithm::alias);
@@ -91,8 +96,10 @@ class MpichFormat final : public Format {
     return families;
   }
 
-  bool can_test_size(coll::Collective collective) const override {
-    return collective != coll::Collective::barrier && collective != coll::Collective::scan;
+  bool can_test_size(coll::Collective collective) const override { return has_size(collective); }
+
+  std::string imposed(coll::Collective collective) const override {
+    return collective == coll::Collective::barrier ? "mpich:dissemination" : "";
   }
 
   std::string write(const Tuning& tuning) const override {
@@ -100,21 +107,24 @@ class MpichFormat final : public Format {
     for (mpich::Section& section : sections) {
       std::vector<mpich::Rule> tuned;
       for (const Outcome& outcome : tuning.outcomes) {
-        if (name_of(outcome.collective) != section.collective) continue;
+        if (name_of(outcome.collective) != section.collective ||
+            !imposed(outcome.collective).empty())
+          continue;
         for (const Range& range : outcome.ranges) {
           if (!range.algorithm.empty()) tuned.push_back(mpich_rule(outcome, range));
         }
       }
       section.rules.insert(section.rules.begin(), tuned.begin(), tuned.end());
     }
-    return mpich::to_tree(sections);
+    return mpich::to_tree(sections, mpich_scope);
   }
 
   std::string instructions(const std::string& path) const override {
     return fmt::format(
         "Use it with:\n  MPIR_CVAR_DEVICE_COLLECTIVES=none "
-        "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE={} mpiexec ...\n",
-        path);
+        "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE={} mpiexec ...\n"
+        "{} Under them, a barrier does not go node by node.\n",
+        path, mpich_scope);
   }
 };
 

@@ -67,7 +67,7 @@ Tree branch_for(const std::vector<Rule>& rules, const std::string& leaf_prefix) 
 
 }  // namespace
 
-std::string to_tree(const std::vector<Section>& sections) {
+std::string to_tree(const std::vector<Section>& sections, std::string_view note) {
   Tree tree = Tree::object();
   for (const Section& section : sections) {
     std::string function = section.collective;
@@ -75,6 +75,7 @@ std::string to_tree(const std::vector<Section>& sections) {
     tree["collective=" + section.collective] =
         branch_for(section.rules, "algorithm=MPIR_" + function + "_");
   }
+  tree.front().front()["note=" + std::string(note)] = Tree::object();
   return tree.dump(1) + "\n";
 }
 

@@ -4,6 +4,7 @@
 // Here it is made from lists of rules, of which the first that fits wins.
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tutti::study::tune::mpich {
@@ -19,9 +20,10 @@ struct Section {
   std::vector<Rule> rules;  // the last has no tests
 };
 
-// What MPICH 4.0 does when nothing is tuned, for all collectives.
+// What MPICH does when nothing is tuned, for all collectives, in names that 3.4 to 5.0 all know.
 std::vector<Section> default_sections();
 
-std::string to_tree(const std::vector<Section>& sections);
+// JSON has no comments, so the note becomes a parameter of the first section's one algorithm.
+std::string to_tree(const std::vector<Section>& sections, std::string_view note);
 
 }  // namespace tutti::study::tune::mpich

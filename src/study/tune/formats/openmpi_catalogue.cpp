@@ -10,12 +10,22 @@ namespace {
 std::vector<Entry> all_entries() {
   using enum coll::Collective;
   using enum Algorithm::Trait;
+  using enum Entry::Hazard;
   return {
       {allgather,
        0,
        Size::all_blocks,
-       {{1, "linear"}, {2, "bruck"}, {3, "recursive_doubling"}, {4, "ring"}, {5, "neighbor"}}},
-      {allgatherv, 1, Size::block, {{2, "bruck"}, {3, "ring"}, {4, "neighbor"}}},
+       {{1, "linear"},
+        {2, "bruck", radix},
+        {3, "recursive_doubling"},
+        {4, "ring"},
+        {5, "neighbor"}},
+       reads_ignored_type | sizes_differ},
+      {allgatherv,
+       1,
+       Size::block,
+       {{2, "bruck"}, {3, "ring"}, {4, "neighbor"}},
+       reads_ignored_type | sizes_differ},
       {allreduce,
        2,
        Size::block,
@@ -28,7 +38,8 @@ std::vector<Entry> all_entries() {
       {alltoall,
        3,
        Size::all_blocks,
-       {{1, "linear"}, {2, "pairwise"}, {3, "modified_bruck", same_types}, {4, "linear_sync"}}},
+       {{1, "linear"}, {2, "pairwise"}, {3, "modified_bruck", same_types}, {4, "linear_sync"}},
+       reads_ignored_type},
       {alltoallv, 4, Size::useless, {{1, "basic_linear"}, {2, "pairwise"}}},
       {barrier,
        6,
@@ -47,7 +58,11 @@ std::vector<Entry> all_entries() {
         {8, "scatter_allgather", same_types},
         {9, "scatter_allgather_ring", same_types}}},
       {exscan, 8, Size::useless, {{1, "linear"}, {2, "recursive_doubling"}}},
-      {gather, 9, Size::useless, {{1, "basic_linear"}, {2, "binomial"}, {3, "linear_sync"}}},
+      {gather,
+       9,
+       Size::useless,
+       {{1, "basic_linear"}, {2, "binomial"}, {3, "linear_sync"}},
+       reads_ignored_type},
       {reduce,
        11,
        Size::block,
@@ -73,7 +88,11 @@ std::vector<Entry> all_entries() {
         {3, "recursive_halving", reorders},
         {4, "butterfly"}}},
       {scan, 14, Size::useless, {{1, "linear"}, {2, "recursive_doubling"}}},
-      {scatter, 15, Size::useless, {{1, "basic_linear"}, {2, "binomial"}, {3, "linear_nb"}}},
+      {scatter,
+       15,
+       Size::useless,
+       {{1, "basic_linear"}, {2, "binomial"}, {3, "linear_nb"}},
+       reads_ignored_type},
   };
 }
 

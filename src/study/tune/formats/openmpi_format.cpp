@@ -7,6 +7,7 @@
 #include <map>
 
 #include "coll/registry/notation.hpp"
+#include "study/tune/assumptions.hpp"
 #include "study/tune/formats/format.hpp"
 #include "study/tune/formats/openmpi_catalogue.hpp"
 
@@ -32,7 +33,8 @@ OpenMpiRules rules_for(const Outcome& outcome, openmpi::Size size) {
   for (const Range& range : outcome.ranges) {
     if (range.algorithm.empty()) continue;
     rules[std::max<coll::Count>(range.from * blocks, 1)] = range.algorithm;
-    if (range.to != endless) rules[range.to * blocks] = "";
+    rules[range.to == endless ? std::max(huge_call, range.from * blocks * 2) : range.to * blocks] =
+        "";
   }
   return rules;
 }
@@ -50,24 +52,24 @@ OpenMpiBlocks blocks_for(const Tuning& tuning, coll::Collective collective, open
   return blocks;
 }
 
-bool segments_broadcasts(const Outcome& outcome) {
-  const auto segments = [](const Range& range) {
-    return range.algorithm.find("segment=") != std::string::npos;
-  };
-  return outcome.collective == coll::Collective::bcast &&
-         std::ranges::any_of(outcome.ranges, segments);
-}
-
 class OpenMpiFormat final : public Format {
  public:
   explicit OpenMpiFormat(Terms terms) : terms_(std::move(terms)) {}
 
+  bool covers(coll::Collective collective) const override {
+    return openmpi::entry_of(collective) != nullptr;
+  }
+
+  bool heeds_assumptions() const override { return true; }
+
   std::vector<Family> families(coll::Collective collective, int ranks) const override {
     using enum openmpi::Algorithm::Trait;
     const openmpi::Entry* entry = openmpi::entry_of(collective);
-    if (entry == nullptr) return {};
+    const bool has_valid_types = terms_.assume_valid_types || terms_.assume_same_types;
+    if (entry->has(openmpi::Entry::reads_ignored_type) && !has_valid_types) return {};
     // A rank rounds a segment to whole elements, and only in a reduction are those the same on all.
-    const bool may_cut = !terms_.strict || traits_of(collective).has(coll::Traits::reduces);
+    const bool may_cut =
+        terms_.assume_same_types || traits_of(collective).has(coll::Traits::reduces);
     std::vector<Family> families;
     for (const openmpi::Algorithm& algorithm : entry->algorithms) {
       if (algorithm.has(reorders) && !terms_.assume_commutative) continue;
@@ -99,35 +101,32 @@ class OpenMpiFormat final : public Format {
       for (const auto& [ranks, rules] : blocks)
         body += block_text(*entry, ranks, rules);
     }
-    return provenance(tuning) + "# A rule is: from bytes, algorithm, fanout, segment bytes.\n" +
+    return provenance(tuning) + scope("# ") +
+           "# A rule is: from bytes, algorithm, fanout, segment bytes.\n" +
            commented(std::to_string(collectives), "collectives") + body;
   }
 
+  // The components that are switched off would take the calls before the rules see them.
   std::string instructions(const std::string& path) const override {
     return fmt::format(
-        "Use it with:\n  mpirun --mca coll_tuned_use_dynamic_rules 1 "
-        "--mca coll_tuned_dynamic_rules_filename {} ...\n"
-        "From Open MPI 5 on, add: --mca coll '^han'\n",
-        path);
+        "Use it with:\n  mpirun --mca coll '^han,hcoll,ucc' --mca coll_tuned_use_dynamic_rules 1 "
+        "--mca coll_tuned_dynamic_rules_filename {} ...\n{}",
+        path, scope(""));
   }
 
-  std::string caveats(const Tuning& tuning) const override {
-    std::string text;
-    if (terms_.assume_commutative) text += "Every reduction's op must be commutative.\n";
-    if (terms_.assume_same_types) {
-      text += "A broadcast or an alltoall must use one datatype throughout.\n";
-    } else if (std::ranges::any_of(tuning.outcomes, segments_broadcasts)) {
-      text +=
-          "Open MPI cannot segment a broadcast whose ranks give datatypes of unlike sizes;\n"
-          "for a program that does so, tune with --strict.\n";
+ private:
+  // Which versions and programs the rules are for.
+  std::string scope(std::string_view line_start) const {
+    std::string text = fmt::format("{}The rules are for Open MPI 4.1 to 6.0.\n", line_start);
+    for (const Assumption& assumption : assumptions) {
+      if (terms_.*assumption.is_made)
+        text += fmt::format("{}They are right only if {}.\n", line_start, assumption.promise);
     }
     return text;
   }
 
- private:
-  // In place, the send count is ignored by MPI but not by the rules, and ranks' counts may differ.
   openmpi::Size size_of(const openmpi::Entry& entry) const {
-    const bool is_risky = terms_.strict && entry.collective == coll::Collective::allgather;
+    const bool is_risky = entry.has(openmpi::Entry::sizes_differ) && !terms_.assume_same_types;
     return is_risky ? openmpi::Size::useless : entry.size;
   }
 
@@ -147,8 +146,10 @@ class OpenMpiFormat final : public Format {
     const coll::Choice choice = parse_choice(library_, entry.collective, text);
     const openmpi::Algorithm& algorithm = *std::ranges::find(
         entry.algorithms, choice.name.substr(alias_prefix.size()), &openmpi::Algorithm::name);
-    return fmt::format("{} {} {}", algorithm.number,
-                       algorithm.has(chains) ? choice["chains"].number : 0,
+    const auto fanout = algorithm.has(chains)  ? choice["chains"].number
+                        : algorithm.has(radix) ? 2
+                                               : 0;
+    return fmt::format("{} {} {}", algorithm.number, fanout,
                        algorithm.has(segments) ? choice["segment"].number : 0);
   }
 
