@@ -146,7 +146,8 @@ def run(request, tutti, program, tmp_path):
 @pytest.mark.parametrize("case", [*MISTAKES, *STRICT_MISTAKES])
 def test_a_mistake_gets_its_status_cause_and_line(run, case):
     status, words = (MISTAKES | STRICT_MISTAKES)[case]
-    result = run(case, "--poll-limit", 0.1, *(["--strict"] if case in STRICT_MISTAKES else []))
+    strictly = ["--strict", "--compute", "none"] if case in STRICT_MISTAKES else []
+    result = run(case, "--poll-limit", 0.1, *strictly)
     assert result.returncode == status, result.stderr
     assert [word for word in words.split(";") if word.lower() not in result.stderr.lower()] == []
     assert names_a_fault(result.stderr, case), result.stderr
@@ -163,6 +164,13 @@ def test_a_correct_program_raises_no_alarm(run, case):
 def test_a_tidy_program_raises_no_alarm_under_strict(run, case):
     result = run(case, "--strict")
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("model", ["smpi", "native"])
+@pytest.mark.parametrize("case", ["get_under_shared_lock", "store_meets_put"])
+def test_accesses_under_locks_meet_in_either_model(tutti, program, model, case):
+    result = tutti("run", "-n", 4, "--strict", "--model", model, "--compute", "none", program, case)
+    assert names_a_fault(result.stderr, case), result.stderr
 
 
 def test_a_deadlock_of_ten_thousand_ranks_fits_a_screen(tutti, program):

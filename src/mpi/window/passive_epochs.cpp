@@ -10,7 +10,14 @@
 namespace tutti::mpi {
 namespace {
 
-constexpr sim::Time linger = 1000 * sim::microsecond;
+// For about a millisecond. A sleeping rank may serve no access, so it wakes now and then.
+void linger(kernel::Port& port) {
+  constexpr int naps = 16;
+  for (int nap = 0; nap < naps; ++nap) {
+    port.sleep(64 * sim::microsecond);
+    port.read_clock();
+  }
+}
 
 }  // namespace
 
@@ -35,7 +42,7 @@ void Epochs::announce_completion(int target, Command::Kind kind) {
   if (owed.contains(target)) targets.push_back(target);
   if (targets.empty()) return;
 
-  channel_.port().sleep(linger);
+  linger(channel_.port());
   for (const int each : targets) {
     fetched_from_.erase(each);
     if (kind == Command::Kind::completion) accessed_.erase(each);
@@ -50,7 +57,7 @@ void Epochs::before_unlocking_own_part() {
   if (!races) return;
   races->excuse_call();
   races->check_own_lock();
-  channel_.port().sleep(linger);
+  linger(channel_.port());
   races->unlock_own_part();
 }
 
