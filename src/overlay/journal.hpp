@@ -23,6 +23,7 @@ enum class Aspect : std::uint8_t {
   kind,       // whether it exists, as what, and where a link leads
   status,     // also a file's size and time of change
   contents,   // of a file
+  copy,       // perhaps its contents: it has opened them for writing
   entries,    // of a folder
   variable,   // its value
   variables,  // any of them, through `environ`
@@ -37,6 +38,9 @@ struct Entry {
   std::uint32_t name_size;
   std::int64_t changed;  // the real file's ctime
 };
+
+// A copy starts with this time of access, which shows later whether it has been read.
+inline constexpr timespec never_read{1, 0};
 
 inline Kind kind_of(mode_t mode) {
   if (S_ISREG(mode)) return Kind::file;

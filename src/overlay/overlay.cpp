@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <map>
 
 #include "support/input_error.hpp"
 #include "support/old_file.hpp"
@@ -97,6 +98,19 @@ void list_written(const fs::path& place, const fs::path& real, std::vector<std::
   }
 }
 
+bool seems_unread(const fs::path& copy) {
+  struct stat status {};
+  return stat(copy.c_str(), &status) == 0 && status.st_atim.tv_sec == never_read.tv_sec;
+}
+
+// As when Fortran or MPI writes over an old result. Not every file system notes a read, so one is
+// made as a test.
+bool was_only_written(const fs::path& copy) {
+  if (!seems_unread(copy)) return false;
+  std::ifstream(copy).get();
+  return !seems_unread(copy);
+}
+
 bool is_outdated(const Entry& entry, const std::string& path) {
   struct stat status {};
   const Kind kind = lstat(path.c_str(), &status) == 0 ? kind_of(status.st_mode) : Kind::missing;
@@ -165,6 +179,7 @@ std::vector<std::string> Overlay::finish() const {
 std::vector<Access> Overlay::accesses() const {
   std::vector<Access> all;
   if (journal_->has_gaps) all.push_back({Aspect::unseen, "a gap in the journal"});
+  std::map<std::string, bool> only_written;
   std::ifstream entries(journal_path_, std::ios::binary);
   entries.seekg(sizeof(Journal));
   for (Entry entry{}; entries.read(reinterpret_cast<char*>(&entry), sizeof entry);) {
@@ -172,6 +187,11 @@ std::vector<Access> Overlay::accesses() const {
     entries.read(name.data(), entry.name_size);
     const bool outdated =
         entry.aspect < Aspect::variable && !hidden_.contains(name) && is_outdated(entry, name);
+    if (entry.aspect == Aspect::copy) {
+      const auto [known, is_new] = only_written.try_emplace(name);
+      if (is_new) known->second = was_only_written(place_of(folder_, name));
+      entry.aspect = known->second ? Aspect::status : Aspect::contents;
+    }
     all.push_back({entry.aspect, std::move(name), outdated});
   }
   return all;

@@ -37,6 +37,7 @@ class Overlay {
   // After the run. Gives the real paths of the files and new folders that it has left.
   std::vector<std::string> finish() const;
 
+  // Once, before `finish`. None has the aspect `copy`.
   std::vector<Access> accesses() const;
 
  private:

@@ -105,11 +105,13 @@ def test_fortran_reads_its_input_and_writes_its_result(folder, build):
         open(11, file='out'); write(11, '(i0)') number; close(11)
         call MPI_Finalize(ierror)
         end\n""")
-    program = build(folder.path / "copy.f90")
+    program = build(folder.path / "copy.f90", mpi="mpich")
+    folder.write("out", "an old result\n")
     for text in ["5\n", "6\n"]:
         folder.write("in", text)
         folder.sweep(1, program)
-        assert folder.read("out") == text
+        assert (folder.output(0) / "files" / "out").read_text() == text
+        assert folder.read("out") == text or os.statvfs(folder.path).f_flag & os.ST_NOATIME
     assert os.listdir(folder.output(0) / "files") == ["out"]
 
 

@@ -70,7 +70,7 @@ bool copy_file(const char* from, const char* to, const struct stat& status, bool
       sent = sendfile(copy, original, nullptr, chunk);
     } while (sent > 0 || (sent < 0 && errno == EINTR));
     TUTTI_NEXT(close)(original);
-    const std::array times{status.st_atim, status.st_mtim};
+    const std::array times{never_read, status.st_mtim};
     futimens(copy, times.data());
   }
   return TUTTI_NEXT(close)(copy) == 0 && sent == 0;
@@ -239,7 +239,7 @@ const char* Place::open(int flags) {
 
 const char* Place::change() {
   if (kind_ != Kind::file) return learn(Aspect::kind);
-  learn(Aspect::contents);
+  learn(Aspect::copy);
   return alter(Contents::copied);
 }
 
