@@ -18,7 +18,7 @@ from conftest import BIN
     ("send_ring", 3, ["deadlock", "rank 3: in MPI_Send, waiting for rank 0 to receive", "tag 5"]),
     ("endless_probe", 3, ["deadlock", "ranks 1 to 3: in MPI_Probe", "any rank with any tag"]),
     ("skipped_barrier", 3, ["rank 0: in MPI_Barrier", "from rank 2", "rank 2 had ended"]),
-    ("endless_poll", 3, ["50 days", "rank 1: in MPI_Iprobe"]),
+    ("endless_poll", 3, ["endless poll", "rank 1: in MPI_Iprobe"]),
     ("unequal_counts", 3, ["rank 3", "MPI_Bcast", "truncated"]),
     ("no_finalize", 3, ["rank 2", "MPI_Finalize"]),
     ("abort_with_7", 7, ["rank 2", "MPI_Abort"]),

@@ -7,7 +7,7 @@ import pytest
 
 
 def test_report_counts_the_programs_messages_and_calls(build, simulate):
-    result = simulate(6, "--algorithm", "bcast=binomial", build("tally.c"))
+    result = simulate(6, "--model", "smpi", "--algorithm", "bcast=binomial", build("tally.c"))
     report = result.report
     assert (report["schema"], report["ranks"], report["ranks_as"]) == (1, 6, "fibers")
     # Two trees of 5 edges and 5 sends. Making the communicator does not count.

@@ -12,12 +12,8 @@ namespace tutti::observe {
 // wants a lot of evidence: see docs/debugging.md.
 class PollWatch {
  public:
-  struct Limits {
-    double real_seconds = 0;  // without a message; 0 for no limit
-    std::optional<double> slowest_idle_poll;
-  };
-
-  PollWatch(kernel::Kernel& kernel, Limits limits) : kernel_(kernel), limit_(limits.real_seconds) {}
+  // `limit` is in real seconds without a message; 0 for none.
+  PollWatch(kernel::Kernel& kernel, double limit) : kernel_(kernel), limit_(limit) {}
 
   // Call about ten times a real second. Once it is true, `suspected_at` has a value.
   bool finds_endless(const std::vector<bool>& ended);

@@ -9,12 +9,6 @@ namespace {
 
 using Topic = observe::Warnings::Topic;
 
-observe::PollWatch::Limits poll_limits(const RunOptions& options) {
-  if (options.measure_compute) return {options.debug.poll_limit};
-  const bool on_fibers = options.apps.empty();
-  return {options.debug.poll_limit, on_fibers ? 5e-6 : 500e-6};
-}
-
 }  // namespace
 
 Inspector::Inspector(const RunOptions& options, kernel::Kernel& kernel, Referee& referee,
@@ -25,7 +19,7 @@ Inspector::Inspector(const RunOptions& options, kernel::Kernel& kernel, Referee&
       glossary_(referee.glossary()),
       end_run_(std::move(end_run)),
       ledger_([this](const mpi::Disagreement& found) { judge(found); }),
-      poll_watch_(kernel, poll_limits(options)) {
+      poll_watch_(kernel, options.debug.poll_limit) {
   if (options_.debug_rank >= std::ssize(referee.ended()))
     throw InputError("--debug-rank is {}; the ranks are 0 to {}", options_.debug_rank,
                      referee.ended().size() - 1);
@@ -96,9 +90,10 @@ std::string Inspector::describe(const mpi::Disagreement& disagreement,
 void Inspector::look_for_endless_poll() {
   if (!poll_watch_.finds_endless(referee_.ended())) return;
   end_run_(referee_.endless_poll(
-      fmt::format("for {} s of real time no message has moved, and every poll has failed. If the "
-                  "program would have gone on, raise --poll-limit",
-                  options_.poll_limit),
+      fmt::format(
+          "for {:.3g} s of real time no message has moved, and every poll has failed. If the "
+          "program would have gone on, raise --poll-limit",
+          poll_watch_.quiet_seconds()),
       poll_watch_.suspected_at()));
 }
 

@@ -11,9 +11,22 @@ using kernel::Loop;
 // reading wherever it keeps the time.
 constexpr std::uint64_t held_queries = 8;
 constexpr std::uint64_t settling_queries = 3;
+constexpr sim::Time longest_hold = 2 * sim::microsecond;
+
+// Trials start at fixed lengths of a streak, and hold the clock whatever they find. So real time
+// has no part in what a short loop reads.
+constexpr std::uint64_t latest_trial(std::uint64_t length) {
+  std::uint64_t start = QueryStreak::first_trial;
+  while (4 * start <= length)
+    start *= 4;
+  return start;
+}
 
 constexpr std::uint64_t longest_period = 1024;
+
+// A spin is proved again and again, once it is long enough to be skipped.
 constexpr std::uint64_t periods_between_trials = 64;
+constexpr std::uint64_t shortest_skipped = 1024;
 
 // Trials read memory in proportion to the streak, so that they never cost much more than it has.
 constexpr std::size_t bytes_for_a_query = 1024;
@@ -31,9 +44,7 @@ void QueryStreak::note_gap(bool is_long) {
 Loop QueryStreak::next(kernel::Address last_call) {
   if (++length_ < first_trial) return Loop::working;
   if (long_gaps_ >= working_score) {
-    trial_.reset();
-    known_period_ = 0;
-    trial_from_ = std::max(trial_from_, length_ + first_trial);
+    if (trial_ || length_ >= trial_from_) give_up();
     return Loop::working;
   }
   if (trial_ && trial_->period > 0) return follow_spin();
@@ -66,7 +77,7 @@ Loop QueryStreak::try_to_prove(kernel::Address last_call) {
 
 Loop QueryStreak::give_up() {
   trial_.reset();
-  trial_from_ = 4 * length_;
+  trial_from_ = 4 * latest_trial(length_);
   return std::exchange(known_period_, 0) == 0 ? Loop::idle : Loop::working;
 }
 
@@ -78,7 +89,7 @@ Loop QueryStreak::follow_spin() {
     restart();
     return Loop::working;
   }
-  if (since_proof == periods_between_trials * trial_->period) {
+  if (since_proof >= periods_between_trials * trial_->period && length_ >= shortest_skipped) {
     known_period_ = static_cast<std::uint16_t>(trial_->period);
     trial_from_ = length_ + 1;
     trial_.reset();
@@ -87,9 +98,10 @@ Loop QueryStreak::follow_spin() {
 }
 
 sim::Time QueryStreak::reading(sim::Time now) {
-  const bool is_proved = trial_ && trial_->period > 0;
-  const bool is_held = !is_proved && length_ >= trial_from_ && length_ < trial_from_ + held_queries;
-  if (!is_held || last_reading_ == 0) last_reading_ = now;
+  const bool is_proving_again = known_period_ > 0 && !(trial_ && trial_->period > 0);
+  const std::uint64_t start = is_proving_again ? trial_from_ : latest_trial(length_);
+  const bool is_held = length_ >= start && length_ < start + held_queries;
+  if (!is_held || now - last_reading_ > longest_hold) last_reading_ = now;
   return last_reading_;
 }
 

@@ -18,6 +18,8 @@ namespace tutti::runtime {
 // comes back to the very same state while its clock is held still.
 class QueryStreak {
  public:
+  static constexpr std::uint64_t first_trial = 32;
+
   void restart() { *this = {}; }
 
   bool is_timed() const { return length_ >= first_timed; }
@@ -31,7 +33,6 @@ class QueryStreak {
 
  private:
   static constexpr std::uint64_t first_timed = 8;
-  static constexpr std::uint64_t first_trial = 32;
 
   struct Trial {
     host::ProgramState state;

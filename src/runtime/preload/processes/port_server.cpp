@@ -121,10 +121,7 @@ void PortServer::perform(Call call) {
 void PortServer::post_send() {
   auto send = calls_.get<kernel::Send>();
   if (calls_.get<bool>()) {
-    // It is in one piece now, but a model may charge for its runs.
-    const std::uint32_t run = send.data.run;
     send.data = RemoteMemory::enclosed(calls_.take(send.data.bytes), send.data.bytes);
-    send.data.stride = static_cast<std::int32_t>(send.data.run = run);
   }
   const RequestId id = post(send);
   get_request() = id;
