@@ -34,7 +34,7 @@ std::string_view names_of(const link_map& object) {
     if (entry->d_tag == DT_STRSZ) size = entry->d_un.d_val;
   }
   if (names < object.l_addr) names += object.l_addr;
-  return {reinterpret_cast<const char*>(names), size};  // NOLINT(performance-no-int-to-ptr)
+  return {reinterpret_cast<const char*>(names), size};
 }
 
 // As shells and interpreters do. Which variables they then look at cannot be seen.

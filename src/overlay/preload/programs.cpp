@@ -88,6 +88,8 @@ const char* find_on_path(const char* name, Journal::Path& found) {
   }
 }
 
+// NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it loses track of a list that is passed on
+
 // Calls `start` with the arguments of execl as an array. `rest` is then past their null pointer.
 template <class Start>
 int with_words(const char* first, std::va_list rest, Start start) {
@@ -154,6 +156,8 @@ TUTTI_REPLACE(int, execle, const char* path, const char* first, ...) {
   return with_words(first, rest,
                     [&](Words words) { return replaced_execve(path, words, va_arg(rest, Words)); });
 }
+
+// NOLINTEND(clang-analyzer-valist.Uninitialized)
 
 TUTTI_REPLACE(int, posix_spawn, pid_t* child, const char* path,
               const posix_spawn_file_actions_t* actions, const posix_spawnattr_t* attributes,
