@@ -1,6 +1,10 @@
 #include "cli/debug_options.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "cli/shared_options.hpp"
+#include "cli/time_option.hpp"
 #include "kernel/kernel.hpp"
 
 namespace tutti::cli {
@@ -20,16 +24,14 @@ void add_debug_options(CLI::App& command, runtime::RunOptions& options) {
                   "When ranks disagree about types, or a collective's counts [error]")
       ->type_name("")
       ->check(CLI::IsMember({"error", "warning", "ignore"}));
-  command
-      .add_option("--poll-limit", debug.poll_limit,
-                  "Real time of nothing but failed polls that ends the run, or 0 [3]")
-      ->type_name("SECONDS")
-      ->check(number_between(0, 1e6));
-  command
-      .add_option("--spin-limit", debug.spin_limit,
-                  "Real time outside MPI after which a rank is reported, or 0 [10]")
-      ->type_name("SECONDS")
-      ->check(number_between(0, 1e6));
+  add_time_option(command, "--poll-limit",
+                  "Real time of nothing but failed polls that ends the run, or 0 [3s]",
+                  [&debug](double seconds) { debug.poll_limit = seconds; });
+  add_time_option(command, "--spin-limit",
+                  "Real time outside MPI after which a rank is reported, or 0 [10s]",
+                  [&debug](double seconds) {
+                    debug.spin_limit = static_cast<int>(std::min(std::ceil(seconds), 1e9));
+                  });
   command
       .add_option("--debug-rank", debug.debug_rank, "Stops this rank in MPI_Init, for a debugger")
       ->type_name("RANK")

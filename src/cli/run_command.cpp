@@ -1,3 +1,4 @@
+#include <ctime>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -7,7 +8,7 @@
 #include "cli/repeat.hpp"
 #include "cli/run_options.hpp"
 #include "cli/shared_options.hpp"
-#include "platform/quantity.hpp"
+#include "cli/time_option.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::cli {
@@ -61,17 +62,32 @@ void add_rank_options(CLI::App& command, runtime::RunOptions& options) {
 }
 
 void add_time_limit_option(CLI::App& command, sim::Time& limit) {
-  const auto set_limit = [&limit](const std::string& text) {
-    try {
-      limit = sim::from_seconds(platform::parse_latency(text));
-    } catch (const InputError& error) {
-      throw InputError("--time-limit '{}': {}", text, error.what());
-    }
-  };
+  add_time_option(command, "--time-limit", "Stops at this simulated time, such as 250ms or 2h",
+                  [&limit](double seconds) { limit = sim::from_seconds(seconds); });
+}
+
+// In seconds since 1970.
+std::int64_t parse_date(const std::string& text) {
+  for (const char* format : {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"}) {
+    std::tm date{};
+    const char* const rest = strptime(text.c_str(), format, &date);
+    if (rest == nullptr || (*rest != '\0' && std::string_view(rest) != "Z")) continue;
+    const int day = date.tm_mday;
+    const std::int64_t seconds = timegm(&date);
+    if (seconds >= 0 && date.tm_mday == day && date.tm_year < 2200 - 1900) return seconds;
+  }
+  throw InputError(
+      "--date '{}' is not a date from 1970 to 2199; write one like 2025-01-31 or "
+      "2025-01-31T12:00:00",
+      text);
+}
+
+void add_date_option(CLI::App& command, std::int64_t& date) {
   command
-      .add_option_function<std::string>("--time-limit", set_limit,
-                                        "Stops at this simulated time, such as 250ms")
-      ->type_name("TIME");
+      .add_option_function<std::string>(
+          "--date", [&date](const std::string& text) { date = parse_date(text); },
+          "The date at the start, in UTC [the real one]")
+      ->type_name("YYYY-MM-DD[Thh:mm:ss]");
 }
 
 }  // namespace
@@ -81,6 +97,7 @@ void add_run_options(CLI::App& command, runtime::RunOptions& options) {
   add_algorithm_options(command, options.algorithms);
   add_rank_options(command, options);
   add_time_limit_option(command, options.time_limit);
+  add_date_option(command, options.date);
   add_debug_options(command, options);
   add_folding_option(command, options.cluster);
   add_output_options(command, options);
