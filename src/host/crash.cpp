@@ -36,8 +36,10 @@ CrashHandler::CrashHandler(std::function<void(const Crash&)> report)
     const bool is_wild_call = signal == SIGSEGV && details->si_code != SI_KERNEL &&
                               registers[REG_RIP] == reinterpret_cast<greg_t>(details->si_addr);
     if (is_wild_call) undo_wild_call(registers);
-    installed_->report_(
-        {signal, address_of(details->si_addr), static_cast<std::uint64_t>(registers[REG_RSP])});
+    constexpr greg_t write_bit = 2;  // of a page fault's code
+    installed_->report_({signal, address_of(details->si_addr),
+                         static_cast<std::uint64_t>(registers[REG_RSP]),
+                         (registers[REG_ERR] & write_bit) != 0});
     std::raise(signal);
   };
   for (const int signal : fatal_signals)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,6 +12,9 @@ struct Crash {
   int signal = 0;
   std::uint64_t address = 0;  // that could not be reached
   std::uint64_t stack_pointer = 0;
+  bool was_writing = false;
+
+  bool is_bad_access() const { return signal == SIGSEGV || signal == SIGBUS; }
 };
 
 // While it exists, a fatal signal calls `report` on a stack of its own. If that returns or crashes

@@ -1,5 +1,6 @@
 #include "host/line_merger.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -40,7 +41,7 @@ std::string LineMerger::with_tags(int rank, std::string_view text) {
 }
 
 void LineMerger::flush() {
-  write_all(descriptor_, ready_);
+  if (!write_all(descriptor_, ready_)) lost_output_error = errno;
   ready_.clear();
 }
 
@@ -58,7 +59,12 @@ void LineMerger::finish(bool end_lines) {
 bool write_all(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = TUTTI_REAL(write)(descriptor, text.data(), text.size());
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && errno == EAGAIN) {  // another process has made the pipe non-blocking
+      pollfd room{.fd = descriptor, .events = POLLOUT};
+      TUTTI_REAL(poll)(&room, 1, -1);
+    } else if (written < 0 && errno != EINTR) {
+      return false;
+    }
     if (written > 0) text.remove_prefix(written);
   }
   return true;

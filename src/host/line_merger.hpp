@@ -37,6 +37,9 @@ class LineMerger {
   std::map<int, char> last_written_;  // only if it is tagged
 };
 
+// Why some of the ranks' output could not be written, where no rank could be told; or 0.
+inline int lost_output_error = 0;
+
 // False on an error, with errno set.
 bool write_all(int descriptor, std::string_view text);
 

@@ -8,7 +8,7 @@
 #include <ctime>
 #include <utility>
 
-#include "host/fibers/module.hpp"
+#include "host/fibers/process.hpp"
 #include "host/memory.hpp"
 #include "host/world.hpp"
 
@@ -22,19 +22,23 @@ struct Interrupter {
   std::function<void()> each_second;
   std::function<std::optional<std::uint64_t>()> turn;
   std::optional<std::uint64_t> last_turn;
-  Range program_code;
+  std::optional<timer_t> soon;  // for another try, if the rank was in the C library
 };
 
 Interrupter* interrupter = nullptr;
 
-Range find_program_code() {
-  const dl_phdr_info executable = Module::loaded().front();
-  for (int index = 0; index < executable.dlpi_phnum; ++index) {
-    const Elf64_Phdr& segment = executable.dlpi_phdr[index];
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
-      return {executable.dlpi_addr + segment.p_vaddr, segment.p_memsz};
-  }
-  return {};
+std::optional<timer_t> new_timer(bool counts_seconds) {
+  sigevent event{.sigev_value = {.sival_int = counts_seconds ? 1 : 0},
+                 .sigev_signo = interruption,
+                 .sigev_notify = SIGEV_THREAD_ID};
+  event._sigev_un._tid = gettid();
+  timer_t timer{};
+  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return std::nullopt;
+  return timer;
+}
+
+void set_timer(std::optional<timer_t> timer, const itimerspec& times) {
+  if (timer) timer_settime(*timer, 0, &times, nullptr);
 }
 
 bool has_kept_its_turn() {
@@ -43,13 +47,18 @@ bool has_kept_its_turn() {
 }
 
 // It runs on the rank's own stack, so other ranks may run before it returns.
-void on_interruption(int /*signal*/, siginfo_t* /*details*/, void* context) {
-  if (world_of_running_rank == nullptr) return;
+void interrupt(const ucontext_t& context) {
+  const std::byte* const place = at_address(context.uc_mcontext.gregs[REG_RIP]);
+  if (Process::of_running_rank()->executable().holds(place)) return world_of_running_rank->sleep(0);
+  set_timer(interrupter->soon, {.it_value = {.tv_nsec = 1'000'000}});
+}
+
+void on_interruption(int /*signal*/, siginfo_t* details, void* context) {
+  if (world_of_running_rank == nullptr || details->si_code != SI_TIMER) return;
   const int error = errno;
-  interrupter->each_second();
-  const greg_t place = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
-  if (interrupter->program_code.holds(place) && has_kept_its_turn())
-    world_of_running_rank->sleep(0);
+  const bool counts_second = details->si_value.sival_int != 0;
+  if (counts_second) interrupter->each_second();
+  if (interrupter->turn && has_kept_its_turn()) interrupt(*static_cast<ucontext_t*>(context));
   errno = error;
 }
 
@@ -57,21 +66,15 @@ void on_interruption(int /*signal*/, siginfo_t* /*details*/, void* context) {
 
 void interrupt_long_computation(std::function<void()> each_second,
                                 std::function<std::optional<std::uint64_t>()> turn) {
-  interrupter = new Interrupter{.each_second = std::move(each_second),
-                                .turn = std::move(turn),
-                                .program_code = find_program_code()};
+  interrupter = new Interrupter{.each_second = std::move(each_second), .turn = std::move(turn)};
+  if (interrupter->turn) interrupter->soon = new_timer(false);
 
   struct sigaction action {};
   action.sa_sigaction = on_interruption;
   action.sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER;
   sigaction(interruption, &action, nullptr);
 
-  sigevent event{.sigev_signo = interruption, .sigev_notify = SIGEV_THREAD_ID};
-  event._sigev_un._tid = gettid();
-  timer_t timer{};
-  const itimerspec period{.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
-  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
-    timer_settime(timer, 0, &period, nullptr);
+  set_timer(new_timer(true), {.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}});
 }
 
 }  // namespace tutti::host

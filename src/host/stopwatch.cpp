@@ -61,6 +61,13 @@ void Stopwatch::restart_after_check() {
   checked_ = started_ = ticks();
 }
 
+sim::Time Stopwatch::lap(sim::Time cpu_clock) {
+  const sim::Time at_start = checked_cpu_ns_ * sim::nanosecond + to_time(started_ - checked_);
+  checked_cpu_ns_ = cpu_clock / sim::nanosecond;
+  checked_ = started_ = ticks();
+  return std::max<sim::Time>(cpu_clock - at_start, 0);
+}
+
 sim::Time Stopwatch::without_preemption(std::int64_t burst) {
   const sim::Time before_burst = to_time(started_ - checked_);
   const std::int64_t earlier_cpu_ns = checked_cpu_ns_;

@@ -28,6 +28,9 @@ class Stopwatch {
     return burst > long_ticks_ ? without_preemption(burst) : to_time(burst);
   }
 
+  // The same for another thread to ask, given this one's CPU clock. The next burst starts now.
+  sim::Time lap(sim::Time cpu_clock);
+
  private:
   static std::int64_t ticks() { return static_cast<std::int64_t>(__builtin_ia32_rdtsc()); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "sim/time.hpp"
 
@@ -17,7 +18,13 @@ class World {
   // A program may spin on the clock, so reading it must let time pass.
   virtual sim::Time read_clock() = 0;
   virtual void sleep(sim::Time duration) = 0;
+
+  // Unlike a reading of the clock, it takes no time and charges nothing.
+  virtual sim::Time now() = 0;
+
+  // The rank's host, and whether any rank's has this name.
   virtual std::string host_name() = 0;
+  virtual bool has_host(std::string_view name) = 0;
 };
 
 // Set while a rank runs. At other times the C library tells the real time and the real host name.

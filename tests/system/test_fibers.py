@@ -78,7 +78,7 @@ def test_a_program_that_a_rank_starts_is_left_alone(build, simulate):
 
 
 def test_clocks_follow_simulated_time(build, simulate):
-    result = simulate(2, build("fibers/clocks.cpp"))
+    result = simulate(2, "--date", "2025-01-01", build("fibers/clocks.cpp"))
     assert lines(result) == [
         "start 1735689600 mpi 86400.00 steady 86400.00 calendar 86400 cpu 0"] * 2
 
@@ -86,7 +86,7 @@ def test_clocks_follow_simulated_time(build, simulate):
 @pytest.mark.parametrize("way, status", [
     ("return", 0), ("fork", 0), ("exit", 5), ("errx", 5), ("_exit", 5)])
 def test_exit_ends_one_rank_after_its_handlers(build, tutti, way, status):
-    result = tutti("run", "-n", 3, build("fibers/endings.c"), "-w", way)
+    result = tutti("run", "-n", 3, "--ranks-as", "fibers", build("fibers/endings.c"), "-w", way)
     handlers = ["second", "first", "destructor"]
     assert result.returncode == status
     assert [said_by(rank, result) for rank in range(3)] == [
@@ -95,7 +95,7 @@ def test_exit_ends_one_rank_after_its_handlers(build, tutti, way, status):
 
 @pytest.mark.parametrize("way, cause", [("abort", signal.SIGABRT), ("null", signal.SIGSEGV)])
 def test_a_crash_keeps_the_last_words(build, tutti, way, cause):
-    result = tutti("run", "-n", 3, build("fibers/endings.c"), "-w", way)
+    result = tutti("run", "-n", 3, "--ranks-as", "fibers", build("fibers/endings.c"), "-w", way)
     assert result.returncode == 128 + cause
     assert result.stdout.endswith("last words")
     assert "rank 1" in result.stderr and "stack" not in result.stderr

@@ -140,7 +140,8 @@ def test_lines_are_tagged(build, simulate_on_both):
     ("streams.c", ["child"]), ("clocks.cpp", []), ("endings.c", ["-w", "fork"])])
 def test_streams_and_clocks_are_as_on_fibers(build, simulate_on_both, tmp_path, program, arguments):
     (tmp_path / "input.txt").write_text("10 20 30\n")
-    simulate_on_both(4, build(f"fibers/{program}"), *arguments, input="1 2 3\n", cwd=tmp_path)
+    simulate_on_both(4, "--date", "2025-01-01", build(f"fibers/{program}"), *arguments,
+                     input="1 2 3\n", cwd=tmp_path)
 
 
 def test_rank_zero_can_prompt_and_read_on_a_terminal():

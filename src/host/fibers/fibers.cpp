@@ -75,7 +75,7 @@ void Fibers::report(const Crash& crash) {
   const bool overflow = running_ != no_rank && crash.signal == SIGSEGV &&
                         stacks_.overflowed(running_, crash.stack_pointer, crash.address);
   flush_output();
-  world_.crashed(running_, crash.signal, overflow);
+  world_.crashed(running_, crash, overflow);
 }
 
 }  // namespace tutti::host

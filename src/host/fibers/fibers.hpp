@@ -25,15 +25,19 @@ class Fibers {
     bool tag_output = false;
   };
 
-  // Neither call may throw.
+  // No call may throw.
   class Listener : public World {
    public:
+    // The running rank sleeps until another rouses it.
+    virtual void stand_by() = 0;
+    virtual void rouse(int rank) = 0;
+
     // In the rank, which has left main or called exit, and whose destructors have run.
     virtual void rank_ended(int rank, int status) = 0;
 
     // Called on a signal stack, once the ranks' output is flushed; it ends the process. The rank is
     // `no_rank` if none was running.
-    virtual void crashed(int rank, int signal, bool stack_overflow) = 0;
+    virtual void crashed(int rank, const Crash& crash, bool stack_overflow) = 0;
   };
 
   // Throws InputError if memory will not suffice.
@@ -54,6 +58,8 @@ class Fibers {
     stacks_.prefetch(rank);
     globals_.prefetch(rank);
   }
+
+  Listener& listener() { return world_; }
 
   // From the running rank.
   void yield();

@@ -17,7 +17,7 @@ constexpr std::string_view made_private = R"(
   optind optopt environ getenv secure_getenv setenv unsetenv putenv clearenv chdir fchdir getcwd
   getwd get_current_dir_name umask setlocale localtime gmtime ctime asctime
   time gettimeofday clock clock_gettime timespec_get ftime times getrusage sleep usleep nanosleep
-  clock_nanosleep thrd_sleep select poll gethostname uname
+  clock_nanosleep thrd_sleep select poll gethostname uname gethostid getpid gettid flock lockf
   signal sysv_signal bsd_signal sigaction raise kill
   pthread_key_create pthread_key_delete pthread_getspecific pthread_setspecific
 )";
@@ -50,7 +50,7 @@ constexpr std::string_view files = R"(
   ftell* fgetpos fsetpos rewind feof ferror clearerr fileno fwide flockfile ftrylockfile funlockfile
   fpurge fpending fbufsize flbf freadable freading fwritable fwriting fsetlocking overflow uflow underflow
   IO_getc IO_putc IO_feof IO_ferror open open_2 open64_2 openat* creat pread* pwrite* readv writev lseek
-  dup pipe* fcntl ioctl flock lockf fsync fdatasync sync* truncate ftruncate fallocate posix_fallocate
+  dup pipe* fcntl ioctl fsync fdatasync sync* truncate ftruncate fallocate posix_fallocate
   posix_fadvise readahead sendfile copy_file_range splice stat* fstat* lstat xstat fxstat* lxstat access
   eaccess euidaccess faccessat chmod fchmod* chown fchown* lchown link* symlink* readlink* unlink* remove
   rename* mkdir* rmdir mkfifo* mknod* mkstemp* mkostemp* mkdtemp mktemp realpath canonicalize_file_name
@@ -61,11 +61,12 @@ constexpr std::string_view files = R"(
   shm* ftok openlog syslog vsyslog closelog
 )";
 
-// Questions about the real machine, other processes, and locks that one thread never waits for.
+// Questions about the real machine, other processes, and locks. Some of these raise a doubt: see
+// `doubt_about_fibers`.
 constexpr std::string_view machine = R"(
   sysconf confstr sysinfo getauxval getpagesize getdtablesize get_nprocs* get_phys_pages
-  get_avphys_pages getloadavg getcpu getpid getppid gettid getpgid getpgrp getsid getuid geteuid getgid
-  getegid getgroups getlogin cuserid getpwnam getpwuid getgrgid getgrnam gethostid getdomainname
+  get_avphys_pages getloadavg getcpu getppid getpgid getpgrp getsid getuid geteuid getgid
+  getegid getgroups getlogin cuserid getpwnam getpwuid getgrgid getgrnam getdomainname
   gethostbyname* gethostbyaddr getaddrinfo freeaddrinfo getnameinfo gai_strerror getifaddrs freeifaddrs
   if_* h_errno_location herror hstrerror getrlimit setrlimit prlimit getpriority setpriority nice sched_*
   syscall prctl system popen pclose fork exec* posix_spawn* wait* sigemptyset sigfillset sigaddset

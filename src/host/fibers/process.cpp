@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/fibers/fibers.hpp"
+#include "host/real.hpp"
 
 namespace tutti::host {
 namespace {
@@ -64,7 +65,18 @@ std::size_t Process::bytes_per_rank() const {
   return sizeof(Rank) + (argc_ + 1) * sizeof(char*) + arguments_.size() + least_stack;
 }
 
+// Rank 0 has the real one. The others have seven digits, as real ones may, but lie above all of
+// those, so that a signal never reaches a stranger. Two runs seldom have one in common.
+pid_t Process::id_of(int rank) {
+  constexpr std::int64_t least = (1 << 22) + 1;
+  constexpr std::int64_t count = 10'000'000 - least;
+  constexpr std::int64_t between_runs = 4099;
+  const pid_t real = TUTTI_REAL(getpid)();
+  return rank == 0 ? real : static_cast<pid_t>(least + (real * between_runs + rank) % count);
+}
+
 void Process::run() {
+  if (!hooks_.empty()) state().get<OwnCppHooks>(hooks_);
   char** const argv = copy_arguments();
   thread_state_.restore({});
   exit(executable_.run(argc_, argv), Exit::normal);

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "host/fibers/cpp_hooks.hpp"
 #include "host/fibers/executable.hpp"
 #include "host/fibers/rank_state.hpp"
 #include "host/fibers/streams.hpp"
@@ -67,6 +70,14 @@ class Process {
   // Gives the process back to Tutti, with all output written.
   void finish();
 
+  // What getpid gives.
+  pid_t id() const { return id_of(static_cast<int>(current_ - ranks_.data())); }
+  static pid_t id_of(int rank);
+
+  // As it is for a rank that has not changed it.
+  char** first_environment() const { return first_environment_; }
+
+  Fibers& fibers() { return fibers_; }
   const Executable& executable() const { return executable_; }
   Streams& streams() { return streams_; }
   ThreadState& thread_state() { return thread_state_; }
@@ -89,7 +100,9 @@ class Process {
   World& world_;
   int argc_;
   std::string arguments_;  // each ends with a zero
+  char** first_environment_ = environ;
   Executable executable_;
+  std::vector<CppHook> hooks_ = cpp_hooks_of(executable_);
   Streams streams_;
   ThreadState thread_state_;
   std::vector<Rank> ranks_;

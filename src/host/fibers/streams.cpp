@@ -89,6 +89,7 @@ ssize_t Streams::read(std::span<char> buffer) {
 ssize_t Streams::write(int descriptor, std::string_view text) {
   const bool written =
       rank_ == no_rank ? write_all(descriptor, text) : descriptors_.write(rank_, descriptor, text);
+  if (!written && switching_) lost_output_error = errno;
   if (rank_ != no_rank && !switching_) descriptors_.flush();
   return written ? static_cast<ssize_t>(text.size()) : -1;
 }

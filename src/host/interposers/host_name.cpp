@@ -1,4 +1,5 @@
-// The host name is the simulated host's, and leads to this machine.
+// The host's name and id are the simulated host's. The names of all ranks' hosts lead to this
+// machine.
 
 #include <netdb.h>
 #include <sys/utsname.h>
@@ -6,8 +7,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
+#include <cstdlib>
 #include <string>
 
+#include "host/interposers/entries.hpp"
 #include "host/real.hpp"
 #include "host/world.hpp"
 
@@ -16,9 +20,20 @@ namespace {
 
 // An address, since a minimal system has no /etc/hosts to find "localhost" in.
 const char* real_name_for(const char* name, int family) {
-  const bool own = world_of_running_rank && name && name == world_of_running_rank->host_name();
-  if (!own) return name;
+  if (!world_of_running_rank || !name || !world_of_running_rank->has_host(name)) return name;
   return family == AF_INET6 ? "::1" : "127.0.0.1";
+}
+
+// A hash of the name, plus the last number in it. So the nodes of a cluster never get the same.
+long id_of_host(std::string name) {
+  constexpr const char* digits = "0123456789";
+  std::size_t id = 0;
+  if (const std::size_t last = name.find_last_of(digits); last != std::string::npos) {
+    const std::size_t first = name.find_last_not_of(digits, last) + 1;
+    id = std::strtoull(&name[first], nullptr, 10);
+    name.replace(first, last + 1 - first, last + 1 - first, '#');
+  }
+  return static_cast<long>((id + std::hash<std::string>()(name)) & INT32_MAX);
 }
 
 }  // namespace
@@ -39,6 +54,11 @@ TUTTI_INTERPOSER int __gethostname_chk(char* name, std::size_t size, std::size_t
   return gethostname(name, std::min(size, room));
 }
 
+TUTTI_INTERPOSER long gethostid() {
+  if (world_of_running_rank == nullptr) return TUTTI_REAL(gethostid)();
+  return id_of_host(world_of_running_rank->host_name());
+}
+
 TUTTI_INTERPOSER int uname(utsname* names) noexcept {
   const int result = TUTTI_REAL(uname)(names);
   if (world_of_running_rank != nullptr && result == 0)
@@ -52,6 +72,11 @@ TUTTI_INTERPOSER int getaddrinfo(const char* name, const char* service, const ad
   return TUTTI_REAL(getaddrinfo)(real_name_for(name, family), service, hints, addresses);
 }
 
+TUTTI_INTERPOSER int gethostbyname_r(const char* name, hostent* entry, char* text, std::size_t size,
+                                     hostent** match, int* error) {
+  return TUTTI_REAL(gethostbyname_r)(real_name_for(name, AF_INET), entry, text, size, match, error);
+}
+
 TUTTI_INTERPOSER hostent* gethostbyname(const char* name) {
-  return TUTTI_REAL(gethostbyname)(real_name_for(name, AF_INET));
+  return look_up<hostent>([=](auto... room) { return gethostbyname_r(name, room..., &h_errno); });
 }

@@ -6,7 +6,11 @@
 
 #include <clocale>
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -16,12 +20,25 @@
 namespace tutti::host {
 namespace {
 
+char* find_variable(char** entries, std::string_view name) {
+  for (; entries != nullptr && *entries != nullptr && !name.empty(); ++entries) {
+    if (std::strncmp(*entries, name.data(), name.size()) == 0 && (*entries)[name.size()] == '=')
+      return *entries + name.size() + 1;
+  }
+  return nullptr;
+}
+
+// Programs cut values up in place. Those that a rank has given to putenv are its own already.
+struct VariableValues {
+  std::map<const char*, std::string> copies;  // by the shared text
+};
+
 class Environment : public Setting {
  public:
   Environment() : other_(environ) { adopt(); }
 
-  void enter() override { std::swap(environ, other_); }
-  void leave() override { std::swap(environ, other_); }
+  void enter() override { swap(); }
+  void leave() override { swap(); }
 
   // The C library changes the list in place, or moves it to a block that it uses for all ranks.
   void adopt() {
@@ -31,9 +48,16 @@ class Environment : public Setting {
     entries.push_back(nullptr);
     entries_ = std::move(entries);
     environ = entries_.data();
+    has_own_zone_ = find_variable(environ, "TZ") != find_variable(other_, "TZ");
   }
 
  private:
+  void swap() {
+    std::swap(environ, other_);
+    if (has_own_zone_) tzset();
+  }
+
+  bool has_own_zone_ = false;
   char** other_;
   std::vector<char*> entries_;
 };
@@ -129,6 +153,17 @@ int change_directory(int (*real)(Place), Place place) {
 }  // namespace tutti::host
 
 using namespace tutti::host;
+
+TUTTI_INTERPOSER char* getenv(const char* name) noexcept {
+  char* const value = TUTTI_REAL(getenv)(name);
+  Process* const process = value == nullptr ? nullptr : Process::of_running_rank();
+  if (process == nullptr || value != find_variable(process->first_environment(), name))
+    return value;
+  return process->state()
+      .get<VariableValues>()
+      .copies.try_emplace(value, value)
+      .first->second.data();
+}
 
 TUTTI_INTERPOSER int setenv(const char* name, const char* value, int replace) noexcept {
   return change_environment(TUTTI_REAL(setenv), name, value, replace);

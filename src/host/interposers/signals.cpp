@@ -17,7 +17,24 @@ struct SignalActions {
   std::map<int, struct sigaction> by_signal;
 };
 
-// Null for what cannot be handled, and for SIGPIPE: only Linux can turn that into an error code.
+// Only Linux can turn SIGPIPE into an error code, so it is told the running rank's action.
+class BrokenPipeAction : public Setting {
+ public:
+  BrokenPipeAction() { TUTTI_REAL(sigaction)(SIGPIPE, nullptr, &other_); }
+
+  void enter() override { swap(); }
+  void leave() override { swap(); }
+
+ private:
+  void swap() {
+    const struct sigaction next = other_;
+    TUTTI_REAL(sigaction)(SIGPIPE, &next, &other_);
+  }
+
+  struct sigaction other_ {};
+};
+
+// Null for what cannot be handled, and for SIGPIPE.
 struct sigaction* own_action(int signal) {
   const bool special = signal == SIGKILL || signal == SIGSTOP || signal == SIGPIPE;
   if (signal <= 0 || signal >= NSIG || special) return nullptr;
@@ -59,6 +76,7 @@ using namespace tutti::host;
 
 TUTTI_INTERPOSER int sigaction(int signal, const struct sigaction* action,
                                struct sigaction* old) noexcept {
+  if (signal == SIGPIPE && action != nullptr) rank_part<BrokenPipeAction>();
   struct sigaction* const own = own_action(signal);
   if (own == nullptr) return TUTTI_REAL(sigaction)(signal, action, old);
   const struct sigaction previous = *own;
@@ -82,5 +100,6 @@ TUTTI_INTERPOSER int raise(int signal) noexcept {
 
 TUTTI_INTERPOSER int kill(pid_t process, int signal) noexcept {
   if (tutti::host::pretended_pid && process == tutti::host::pretended_pid()) process = getpid();
-  return process == getpid() && deliver(signal) ? 0 : TUTTI_REAL(kill)(process, signal);
+  if (process != getpid()) return TUTTI_REAL(kill)(process, signal);
+  return deliver(signal) ? 0 : TUTTI_REAL(kill)(TUTTI_REAL(getpid)(), signal);
 }

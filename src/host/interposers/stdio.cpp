@@ -10,6 +10,7 @@
 #include <string>
 
 #include "host/fibers/process.hpp"
+#include "host/interposers/locks.hpp"
 #include "host/real.hpp"
 
 namespace tutti::host {
@@ -29,7 +30,10 @@ std::optional<int> standard_descriptor_of(const std::FILE* stream) {
 template <class Change>
 int change_descriptor(int descriptor, Change change) {
   Streams* const streams = streams_for(descriptor);
-  return streams == nullptr ? change() : streams->redirect(descriptor, change);
+  const auto replace = [=] {
+    return streams == nullptr ? change() : streams->redirect(descriptor, change);
+  };
+  return may_hold_lock(descriptor) ? close_and_unlock(descriptor, replace) : replace();
 }
 
 // All ranks use the same FILE, so only the descriptor beneath it changes.
@@ -111,8 +115,9 @@ TUTTI_INTERPOSER int fflush(std::FILE* stream) {
 
 TUTTI_INTERPOSER int fclose(std::FILE* stream) {
   const std::optional<int> descriptor = standard_descriptor_of(stream);
-  if (!descriptor) return TUTTI_REAL(fclose)(stream);
-  return reopen_standard("/dev/null", "r+", stream, *descriptor) ? 0 : EOF;
+  if (descriptor) return reopen_standard("/dev/null", "r+", stream, *descriptor) ? 0 : EOF;
+  const auto close = [=] { return TUTTI_REAL(fclose)(stream); };
+  return may_hold_lock(stream->_fileno) ? close_and_unlock(stream->_fileno, close) : close();
 }
 
 // The program's buffer is never used: it may be swapped out when the stream is flushed.

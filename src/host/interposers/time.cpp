@@ -1,8 +1,6 @@
 // Clocks and sleeping follow simulated time.
 
-#include <poll.h>
 #include <sys/resource.h>
-#include <sys/select.h>
 #include <sys/time.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
@@ -13,22 +11,22 @@
 #include <cerrno>
 #include <ctime>
 
+#include "host/date.hpp"
 #include "host/fibers/process.hpp"
 #include "host/interposers/clocks.hpp"
+#include "host/processes/threads.hpp"
 #include "host/real.hpp"
 #include "host/world.hpp"
 
 namespace tutti::host {
 namespace {
 
-constexpr sim::Time millisecond = 1000 * sim::microsecond;
-
 // A rank's CPU time is all the rest, since MPI libraries spin while they wait.
 struct TimeAsleep {
   sim::Time total = 0;
 };
 
-// What the thread has spent on waits that timed out, which simulated time knows nothing of.
+// What the thread has spent on waits that timed out before its process joined the run.
 thread_local sim::Time timed_out = 0;
 
 TimeAsleep& time_asleep() {
@@ -41,10 +39,10 @@ bool is_cpu_clock(clockid_t clock) {
   return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID || clock < 0;
 }
 
-std::time_t start_of(clockid_t clock) {
+timespec start_of(clockid_t clock) {
   const bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
                         clock == CLOCK_REALTIME_ALARM || clock == CLOCK_TAI;
-  return calendar ? epoch : 0;
+  return calendar ? start_date : timespec{};
 }
 
 sim::Time simulated(clockid_t clock) {
@@ -53,8 +51,9 @@ sim::Time simulated(clockid_t clock) {
 }
 
 timespec simulated_timespec(clockid_t clock) {
-  const sim::Time now = simulated(clock);
-  return {start_of(clock) + now / sim::second, now % sim::second / sim::nanosecond};
+  const timespec start = start_of(clock);
+  const sim::Time now = simulated(clock) + start.tv_nsec * sim::nanosecond;
+  return {start.tv_sec + now / sim::second, now % sim::second / sim::nanosecond};
 }
 
 timeval simulated_timeval(clockid_t clock) {
@@ -62,17 +61,11 @@ timeval simulated_timeval(clockid_t clock) {
   return {now.tv_sec, now.tv_nsec / 1000};
 }
 
-// Past the horizon, one time is as good as another.
-sim::Time to_time(std::time_t seconds, sim::Time fraction) {
-  return std::clamp<std::time_t>(seconds, -1, sim::horizon / sim::second + 1) * sim::second +
-         fraction;
-}
-
-int sleep_for(sim::Time duration) {
-  duration = std::clamp<sim::Time>(duration, 0, sim::horizon + 1);
-  time_asleep().total += duration;
-  world_of_running_rank->sleep(duration);
-  return 0;
+// What the clock's `simulated` gives at that moment.
+sim::Time since_start(clockid_t clock, const timespec& moment) {
+  const timespec start = start_of(clock);
+  return to_time(
+      {std::max<std::time_t>(moment.tv_sec, -1) - start.tv_sec, moment.tv_nsec - start.tv_nsec});
 }
 
 bool is_real() {
@@ -81,10 +74,36 @@ bool is_real() {
 
 }  // namespace
 
+sim::Time to_time(const timespec& length) {
+  constexpr std::time_t most = sim::horizon / sim::second + 2;
+  return std::clamp<std::time_t>(length.tv_sec, -2, most) * sim::second +
+         length.tv_nsec * sim::nanosecond;
+}
+
+sim::Time instant_of(clockid_t clock, const timespec& deadline) {
+  return since_start(clock, deadline) - timed_out;
+}
+
+sim::Time time_until(clockid_t clock, const timespec& deadline) {
+  return std::max<sim::Time>(since_start(clock, deadline) - simulated(clock), 0);
+}
+
+void sleep_for(sim::Time duration) {
+  duration = std::clamp<sim::Time>(duration, 0, sim::horizon + 1);
+  time_asleep().total += duration;
+  world_of_running_rank->sleep(duration);
+}
+
 void reach_deadline(clockid_t clock, const timespec& deadline) {
-  const sim::Time due =
-      to_time(deadline.tv_sec - start_of(clock), deadline.tv_nsec * sim::nanosecond);
-  timed_out += std::max<sim::Time>(due - simulated(clock), 0);
+  timed_out += time_until(clock, deadline);
+}
+
+bool has_one_thread() {
+  return Process::of_running_rank() != nullptr || Threads::of_process().alone();
+}
+
+void catch_up_with_computation() {
+  if (!is_real() && has_one_thread()) world_of_running_rank->sleep(0);
 }
 
 }  // namespace tutti::host
@@ -146,20 +165,23 @@ TUTTI_INTERPOSER int getrusage(int who, rusage* used) noexcept {
 }
 
 TUTTI_INTERPOSER unsigned sleep(unsigned seconds) {
-  return is_real() ? TUTTI_REAL(sleep)(seconds) : sleep_for(to_time(seconds, 0));
+  if (is_real()) return TUTTI_REAL(sleep)(seconds);
+  sleep_for(to_time({.tv_sec = seconds}));
+  return 0;
 }
 
 TUTTI_INTERPOSER int usleep(useconds_t microseconds) {
-  return is_real() ? TUTTI_REAL(usleep)(microseconds) : sleep_for(microseconds * sim::microsecond);
+  if (is_real()) return TUTTI_REAL(usleep)(microseconds);
+  sleep_for(microseconds * sim::microsecond);
+  return 0;
 }
 
 TUTTI_INTERPOSER int clock_nanosleep(clockid_t clock, int flags, const timespec* wanted,
                                      timespec* left) {
   if (is_real()) return TUTTI_REAL(clock_nanosleep)(clock, flags, wanted, left);
   if (wanted->tv_sec < 0 || wanted->tv_nsec < 0 || wanted->tv_nsec >= 1'000'000'000) return EINVAL;
-  const sim::Time fraction = wanted->tv_nsec * sim::nanosecond;
-  if ((flags & TIMER_ABSTIME) == 0) return sleep_for(to_time(wanted->tv_sec, fraction));
-  return sleep_for(to_time(wanted->tv_sec - start_of(clock), fraction) - simulated(clock));
+  sleep_for((flags & TIMER_ABSTIME) == 0 ? to_time(*wanted) : time_until(clock, *wanted));
+  return 0;
 }
 
 TUTTI_INTERPOSER int nanosleep(const timespec* wanted, timespec* left) {
@@ -172,21 +194,4 @@ TUTTI_INTERPOSER int nanosleep(const timespec* wanted, timespec* left) {
 TUTTI_INTERPOSER int thrd_sleep(const timespec* wanted, timespec* left) {
   if (is_real()) return TUTTI_REAL(thrd_sleep)(wanted, left);
   return nanosleep(wanted, left) == 0 ? 0 : -2;
-}
-
-// Waiting for no file is an old way to sleep.
-TUTTI_INTERPOSER int select(int count, fd_set* reading, fd_set* writing, fd_set* failing,
-                            timeval* timeout) {
-  const bool no_files = count == 0 || (!reading && !writing && !failing);
-  if (is_real() || !no_files || timeout == nullptr)
-    return TUTTI_REAL(select)(count, reading, writing, failing, timeout);
-  const timeval wanted = std::exchange(*timeout, {});
-  return sleep_for(to_time(wanted.tv_sec + wanted.tv_usec / 1'000'000,
-                           wanted.tv_usec % 1'000'000 * sim::microsecond));
-}
-
-TUTTI_INTERPOSER int poll(pollfd* files, nfds_t count, int milliseconds) {
-  if (is_real() || count > 0 || milliseconds < 0)
-    return TUTTI_REAL(poll)(files, count, milliseconds);
-  return sleep_for(milliseconds * millisecond);
 }

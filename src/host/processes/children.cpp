@@ -41,8 +41,9 @@ void require_room_for_processes(int ranks) {
   const rlim_t files = ranks * files_for_a_rank + other_files;
   if (const rlim_t most = limit_on(RLIMIT_NOFILE).rlim_max; files > most)
     throw InputError("{} processes need {} open files, but `ulimit -Hn` is {}", ranks, files, most);
-  if (const rlim_t most = limit_on(RLIMIT_NPROC).rlim_cur; static_cast<rlim_t>(ranks) > most)
-    throw InputError("{} processes are too many, since `ulimit -u` is {}", ranks, most);
+  if (const rlim_t most = limit_on(RLIMIT_NPROC).rlim_cur; 2 * static_cast<rlim_t>(ranks) > most)
+    throw InputError("{} processes of two threads are too many, since `ulimit -u` is {}", ranks,
+                     most);
   if (ranks * least_bytes > machine_memory()) {
     throw InputError("{} processes need at least 1 MiB each, but only {} MiB are available", ranks,
                      machine_memory() >> 20);

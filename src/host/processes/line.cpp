@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "host/date.hpp"
 #include "host/memory.hpp"
 #include "host/program.hpp"
 #include "support/code/backtrace.hpp"
@@ -37,7 +38,9 @@ Line::Line(std::shared_ptr<std::byte> memory, int rank, std::string host_name)
       area_(*reinterpret_cast<SharedArea*>(memory_.get())),
       slot_(area_.slot(rank)),
       rank_(rank),
-      host_name_(std::move(host_name)) {}
+      host_name_(std::move(host_name)) {
+  start_date = area_.date;
+}
 
 std::string Line::path_of(int conductors_descriptor) const {
   return path_of_descriptor(area_.conductor, conductors_descriptor);
@@ -100,6 +103,8 @@ void Line::wake_conductor() {
 void Line::note_crash(const Crash& crash) {
   const Range near_top{crash.stack_pointer - page_size, 16 * page_size};
   slot_.stack_overflowed = crash.signal == SIGSEGV && near_top.holds(crash.address);
+  slot_.faulted_in_mpi = crash.is_bad_access() && is_in_mpi_ != nullptr && is_in_mpi_();
+  slot_.was_writing = crash.was_writing;
   flush_standard_output();
   if (area_.some_rank_crashes.exchange(true)) return;
 

@@ -35,6 +35,14 @@ class Line {
   // Asks for a turn. Any thread may, at any time.
   void knock();
 
+  // Sleeps until the conductor says for how many milliseconds the rank has kept the baton.
+  std::uint32_t await_reminder() { return sleep_until_reminded(slot_); }
+
+  // For the report of a crash: whether the calling thread is inside MPI, and the size of the buffer
+  // that it copies for the conductor, or 0.
+  void tell_mpi_by(bool (*is_in_mpi)()) { is_in_mpi_ = is_in_mpi; }
+  void note_copy(std::uint64_t bytes) { slot_.bytes_in_copy = bytes; }
+
   // True for one rank of the run, once.
   bool is_first_to_spin() { return !area_.some_rank_spins.exchange(true); }
 
@@ -53,6 +61,7 @@ class Line {
   RankSlot& slot_;
   int rank_;
   std::string host_name_;
+  bool (*is_in_mpi_)() = nullptr;
   File doorbell_;
   File lifeline_;
   std::unique_ptr<CrashHandler> crash_handler_;

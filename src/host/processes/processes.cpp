@@ -4,10 +4,13 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <new>
 #include <utility>
 
+#include "host/date.hpp"
 #include "host/stopwatch.hpp"
 
 namespace tutti::host {
@@ -37,6 +40,7 @@ Processes::Processes(int ranks, bool tag_output, Listener& listener)
       events_(epoll_create1(EPOLL_CLOEXEC), "watch processes"),
       mergers_{LineMerger(STDOUT_FILENO), LineMerger(STDERR_FILENO)},
       buffer_(pipe_size) {
+  area_.date = start_date;
   area_.conductor = getpid();
   area_.doorbell = doorbell_.reading.descriptor();
   area_.lifeline = children_.lifeline().descriptor();
@@ -83,24 +87,36 @@ bool Processes::pass(int rank) {
   RankSlot& slot = area_.slot(rank);
   give_baton(slot, Baton::with_rank);
   const auto is_back = [&] { return slot.baton != Baton::with_rank; };
-  if (!spinner_.spin_until(is_back)) wait_until(is_back);
+  if (spinner_.spin_until(is_back)) return !ranks_[rank].ended;
+
+  // The rank may be waiting for another, outside MPI. Only it can tell.
+  const double start = real_seconds();
+  double kept = 0;
+  while (!wait_until(is_back, std::clamp(kept / 4, 1e-3, 20e-3))) {
+    kept = real_seconds() - start;
+    remind(slot, static_cast<std::uint32_t>(std::min(std::ceil(kept * 1e3), 1e9)));
+    if (kept > patience_ms * 1e-3 && real_seconds() - last_output_ > patience_ms * 1e-3)
+      show_prompt();
+  }
+  if (kept > 0) slot.kept_ms = 0;
   return !ranks_[rank].ended;
 }
 
 template <class Condition>
-void Processes::wait_until(Condition condition) {
+bool Processes::wait_until(Condition condition, double seconds) {
+  const double deadline = real_seconds() + seconds;
   area_.conductor_asleep = true;
-  while (!condition()) {
-    if (handle_events(patience_ms) == 0) show_prompt();
+  for (double left = seconds; !condition() && left > 0; left = deadline - real_seconds()) {
+    handle_events(std::min(static_cast<int>(std::ceil(left * 1e3)), patience_ms));
     if (!condition()) listener_.still_waiting();
   }
   area_.conductor_asleep = false;
+  return condition();
 }
 
 std::vector<int> Processes::knocking(double seconds) {
   if (seconds > 0) {
-    const double deadline = real_seconds() + seconds;
-    wait_until([&] { return area_.some_rank_knocks || real_seconds() > deadline; });
+    wait_until([&] { return area_.some_rank_knocks.load(); }, seconds);
   }
   std::vector<int> ranks;
   if (!area_.some_rank_knocks) return ranks;
@@ -133,6 +149,7 @@ void Processes::read_output(int rank, int stream) {
   if (!file) return;
   const ssize_t size = read(file.descriptor(), buffer_.data(), buffer_.size());
   if (size > 0) {
+    last_output_ = real_seconds();
     mergers_[stream].add(rank, {buffer_.data(), static_cast<std::size_t>(size)});
     mergers_[stream].flush();
   } else if (size == 0) {

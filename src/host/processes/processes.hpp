@@ -57,7 +57,7 @@ class Processes {
 
   bool pass(int rank);
   template <class Condition>
-  void wait_until(Condition condition);
+  bool wait_until(Condition condition, double seconds);
   int handle_events(int timeout_ms);
   void watch(const File& file, int event);
   void read_output(int rank, int stream);
@@ -76,6 +76,7 @@ class Processes {
   std::array<LineMerger, 2> mergers_;
   std::vector<char> buffer_;
   Spinner spinner_;
+  double last_output_ = 0;  // in real seconds
   int open_outputs_ = 0;
   int last_rank_ = 0;  // that had the baton
   bool stopped_ = false;

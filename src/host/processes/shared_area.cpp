@@ -29,4 +29,16 @@ void give_baton(RankSlot& slot, Baton baton) {
   if (slot.asleep) syscall(SYS_futex, &slot.baton, FUTEX_WAKE, 1);
 }
 
+void remind(RankSlot& slot, std::uint32_t kept_ms) {
+  slot.kept_ms = kept_ms;
+  syscall(SYS_futex, &slot.kept_ms, FUTEX_WAKE, 1);
+}
+
+std::uint32_t sleep_until_reminded(RankSlot& slot) {
+  std::uint32_t kept_ms = 0;
+  while ((kept_ms = slot.kept_ms.exchange(0)) == 0)
+    syscall(SYS_futex, &slot.kept_ms, FUTEX_WAIT, 0, nullptr);
+  return kept_ms;
+}
+
 }  // namespace tutti::host

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 #include <span>
 
 #include "host/processes/packet.hpp"
@@ -29,10 +30,14 @@ enum class Baton : std::uint32_t {
 
 struct alignas(64) RankSlot {
   std::atomic<Baton> baton;
-  std::atomic<bool> asleep;  // it needs waking when it gets the baton
-  std::atomic<bool> knocks;  // a thread wants a turn that the kernel knows nothing of
-  std::atomic<bool> taken;   // by one of the rank's processes, for its MPI calls
+  std::atomic<bool> asleep;            // it needs waking when it gets the baton
+  std::atomic<bool> knocks;            // a thread wants a turn that the kernel knows nothing of
+  std::atomic<bool> taken;             // by one of the rank's processes, for its MPI calls
+  std::atomic<std::uint32_t> kept_ms;  // for how long it has kept the baton, at the last reminder
   bool stack_overflowed;
+  bool faulted_in_mpi;  // at an address that it could not reach
+  bool was_writing;
+  std::uint64_t bytes_in_copy;  // of the buffer that it is copying for the conductor, or 0
   bool has_backtrace;
   int start_error;  // errno, if its program could not be started
 };
@@ -85,6 +90,8 @@ struct alignas(RankSlot) SharedArea {
   int doorbell;
   int lifeline;
 
+  timespec date;  // at the start of the run
+
   std::atomic<bool> conductor_asleep;
   std::atomic<bool> some_rank_knocks;
   std::atomic<bool> some_rank_spins;
@@ -101,5 +108,9 @@ void die_with(int lifeline, pid_t victim);
 
 void sleep_until_baton(RankSlot& slot);
 void give_baton(RankSlot& slot, Baton baton);
+
+// The conductor tells a rank that it has kept the baton for so many milliseconds.
+void remind(RankSlot& slot, std::uint32_t kept_ms);
+std::uint32_t sleep_until_reminded(RankSlot& slot);
 
 }  // namespace tutti::host

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/real.hpp"
 #include "host/stopwatch.hpp"
 
 namespace tutti::host {
@@ -22,7 +23,7 @@ class Spinner {
     const double start = real_seconds();
     double spent = 0;
     for (; !done() && spent < patience; spent = real_seconds() - start)
-      sched_yield();
+      TUTTI_REAL(sched_yield)();
 
     if (spent < patience) {
       penalty_ = std::max(penalty_ - 1, 0);

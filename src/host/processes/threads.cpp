@@ -83,6 +83,7 @@ void* Threads::run(void* thread) {
       const std::lock_guard lock(all.mutex_);
       all.update(own);
       own.ended = true;
+      all.stirred_ = true;
       if (!all.stopwatch_) all.threads_.remove_if([](const Thread& each) { return each.ended; });
     }
   };
@@ -127,9 +128,10 @@ void Threads::update_all() {
 }
 
 void Threads::read_clocks() {
-  if (alone()) return;
   const std::lock_guard lock(mutex_);
-  update_all();
+  if (!alone()) return update_all();
+  Thread& main = threads_.front();
+  if (main.computing) total_ = main.chain += stopwatch_->lap(cpu_time_of(main.id));
 }
 
 void Threads::begin_measuring() {
@@ -201,27 +203,36 @@ Threads::Activity Threads::look_at_others() {
     return !each.ended && each.id != self;
   };
   Activity activity;
-  activity.asleep = std::ranges::none_of(threads_, [&](Thread& each) {
-    return is_other(each) && (each.task == 0 || each.state.is_at_work(each.task));
-  });
-  for (Thread& thread : threads_)
-    if (is_other(thread)) activity.work += update(thread);
+  for (Thread& thread : threads_) {
+    if (!is_other(thread) || activity.pause == Pause::none) continue;
+    activity.pause =
+        std::max(activity.pause, thread.task == 0 ? Pause::none : thread.state.pause(thread.task));
+  }
+  for (Thread& thread : threads_) {
+    if (!is_other(thread)) continue;
+    // The stopwatch does the counting for a thread that is alone.
+    const sim::Time counted = alone() ? 0 : update(thread);
+    const sim::Time cpu = alone() ? cpu_time_of(thread.id) : thread.cpu;
+    activity.work += alone() ? cpu - thread.seen : counted;
+    if (std::exchange(thread.seen, cpu) != cpu) stirred_ = true;
+  }
   return activity;
 }
 
-bool Threads::wait_until_quiet(sim::Time patience) {
+Pause Threads::wait_until_quiet(sim::Time patience) {
   constexpr long longest_moment = 320'000;
   timespec moment{0, 10'000};
   sim::Time worked = 0;
-  for (Activity others = look_at_others(); !others.asleep || others.work > 0;) {
-    if (worked > patience) return false;
+  Activity others = look_at_others();
+  while (others.pause == Pause::none || others.work > 0) {
+    if (worked > patience || (alone() && others.pause == Pause::none)) return Pause::none;
     // One that keeps waking and falling asleep may be after the lock that each look takes.
-    if (!others.asleep || worked > 0) TUTTI_REAL(nanosleep)(&moment, nullptr);
+    if (others.pause == Pause::none || worked > 0) TUTTI_REAL(nanosleep)(&moment, nullptr);
     others = look_at_others();
     worked += others.work;
     moment.tv_nsec = std::min(2 * moment.tv_nsec, longest_moment);
   }
-  return true;
+  return others.pause;
 }
 
 }  // namespace tutti::host

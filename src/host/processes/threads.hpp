@@ -37,14 +37,19 @@ class Threads {
   // How long the computation since `restart` would take on so many cores: as long as the longest
   // chain of threads that start and join each other, and no less than an even share of it all.
   // It counts up to the last reading of their clocks, by `read_clocks`, `wait_until_quiet`, or a
-  // `stop_computing` that ends more than a brief burst.
+  // `stop_computing` that ends more than a brief burst. While the main thread is alone, it must be
+  // kept from starting and stopping during `read_clocks`.
   sim::Time elapsed(int cores);
   void read_clocks();
   void restart();
 
-  // Waits until all other threads are asleep, or else until they have computed for `patience`.
-  // True in the first case.
-  bool wait_until_quiet(sim::Time patience);
+  // What the other threads wait for. The second waits until they all do, or else until they have
+  // computed for `patience`.
+  Pause pause() { return look_at_others().pause; }
+  Pause wait_until_quiet(sim::Time patience);
+
+  // Whether those looks have found, since the last call, that any of them has run.
+  bool have_stirred() { return stirred_.exchange(false); }
 
  private:
   struct Thread {
@@ -56,12 +61,13 @@ class Threads {
     bool ended = false;
     sim::Time cpu = 0;    // its clock when it was last read
     sim::Time chain = 0;  // the computation that led up to that
+    sim::Time seen = 0;   // its clock at the last look
     double resumed = 0;   // the real time at which it last started computing
     TaskState state;
   };
 
   struct Activity {
-    bool asleep = true;
+    Pause pause = Pause::ended;
     sim::Time work = 0;  // since their clocks were last read
   };
 
@@ -78,6 +84,7 @@ class Threads {
   std::mutex mutex_;
   std::list<Thread> threads_;  // the main one first
   std::atomic<bool> alone_ = true;
+  std::atomic<bool> stirred_ = false;
   std::optional<Stopwatch> stopwatch_;  // far quicker than the CPU clock, but for one thread only
   sim::Time total_ = 0;
 };

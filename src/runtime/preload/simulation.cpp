@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 
 #include "abi/runtime.hpp"
+#include "host/line_merger.hpp"
 #include "host/stopwatch.hpp"
 #include "support/input_error.hpp"
 
@@ -22,6 +24,12 @@ constexpr std::uint64_t least_bytes_for_a_rank = 2 << 10;
 const ClusterOptions& if_it_fits(const ClusterOptions& cluster) {
   if (cluster.ranks > 0) host::require_memory(cluster.ranks, least_bytes_for_a_rank);
   return cluster;
+}
+
+Verdict with_lost_output(const Verdict& verdict) {
+  if (host::lost_output_error == 0) return verdict;
+  return with_failure(verdict, fmt::format("some of the program's output is lost: {}",
+                                           std::strerror(host::lost_output_error)));
 }
 
 observe::Names names_in(CodeMap& code) {
@@ -70,16 +78,26 @@ void Simulation::look_around() {
   }
   progress_.update(host::real_seconds());
   if (memory_gauge_.is_running_out()) throw std::bad_alloc();
-  inspector_.look_for_endless_poll();
+  if (!awaits_real_world()) inspector_.look_for_endless_poll();
 }
 
 void Simulation::conclude(const Verdict& verdict) {
   progress_.clear();
   stop_ranks();
   write_error(inspector_.warnings(verdict));
-  const Verdict recorded = recording_.conclude(publish_trace(verdict));
+  const Verdict recorded =
+      recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
   _exit(report_.deliver(recorded, kernel_, collectives(), recording_.profile(),
                         recorder_ ? recorder_->copy() : trace::Recorded()));
+}
+
+Verdict Simulation::with_blocked_ranks(Verdict verdict) const {
+  const std::vector<kernel::Rank> ranks = blocked_ranks();
+  if (verdict.ending != observe::Ending::deadlock || ranks.empty()) return verdict;
+  verdict.explanation +=
+      fmt::format("\n  {}: past that call, and waiting outside MPI for a lock or the like",
+                  observe::show_ranks(ranks));
+  return verdict;
 }
 
 Verdict Simulation::publish_trace(Verdict verdict) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -37,11 +38,18 @@ class Simulation {
 
   virtual std::vector<observe::CollectiveUse> collectives() const = 0;
 
-  std::optional<kernel::Turn> next_turn() {
+  // Those that wait outside MPI, in order, and whether one may come back whatever the others do.
+  virtual std::vector<kernel::Rank> blocked_ranks() const = 0;
+  virtual bool awaits_real_world() const { return false; }
+
+  std::optional<kernel::Turn> next_turn(sim::Time until = sim::never) {
     if (referee_.all_ended()) return std::nullopt;
     attend_to_real_world();
-    return kernel_.next_turn(limit_);
+    return kernel_.next_turn(std::min(limit_, until));
   }
+
+  // The run does not go past this instant.
+  sim::Time limit() const { return limit_; }
 
   void attend_to_real_world() {
     if (Watchdog::stop_signal() != 0 || watchdog_.tick()) look_around();
@@ -56,12 +64,14 @@ class Simulation {
   const RunOptions& options() const { return options_; }
   const Cluster& cluster() const { return cluster_; }
   const Referee& referee() const { return referee_; }
+  const observe::Glossary& glossary() { return referee_.glossary(); }
   kernel::Kernel& kernel() { return kernel_; }
   Inspector& inspector() { return inspector_; }
   CodeMap& code() { return code_; }
 
  private:
   void look_around();
+  Verdict with_blocked_ranks(Verdict verdict) const;
   Verdict publish_trace(Verdict verdict);
 
   const Cluster cluster_;

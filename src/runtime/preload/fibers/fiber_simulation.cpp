@@ -47,7 +47,9 @@ void FiberSimulation::take_turns() {
       kernel::Chore::prefetch_around(turn->token);
       kernel::Chore& chore = kernel::Chore::from(turn->token);
       if (!chore.runs_program_code()) {
+        doing_chore_ = true;
         chore.resume();
+        doing_chore_ = false;
         continue;
       }
     }
@@ -90,6 +92,14 @@ void FiberSimulation::sleep(sim::Time duration) {
   port_.leave();
 }
 
+void FiberSimulation::stand_by() {
+  port_.forget_computation();  // it has only tried for a lock since it was charged
+  standing_by_.insert(port_.rank());
+  port_.stand_by();
+  standing_by_.erase(port_.rank());
+  port_.leave();
+}
+
 std::string FiberSimulation::host_name() {
   return job_.host_name(port_.rank());
 }
@@ -101,9 +111,22 @@ void FiberSimulation::rank_ended(int rank, int status) {
              referee().would_blame(status, within_mpi) ? programs_call() : 0);
 }
 
-void FiberSimulation::crashed(int rank, int signal, bool stack_overflow) {
-  const int status = report_crash_of(rank, signal, stack_overflow);
-  trace_interrupted_calls(write_error);
+void FiberSimulation::crashed(int rank, const host::Crash& crash, bool stack_overflow) {
+  const bool is_bad_access = crash.is_bad_access() && !stack_overflow;
+  const std::optional<BadBuffer> buffer =
+      is_bad_access ? memory_.buffer_in_copy(crash.was_writing) : std::nullopt;
+  const int culprit = buffer ? buffer->rank : doing_chore_ ? port_.rank() : rank;
+  const int status = report_crash_of(culprit, crash.signal, stack_overflow);
+  if (buffer) {
+    report_bad_buffer(*buffer, kernel(), glossary());
+    _exit(status);
+  }
+  if (is_bad_access && (doing_chore_ || (rank >= 0 && processes_[rank]->depth() > 0)))
+    report_bad_access_in_mpi();
+  if (doing_chore_)
+    write_error(fmt::format("  in or after {}\n", glossary().call(kernel().last_call(culprit))));
+  else
+    trace_interrupted_calls(write_error);
   _exit(status);
 }
 

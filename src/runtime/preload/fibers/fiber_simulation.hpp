@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "host/fibers/fibers.hpp"
@@ -10,6 +11,7 @@
 #include "runtime/preload/cluster_job.hpp"
 #include "runtime/preload/fibers/fiber_memory.hpp"
 #include "runtime/preload/fibers/fiber_port.hpp"
+#include "runtime/preload/hosts.hpp"
 #include "runtime/preload/simulation.hpp"
 
 namespace tutti::runtime {
@@ -44,14 +46,21 @@ class FiberSimulation final : public Simulation, host::Fibers::Listener {
   };
 
   void take_turns() override;
+  std::vector<kernel::Rank> blocked_ranks() const override {
+    return {standing_by_.begin(), standing_by_.end()};
+  }
   void stop_ranks() override { fibers_.flush_output(); }
   std::vector<observe::CollectiveUse> collectives() const override;
 
   sim::Time read_clock() override;
   void sleep(sim::Time duration) override;
+  sim::Time now() override { return kernel().now(); }
   std::string host_name() override;
+  bool has_host(std::string_view name) override { return runtime::has_host(cluster(), name); }
+  void stand_by() override;
+  void rouse(int rank) override { port_.rouse(rank); }
   void rank_ended(int rank, int status) override;
-  void crashed(int rank, int signal, bool stack_overflow) override;
+  void crashed(int rank, const host::Crash& crash, bool stack_overflow) override;
 
   void watch_computation();
   void prefetch_turns();
@@ -61,6 +70,8 @@ class FiberSimulation final : public Simulation, host::Fibers::Listener {
   Job job_{*this};
   host::Fibers fibers_;
   std::vector<std::optional<mpi::Process>> processes_;
+  std::set<kernel::Rank> standing_by_;
+  bool doing_chore_ = false;  // of a rank that does not run
   bool has_reported_spinning_ = false;
 };
 

@@ -7,6 +7,9 @@
 
 #include "host/memory.hpp"
 #include "host/program.hpp"
+#include "host/stopwatch.hpp"
+#include "observe/diagnosis/standstill_text.hpp"
+#include "runtime/preload/bad_buffer.hpp"
 #include "runtime/preload/processes/start.hpp"
 #include "support/input_error.hpp"
 
@@ -35,15 +38,62 @@ void Conductor::take_turns() {
   start_ranks(options(), command_, cluster(), processes_);
   const std::string welcome = encode(options());
   do {
-    while (const std::optional<kernel::Turn> turn = next_turn()) {
+    while (const std::optional<kernel::Turn> turn = next_turn(blocked_.next_look(kernel().now()))) {
+      blocked_.note_activity();
+      idle_since_.reset();
       const kernel::Rank rank = server_.rank_of(*turn);
       if (referee().has_ended(rank)) continue;
       if (!std::exchange(players_[rank].has_run, true)) orders_[rank].put_text(welcome);
       if (server_.take_turn(*turn)) serve(rank);
       admit_knocking(0);
     }
-  } while (may_be_rescued() && admit_knocking(grace_seconds));
+  } while (look_at_blocked() || (may_be_rescued() && admit_knocking(grace_seconds)));
   if (referee().all_ended()) processes_.let_output_end();
+}
+
+// False if the run is over, as far as they are concerned.
+bool Conductor::look_at_blocked() {
+  if (blocked_.empty() || referee().all_ended() || referee().doomed()) return false;
+  if (kernel().now() >= limit()) {
+    if (kernel().has_events()) return false;
+    conclude({observe::Ending::time_limit, status::time_limit, "stopped at the time limit"});
+  }
+
+  const double lead = blocked_.lead_over_real_time(kernel().now());
+  const std::vector<kernel::Rank> knocking = processes_.knocking(lead);
+  const std::vector<kernel::Rank> asked = blocked_.begin_look(kernel().now());
+  for (const auto& ranks : {knocking, asked})
+    std::ranges::for_each(ranks, [this](kernel::Rank rank) { admit(rank); });
+  if (blocked_.has_activity() || kernel().has_events()) return true;
+  return wait_for_blocked();
+}
+
+// Nothing else is to come.
+bool Conductor::wait_for_blocked() {
+  if (blocked_.first_deadline() == sim::never && !blocked_.await_world()) return false;
+  kernel().idle_until(std::min(blocked_.next_look(kernel().now()), limit()));
+  remark_on_long_wait();
+  return true;
+}
+
+// Nobody can tell whether this is a deadlock.
+void Conductor::remark_on_long_wait() {
+  if (!idle_since_) idle_since_ = host::real_seconds();
+  const int seconds = options().debug.spin_limit;
+  if (seconds == 0 || host::real_seconds() - *idle_since_ < seconds) return;
+  if (blocked_.empty() || std::exchange(has_remarked_, true)) return;
+  const observe::Standstill standstill(kernel(), referee().ended(), 0);
+  write_error(fmt::format(
+      "tutti: note: for {} s no rank has gone on in MPI. This is a deadlock, unless a thread of {} "
+      "that waits for a file, a child or a deadline ends it. See --spin-limit{}\n",
+      seconds, observe::show_ranks(blocked_.ranks()), to_text(standstill, glossary())));
+}
+
+void Conductor::admit(kernel::Rank rank) {
+  note_departures();
+  if (referee().has_ended(rank)) return;
+  server_.admit(rank);
+  serve(rank);
 }
 
 bool Conductor::may_be_rescued() {
@@ -54,11 +104,8 @@ bool Conductor::may_be_rescued() {
 bool Conductor::admit_knocking(double real_seconds) {
   const std::vector<kernel::Rank> ranks = processes_.knocking(real_seconds);
   note_departures();
-  for (const kernel::Rank rank : ranks) {
-    if (referee().has_ended(rank)) continue;
-    server_.admit(rank);
-    serve(rank);
-  }
+  for (const kernel::Rank rank : ranks)
+    admit(rank);
   return !ranks.empty();
 }
 
@@ -67,8 +114,11 @@ void Conductor::serve(kernel::Rank rank) {
   while (processes_.exchange(rank, orders_[rank], calls_)) {
     const std::uint64_t answers = server_.answers();
     Call call = Call::enter;
-    while (!calls_.at_end())
-      perform(rank, call = calls_.get<Call>());
+    while (!calls_.at_end()) {
+      call = calls_.get<Call>();
+      if (call != Call::rest) blocked_.note_activity();
+      perform(rank, call);
+    }
     if (server_.answers() > answers) continue;
     if (call == Call::rest) break;
     server_.answer();
@@ -78,9 +128,11 @@ void Conductor::serve(kernel::Rank rank) {
 
 void Conductor::perform(kernel::Rank rank, Call call) {
   switch (call) {
-    case Call::rest:
-      players_[rank].may_knock = calls_.get<bool>();
-      return;
+    case Call::rest: {
+      const auto rest = calls_.get<Rest>();
+      players_[rank].may_knock = rest.outside != Outside::nothing;
+      return blocked_.note_rest(rank, rest, kernel().now());
+    }
     case Call::within_mpi:
       players_[rank].within_mpi = calls_.get<bool>();
       return;
@@ -154,6 +206,13 @@ void Conductor::departed(const host::Departure& departure, const host::RankSlot&
   if (departure.signal != 0) {
     stop_ranks();
     const int status = report_crash_of(departure.rank, departure.signal, slot.stack_overflowed);
+    const bool in_mpi = slot.faulted_in_mpi && !slot.stack_overflowed;
+    if (in_mpi && slot.bytes_in_copy > 0) {
+      report_bad_buffer({departure.rank, slot.was_writing, slot.bytes_in_copy}, kernel(),
+                        glossary());
+      _exit(status);
+    }
+    if (in_mpi) report_bad_access_in_mpi();
     write_error(processes_.backtrace_of(departure.rank));
     _exit(status);
   }
@@ -166,6 +225,8 @@ void Conductor::note_departures() {
     const Player& player = players_[each.rank];
     record_end(each.rank, each.status, player.within_mpi, player.exit_call);
     players_[each.rank] = {};
+    blocked_.forget(each.rank);
+    blocked_.note_activity();
     return true;
   });
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "host/processes/processes.hpp"
+#include "runtime/preload/processes/blocked_ranks.hpp"
 #include "runtime/preload/processes/port_server.hpp"
 #include "runtime/preload/processes/remote_memory.hpp"
 #include "runtime/preload/simulation.hpp"
@@ -34,10 +36,16 @@ class Conductor final : public Simulation, host::Processes::Listener {
   void take_turns() override;
   void stop_ranks() override;
   std::vector<observe::CollectiveUse> collectives() const override { return collectives_; }
+  std::vector<kernel::Rank> blocked_ranks() const override { return blocked_.ranks(); }
+  bool awaits_real_world() const override { return blocked_.await_world(); }
 
   void departed(const host::Departure& departure, const host::RankSlot& slot) override;
   void still_waiting() override;
 
+  bool look_at_blocked();
+  bool wait_for_blocked();
+  void remark_on_long_wait();
+  void admit(kernel::Rank rank);
   bool may_be_rescued();
   bool admit_knocking(double real_seconds);
   void serve(kernel::Rank rank);
@@ -54,6 +62,9 @@ class Conductor final : public Simulation, host::Processes::Listener {
   RemoteMemory memory_{processes_, orders_};
   PortServer server_{kernel(), code(), calls_, orders_};
   std::vector<Player> players_;
+  BlockedRanks blocked_;
+  std::optional<double> idle_since_;  // the real time since which only blocked ranks have run
+  bool has_remarked_ = false;
   std::vector<host::Departure> departures_;
   std::map<std::uint64_t, SharedBlock> shared_blocks_;
   std::vector<observe::CollectiveUse> collectives_;

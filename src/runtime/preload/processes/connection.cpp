@@ -55,8 +55,8 @@ Seat Connection::hand_over() {
   return *seat;
 }
 
-Seat Connection::rest(bool may_knock) {
-  may_knock_ = may_knock;
+Seat Connection::rest(const Rest& how) {
+  rest_ = how;
   end_turn();
   return hand_over();
 }
@@ -64,29 +64,35 @@ Seat Connection::rest(bool may_knock) {
 void Connection::end_turn() {
   host::flush_standard_output();
   add_news_();
-  calls_.put(Call::rest, may_knock_);
+  calls_.put(Call::rest, rest_);
   resting_ = true;
+}
+
+void Connection::copy(const RegionPart& part, auto work) {
+  line_.note_copy(part.region.bytes);
+  work(part);
+  line_.note_copy(0);
 }
 
 // Gives nothing unless the packet ends with an answer.
 std::optional<Seat> Connection::obey() {
   while (true) {
     switch (orders_.get<Order>()) {
-      case Order::write: {
-        const auto part = orders_.get<RegionPart>();
-        scatter(orders_.take(part.bytes), part);
+      case Order::write:
+        copy(orders_.get<RegionPart>(),
+             [this](auto& part) { scatter(orders_.take(part.bytes), part); });
         break;
-      }
       case Order::outcome: {
         const auto request = orders_.get<kernel::RequestId>();
         outcome(request) = orders_.get<kernel::Outcome>();
         break;
       }
       case Order::load:
-        gather(orders_.get<RegionPart>(), line_.ferry().data());
+        copy(orders_.get<RegionPart>(), [this](auto& part) { gather(part, line_.ferry().data()); });
         return std::nullopt;
       case Order::unload:
-        scatter(line_.ferry().data(), orders_.get<RegionPart>());
+        copy(orders_.get<RegionPart>(),
+             [this](auto& part) { scatter(line_.ferry().data(), part); });
         return std::nullopt;
       case Order::chore:
         resting_ = false;

@@ -6,6 +6,7 @@
 
 #include "host/processes/line.hpp"
 #include "runtime/preload/processes/protocol.hpp"
+#include "runtime/preload/processes/rest.hpp"
 #include "sim/time.hpp"
 #include "support/slab.hpp"
 
@@ -23,7 +24,7 @@ class Connection {
   // Both send the calls and wait for an answer, which is for the seat that they give. Others run
   // only if the rank rests.
   Seat hand_over();
-  Seat rest(bool may_knock);
+  Seat rest(const Rest& how);
 
   // What is left of the last answer.
   host::Packet& results() { return orders_; }
@@ -41,6 +42,7 @@ class Connection {
 
  private:
   void end_turn();
+  void copy(const RegionPart& part, auto work);
   std::optional<Seat> obey();
 
   static inline thread_local bool in_use_ = false;
@@ -54,7 +56,7 @@ class Connection {
   host::Spinner for_answers_;
   host::Spinner for_turns_;
   bool resting_ = false;
-  bool may_knock_ = false;
+  Rest rest_;
 };
 
 }  // namespace tutti::runtime

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "abi/runtime.hpp"
-#include "host/inspect.hpp"
 #include "host/long_computation.hpp"
 #include "mpi/agreement/collective_call.hpp"
 #include "runtime/preload/spinning.hpp"
@@ -17,22 +16,16 @@ Member::Member(host::Line& line, host::Packet first)
       options_(decode(first.get_text())),
       connection_(line, std::move(first), [this] { report_collectives(); }) {
   abi::set_current(&process_);
+  line.tell_mpi_by(Turnstile::is_held);
   watch_computation();
+  stand_in_.emplace(line_, connection_, turnstile_, meter_, port_, options_.measure_compute);
 }
 
 void Member::watch_computation() {
-  const auto each_second = [this] {
+  host::interrupt_long_computation([this] {
     const int limit = options_.debug.spin_limit;
     if (has_just_spun_for(limit) && line_.is_first_to_spin()) report_spinning(limit);
-  };
-  // A sleep may run a user's op, which an interrupted interpreter could not bear.
-  const bool may_sleep = options_.measure_compute && !host::may_be_interpreter();
-  host::interrupt_long_computation(
-      each_second, [this, may_sleep]() -> std::optional<std::uint64_t> {
-        if (!may_sleep || Turnstile::is_held() || !host::Threads::of_process().alone())
-          return std::nullopt;
-        return connection_.now();
-      });
+  });
 }
 
 // Like an MPI call, but it leaves no call site.
@@ -40,12 +33,12 @@ auto Member::outside_mpi(auto work) {
   const std::lock_guard lock(turnstile_);
   const bool outermost = process_.depth()++ == 0;
   if (outermost) {
-    meter_.stop();
+    port_.stop_computing();
     port_.charge_computation();
   }
   const sim::Time result = work();
   --process_.depth();
-  if (outermost) meter_.start();
+  if (outermost) port_.start_computing();
   return result;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "mpi/process.hpp"
 #include "runtime/preload/cluster_job.hpp"
 #include "runtime/preload/processes/remote_port.hpp"
+#include "runtime/preload/processes/stand_in.hpp"
 
 namespace tutti::runtime {
 
@@ -19,6 +21,8 @@ class Member {
   // For the C library. Any thread may call them.
   sim::Time read_clock();
   void sleep(sim::Time duration);
+  sim::Time now() const { return connection_.now(); }
+  const Cluster& cluster() const { return cluster_; }
 
   // The process is about to end.
   void say_goodbye(int status);
@@ -69,6 +73,7 @@ class Member {
   Job job_{*this};
   mpi::Process process_{job_, line_.rank()};
   bool reported_within_mpi_ = false;
+  std::optional<StandIn> stand_in_;  // it starts once all else is ready
 };
 
 }  // namespace tutti::runtime

@@ -35,8 +35,7 @@ void Meter::end_turn(sim::Time now) {
   charged_ = 0;
 }
 
-sim::Time Meter::lead() const {
-  if (!measured_) return 0;
+sim::Time Meter::uncharged() const {
   threads_.read_clocks();
   return simulated(threads_.elapsed(cores_));
 }

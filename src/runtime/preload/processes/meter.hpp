@@ -30,7 +30,10 @@ class Meter {
   sim::Time delay(sim::Time now) const { return measured_ ? background(now) : 0; }
 
   // How far the rank's computation is ahead of simulated time. Any thread may ask.
-  sim::Time lead() const;
+  sim::Time lead() const { return measured_ ? uncharged() : 0; }
+
+  // The same, even if computation is to take no time.
+  sim::Time uncharged() const;
 
   // How much other threads may compute before simulated time has to move on.
   sim::Time patience() const { return (measured_ ? 1'000 : 20'000) * sim::microsecond * cores_; }

@@ -2,7 +2,6 @@
 // program itself. The first of them to use MPI joins the run.
 
 #include <pthread.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "host/program.hpp"
 #include "host/real.hpp"
 #include "host/world.hpp"
+#include "runtime/preload/hosts.hpp"
 #include "runtime/preload/processes/member.hpp"
 #include "runtime/report.hpp"
 #include "support/input_error.hpp"
@@ -27,14 +27,6 @@ namespace {
 void sleep_in_real_time(sim::Time duration) {
   const timespec length{duration / sim::second, duration % sim::second / sim::nanosecond};
   TUTTI_REAL(nanosleep)(&length, nullptr);
-}
-
-bool has_children() {
-  const int error = errno;
-  siginfo_t unused;
-  const bool some = waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
-  errno = error;
-  return some;
 }
 
 // The run's files are named from where it was started.
@@ -74,14 +66,25 @@ class RankProcess final : public abi::Gate, public host::World {
   void sleep(sim::Time duration) override {
     constexpr sim::Time longest_real_sleep = 50'000 * sim::microsecond;
     if (Member* const member = member_) {
-      if (has_children()) sleep_in_real_time(std::min(duration, longest_real_sleep));
+      if (duration > 0 && host::has_children())
+        sleep_in_real_time(std::min(duration, longest_real_sleep));
       return member->sleep(duration);
     }
     sleep_in_real_time(duration);
     earliest_reading_ += duration;
   }
 
+  sim::Time now() override {
+    const Member* const member = member_;
+    return member ? member->now() : earliest_reading_.load();
+  }
+
   std::string host_name() override { return line_->host_name(); }
+
+  bool has_host(std::string_view name) override {
+    const Member* const member = member_;
+    return name == line_->host_name() || (member && runtime::has_host(member->cluster(), name));
+  }
 
  private:
   static constexpr sim::Time tick = 10 * sim::nanosecond;

@@ -16,13 +16,21 @@ void outside_own_call(auto unlocked) {
   depth = own;
 }
 
+Outside outside_with(host::Pause pause) {
+  if (pause == host::Pause::for_shared_memory) return Outside::ranks;
+  const bool is_real = pause == host::Pause::for_file || pause == host::Pause::for_own_affairs;
+  return is_real ? Outside::world : Outside::itself;
+}
+
 }  // namespace
 
 void Turnstile::lock() {
   if (depth_++ > 0) return;
   if (!mutex_.try_lock()) {
+    ++knocking_;
     line_.knock();
     mutex_.lock();
+    --knocking_;
   }
   while (has_answer_)
     answer_seen_.wait(mutex_);
@@ -66,22 +74,55 @@ void Turnstile::call_next_keeper() {
 
 void Turnstile::keep() {
   has_keeper_ = true;
-  const bool quiet = threads_.alone() || let_threads_run();
-  meter_.end_turn(connection_.now());
-  if (!quiet && alarm_ == no_seat) set_alarm();
-  note_answer(connection_.rest(!threads_.alone()));
+  if (threads_.alone() || has_stand_in_) {
+    meter_.end_turn(connection_.now());
+    rest(Outside::nothing);
+  } else {
+    deadlines_.expire(connection_.now());
+    const host::Pause pause = let_threads_run();
+    meter_.end_turn(connection_.now());
+    if (pause == host::Pause::none && alarm_ == no_seat) set_alarm();
+    rest(outside_with(pause));
+  }
   has_keeper_ = false;
 }
 
-// True if they have all come to a halt.
-bool Turnstile::let_threads_run() {
-  bool quiet = false;
+void Turnstile::rest(Outside outside) {
+  if (outside == Outside::nothing) return note_answer(connection_.rest({}));
+  note_answer(connection_.rest({outside, threads_.have_stirred(), deadlines_.earliest()}));
+  deadlines_.expire(connection_.now());
+}
+
+host::Pause Turnstile::let_threads_run() {
+  host::Pause pause = host::Pause::none;
   outside_own_call([&] {
     mutex_.unlock();
-    quiet = threads_.wait_until_quiet(meter_.patience());
+    pause = threads_.wait_until_quiet(meter_.patience());
     mutex_.lock();
   });
-  return quiet;
+  return pause;
+}
+
+void Turnstile::stand_in(const std::function<void()>& work) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || has_keeper_ || has_answer_) return;
+  for (Seat seat = 0; seat < std::ssize(seats_); ++seat) {
+    if (seats_[seat].state != State::free && seat != alarm_) return;
+  }
+  ++depth_;
+  ++abi::current_process->depth();
+  has_stand_in_ = true;
+  work();
+  has_stand_in_ = false;
+  --abi::current_process->depth();
+  --depth_;
+}
+
+bool Turnstile::rest_for_others(Outside outside) {
+  if (knocking_ > 0) return false;
+  meter_.end_turn(connection_.now());
+  rest(outside);
+  return true;
 }
 
 // Simulated time must not run away from threads that are still computing.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 
+#include "host/processes/deadlines.hpp"
 #include "runtime/preload/processes/connection.hpp"
 #include "runtime/preload/processes/meter.hpp"
 
@@ -26,6 +29,13 @@ class Turnstile {
   Seat take_seat(Wait wait);
   host::Packet& await(Seat seat);
 
+  // For a thread that is none of the program's, while the rank has the baton. Unless one of the
+  // program's is in MPI, it does `work` as if in a call of its own, and keeps them all out.
+  void stand_in(const std::function<void()>& work);
+
+  // Within that: ends the rank's turn until the next. False if a thread wants to make a call.
+  bool rest_for_others(Outside outside);
+
  private:
   enum class State : std::uint8_t { free, waiting, answered };
 
@@ -37,7 +47,8 @@ class Turnstile {
 
   void keep();
   void call_next_keeper();
-  bool let_threads_run();
+  void rest(Outside outside);
+  host::Pause let_threads_run();
   void set_alarm();
   void note_answer(Seat seat);
 
@@ -47,9 +58,12 @@ class Turnstile {
   Connection& connection_;
   Meter& meter_;
   host::Threads& threads_ = host::Threads::of_process();
+  host::Deadlines& deadlines_ = host::Deadlines::of_process();
   std::mutex mutex_;
+  std::atomic<int> knocking_ = 0;  // threads
   std::condition_variable_any answer_seen_;
   std::deque<Place> seats_;
+  bool has_stand_in_ = false;
   bool has_keeper_ = false;
   bool has_answer_ = false;  // that its thread has yet to see; it goes first
   Seat alarm_ = no_seat;     // a sleep that is no thread's, and only brings the turn back
