@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "host/fibers/doubts.hpp"
 #include "host/inspect.hpp"
 #include "host/processes/file.hpp"
 #include "host/program.hpp"
@@ -16,6 +17,7 @@
 #include "runtime/recording.hpp"
 #include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
+#include "support/output.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -144,12 +146,19 @@ void launch(runtime::RunOptions options, std::vector<std::string> command) {
   note_command(apps, command);
   runtime::note_outputs(options);
   const std::string& program = apps.front().path;
-  const std::optional<std::string> obstacle = obstacle_to_fibers(apps);
+  std::optional<std::string> obstacle = obstacle_to_fibers(apps);
   if (obstacle && options.ranks_as == "fibers") {
     throw InputError(
         "'{}' cannot run on fibers, where all ranks share one process: {}. It runs without "
         "'--ranks-as fibers'",
         program, *obstacle);
+  }
+  if (!obstacle && options.ranks_as != "processes") {
+    const std::optional<std::string> doubt = host::doubt_about_fibers(program, command);
+    if (options.ranks_as == "auto")
+      obstacle = doubt;
+    else if (doubt && !options.quiet)
+      write_error(fmt::format("tutti: note: ranks share one process, although {}\n", *doubt));
   }
   const bool standard_abi = options.abi == "standard" || host::needs_standard_abi(program);
   if (!obstacle && options.ranks_as != "processes") {
