@@ -39,7 +39,7 @@ CrashHandler::CrashHandler(std::function<void(const Crash&)> report)
     constexpr greg_t write_bit = 2;  // of a page fault's code
     installed_->report_({signal, address_of(details->si_addr),
                          static_cast<std::uint64_t>(registers[REG_RSP]),
-                         (registers[REG_ERR] & write_bit) != 0});
+                         (registers[REG_ERR] & write_bit) != 0, has_hit_address_space_limit()});
     std::raise(signal);
   };
   for (const int signal : fatal_signals)

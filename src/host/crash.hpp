@@ -13,6 +13,7 @@ struct Crash {
   std::uint64_t address = 0;  // that could not be reached
   std::uint64_t stack_pointer = 0;
   bool was_writing = false;
+  bool out_of_memory = false;  // it follows an allocation that `ulimit` has refused
 
   bool is_bad_access() const { return signal == SIGSEGV || signal == SIGBUS; }
 };

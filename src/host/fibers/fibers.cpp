@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/fibers/process.hpp"
+#include "host/memory.hpp"
 
 namespace tutti::host {
 
@@ -75,6 +76,7 @@ void Fibers::report(const Crash& crash) {
   const bool overflow = running_ != no_rank && crash.signal == SIGSEGV &&
                         stacks_.overflowed(running_, crash.stack_pointer, crash.address);
   flush_output();
+  if (crash.out_of_memory) exit_at_address_space_limit();
   world_.crashed(running_, crash, overflow);
 }
 

@@ -16,9 +16,13 @@ using namespace tutti::host;
 
 namespace {
 
-// Looking a function up may free memory, so this is known before anything has been allocated.
+// Looking a function up may free memory, so these are known before anything has been allocated.
 decltype(&::free) next_free() {
   return TUTTI_REAL(free);
+}
+
+decltype(&::realloc) next_realloc() {
+  return TUTTI_REAL(realloc);
 }
 
 }  // namespace
@@ -30,6 +34,7 @@ TUTTI_INTERPOSER void* malloc(std::size_t size) noexcept {
   if (TUTTI_MUST_FOLD(size)) return allocate_folded(size);
   if (heap_is_prepared) return allocate(size);
   next_free();
+  next_realloc();
   return TUTTI_REAL(malloc)(size);
 }
 
@@ -47,7 +52,7 @@ TUTTI_INTERPOSER void free(void* block) noexcept {
 TUTTI_INTERPOSER void* realloc(void* block, std::size_t size) noexcept {
   const bool folds = tutti::is_folded(address_of(block)) || TUTTI_MUST_FOLD(size);
   const std::size_t kept = !folds && may_be_special(block) ? mapped_size(block) : 0;
-  if (!folds && kept == 0) return TUTTI_REAL(realloc)(block, size);
+  if (!folds && kept == 0) return next_realloc()(block, size);
   void* const moved = folds ? allocate_folded(size) : malloc(size);
   if (!moved) return nullptr;
   if (!folds) std::memcpy(moved, block, std::min(size, kept));

@@ -106,6 +106,7 @@ void Line::note_crash(const Crash& crash) {
   slot_.faulted_in_mpi = crash.is_bad_access() && is_in_mpi_ != nullptr && is_in_mpi_();
   slot_.was_writing = crash.was_writing;
   flush_standard_output();
+  if (crash.out_of_memory) exit_at_address_space_limit();
   if (area_.some_rank_crashes.exchange(true)) return;
 
   static SharedArea& area = area_;
