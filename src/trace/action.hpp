@@ -112,8 +112,9 @@ struct Pack {
 
 }  // namespace action
 
-using Action = std::variant<action::Compute, action::Sleep, action::ReadClock, action::Send,
-                            action::Receive, action::Collective, action::Wait, action::WaitForAll,
-                            action::Test, action::Probe, action::Cancel, action::Free>;
+using Action =
+    std::variant<action::Compute, action::Sleep, action::ReadClock, action::Send, action::Receive,
+                 action::Collective, action::Wait, action::WaitForAll, action::Test, action::Probe,
+                 action::Cancel, action::Free, action::Pack>;
 
 }  // namespace tutti::trace

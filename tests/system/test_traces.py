@@ -125,6 +125,29 @@ def test_a_replay_elsewhere_predicts_the_run_there(elsewhere, build, simulate, r
     assert replay("t.ti", *elsewhere)["simulated_s"] == run["simulated_s"]
 
 
+@pytest.mark.parametrize("ranks_as", ["fibers", "processes"])
+def test_a_wildcard_meets_the_sender_that_it_met_in_the_run(ranks_as, build, simulate, replay,
+                                                            tmp_path):
+    """Were rank 2 served first, the answer to rank 1 would wait for ever."""
+    (tmp_path / "farm.c").write_text("""#include <mpi.h>
+        int main(void) {
+          static char data[1 << 20]; int rank; MPI_Status status;
+          MPI_Init(0, 0); MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+          for (int turn = 0; turn < 2 && rank == 0; ++turn) {
+            MPI_Recv(data, sizeof data, MPI_CHAR, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &status);
+            MPI_Send(data, sizeof data, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD);
+          }
+          if (rank > 0) MPI_Send(data, sizeof data, MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+          if (rank > 0) MPI_Recv(data, sizeof data, MPI_CHAR, 0, 0, MPI_COMM_WORLD, &status);
+          MPI_Finalize();
+        }""")
+    simulate(3, "--ranks-as", ranks_as, "--trace", tmp_path / "t.ti", build(tmp_path / "farm.c"))
+    text = (tmp_path / "t.ti").read_text()
+    assert re.findall(r"0 matched request=\d+ from=(\d)", text) == ["1", "2"]
+    (tmp_path / "late.ti").write_text(text.replace("ranks 3\n", "ranks 3\n1 sleep 1\n"))
+    assert replay("late.ti")["simulated_s"] == pytest.approx(1, rel=0.01)
+
+
 def test_what_cannot_be_recorded_says_so(build, tutti, tmp_path):
     (tmp_path / "window.c").write_text("""#include <mpi.h>
         int main(void) {
@@ -166,6 +189,13 @@ OWN = "tutti-trace 1\nranks 2\n"
     (CLEAN.replace("\n", "\r"), 2, "t:1: lines end in a carriage return"),
     (CLEAN + "4000000000 init\n", 2, "t:5: the rank at the start of the line is '4000000000'"),
     (CLEAN + "1 recv 0 7 1\n", 3, "rank 1: in t:5, waiting for a message from rank 0 with tag 7"),
+    ("0 send 1 1000000 1\n1 recv 0 1000000 1\n", 2, "t:1: '1000000 1' may be a count and a type"),
+    ("0 recv 1 1e6 0\n1 send 0 1e6 0\n", 2, "t:1: '1e6 0' may be a count and a type"),
+    ("0 send 1 1000\n1 recv 0 1000\n", 2, "t:1: the tag or the count is missing; older traces"),
+    ("0 send 1 100 0\n1 recv 0 100 0\n", 0, "were read as 'PEER TAG COUNT'; older traces"),
+    ("0 send 1 0 5 -1\n1 recv 0 0 5 -1\n", 2, "t:1: SMPI writes a derived type as -1"),
+    ("0 bcast 5 0 -1\n1 bcast 5 0 -1\n", 2, "t:1: SMPI writes a derived type as -1"),
+    ("0 gather 5 5 0 1 1\n1 gather 5 5 0 1 -1\n", 0, "predicted time"),
     ("", 2, "the trace is empty"),
     ("\f", 2, "t:1: the trace is empty"),
     ("gone.txt\n", 2, "t:1: there is no file 'gone.txt'"),

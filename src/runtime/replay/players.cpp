@@ -99,6 +99,11 @@ bool Players::perform(const action::ReadClock& /*action*/) {
   return true;
 }
 
+bool Players::perform(const action::Pack& action) {
+  charge(action.packing.handling());
+  return true;
+}
+
 bool Players::perform(const action::Send& action) {
   player().requests.emplace(action.name, Pending{post(action.message)});
   return true;

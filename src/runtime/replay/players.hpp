@@ -66,6 +66,7 @@ class Players final : kernel::LocalPort {
   bool perform(const trace::action::Probe& action);
   bool perform(const trace::action::Cancel& action);
   bool perform(const trace::action::Free& action);
+  bool perform(const trace::action::Pack& action);
 
   trace::Trace& trace_;
   double compute_factor_;

@@ -91,6 +91,10 @@ Action OwnDialect::read_with_fields(kernel::Rank rank, std::string_view verb, Fi
   if (verb == "send") return read_send(rank, fields);
   if (verb == "recv")
     return action::Receive{name_in(fields), {read_pattern(fields), size_in(fields)}};
+  if (verb == "pack") {
+    return action::Pack{
+        {size_in(fields).bytes, static_cast<std::uint64_t>(fields.integer("runs", 0, max_bytes))}};
+  }
   if (verb == "probe") return action::Probe{read_pattern(fields)};
   if (verb == "failed_probe") return action::Probe{read_pattern(fields), false};
   for (const coll::Collective collective : coll::all_collectives()) {

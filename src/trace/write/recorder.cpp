@@ -120,14 +120,25 @@ void Recorder::posted(Turn turn, RequestId request, const kernel::Receive& recei
   if (receive.envelope.source == kernel::any_source) reacts_to_time_ = true;
   start(turn, request, Entry::message,
         fmt::format("recv{} bytes={}", pattern_fields(receive.envelope), receive.data.bytes));
+  entry(request).from_anyone = receive.envelope.source == kernel::any_source;
 }
 
-void Recorder::annotated(Turn /*turn*/, std::span<const char> note) {
+void Recorder::write_sender(kernel::Rank rank, RequestId request) {
+  if (!std::exchange(entry(request).from_anyone, false)) return;
+  const kernel::Request& receive = kernel_.request(request);
+  if (receive.cancelled || receive.envelope.source == kernel::any_source) return;
+  write(rank, fmt::format("matched request={} from={}", entry(request).numbers.front(),
+                          receive.envelope.source));
+}
+
+void Recorder::annotated(Turn turn, std::span<const char> note) {
   const std::string line(note.begin(), note.end());
   if (line.starts_with("group ")) {
     if (groups_.insert(line.substr(0, line.rfind(' '))).second) append(line + "\n");
   } else if (line.starts_with("neighbors ")) {
     append(line + "\n");
+  } else if (line.starts_with("pack ")) {
+    write(turn.rank, line);
   } else {
     announced_ = line;
   }
@@ -150,6 +161,7 @@ void Recorder::closed(Turn turn, RequestId request) {
 }
 
 void Recorder::released(Turn turn, RequestId request) {
+  write_sender(turn.rank, request);
   const Numbers& numbers = entry(request).numbers;
   if (numbers.empty()) return;
   if (collector_.rank != turn.rank || collector_.token != turn.token) free_collected();
@@ -169,6 +181,8 @@ void Recorder::finished(Turn turn, std::span<const RequestId> requests) {
     for (const RequestId request : requests)
       released(turn, request);
   } else if (const std::string numbers = numbers_of(requests); !numbers.empty()) {
+    for (const RequestId request : requests)
+      write_sender(turn.rank, request);
     write(turn.rank, "wait" + numbers);
     const std::string_view function = function_name_(kernel_.last_call(turn.rank).function);
     if (function == "MPI_Waitany" || function == "MPI_Waitsome") reacts_to_time_ = true;

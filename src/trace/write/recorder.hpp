@@ -44,6 +44,7 @@ class Recorder final : public kernel::Witness {
 
     Kind kind = message;
     Numbers numbers;
+    bool from_anyone = false;  // a receive whose sender has not been written yet
   };
 
   struct RankState {
@@ -75,6 +76,7 @@ class Recorder final : public kernel::Witness {
   bool is_writing() const { return obstacle_.empty() && (spool_ || copy_); }
   void append(std::string_view text);
   void write(kernel::Rank rank, std::string_view line);
+  void write_sender(kernel::Rank rank, RequestId request);
   void free_collected();
 
   const std::string path_;
