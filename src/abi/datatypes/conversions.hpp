@@ -11,6 +11,7 @@
 #include "mpi/datatype/constructors.hpp"
 #include "mpi/datatype/packing.hpp"
 #include "mpi/op/op.hpp"
+#include "mpi/packing_time.hpp"
 
 namespace tutti::abi {
 

@@ -7,6 +7,7 @@
 #include "mpi/communicator.hpp"
 #include "mpi/datatype/signature.hpp"
 #include "mpi/error.hpp"
+#include "mpi/packing_time.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -203,18 +204,20 @@ void Operand::use_copy(std::int64_t unit_bytes) {
   stage();
 }
 
-void Operand::load() const {
+void Operand::load(Process& process) const {
   std::byte* packed = packed_.get();
   for (const Part& part : parts_) {
+    charge_packing(process, *part.type, part.type->bytes(part.count));
     part.type->pack(part.buffer, part.count, packed);
     packed += part.type->bytes(part.count);
   }
 }
 
-void Operand::store() const {
+void Operand::store(Process& process) const {
   const std::byte* packed = packed_.get();
   for (const Part& part : parts_) {
     const std::int64_t bytes = part.type->bytes(part.count);
+    charge_packing(process, *part.type, bytes);
     part.type->unpack(packed, bytes, part.buffer, part.count);
     packed += bytes;
   }

@@ -12,6 +12,8 @@
 
 namespace tutti::mpi {
 
+class Process;
+
 // The input or output of a collective as schedules want it: blocks of packed data. That is the
 // program's own buffer where possible, and otherwise a packed copy.
 class Operand {
@@ -57,8 +59,8 @@ class Operand {
   void use_copy(std::int64_t unit_bytes);
 
   // To and from the packed copy, if there is one.
-  void load() const;
-  void store() const;
+  void load(Process& process) const;
+  void store(Process& process) const;
 
  private:
   struct Part {

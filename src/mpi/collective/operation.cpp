@@ -64,9 +64,9 @@ bool Operation::is_folded_away() const {
 
 void Operation::prepare_run() {
   if (trace::Announcer* const announcer = executor().announcer()) announce(*announcer);
-  arrangement_.input.load();
+  arrangement_.input.load(communicator().process());
   if (arrangement_.use == Output::partly_written || arrangement_.use == Output::read)
-    arrangement_.output.load();
+    arrangement_.output.load(communicator().process());
 
   const std::optional<Reduction>& reduction = arrangement_.reduction;
   const exec::Operands operands{arrangement_.input.address(), arrangement_.output.address(),
@@ -79,7 +79,7 @@ void Operation::prepare_run() {
 
 void Operation::store_output() const {
   if (arrangement_.use == Output::written || arrangement_.use == Output::partly_written)
-    arrangement_.output.store();
+    arrangement_.output.store(communicator().process());
 }
 
 void Operation::perform() {

@@ -7,6 +7,7 @@
 #include "mpi/file/cost.hpp"
 #include "mpi/file/transfer.hpp"
 #include "mpi/p2p/completion.hpp"
+#include "mpi/packing_time.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -56,6 +57,7 @@ class FileRequest final : public Request, kernel::Chore {
     try {
       const auto move = writes_ ? write_through : read_through;
       moved_ = move(file_->view(), *file_->real(), offset_, data_);
+      charge_packing(communicator().process(), *data_.type, moved_.in_memory);
     } catch (const std::exception&) {
       failure_ = std::current_exception();
     }

@@ -7,6 +7,7 @@
 
 #include "mpi/datatype/message_buffer.hpp"
 #include "mpi/datatype/signature.hpp"
+#include "mpi/packing_time.hpp"
 #include "mpi/process.hpp"
 #include "mpi/request.hpp"
 
@@ -37,6 +38,8 @@ inline constexpr Status from_nobody{.source = proc_null};
 inline kernel::RequestId post_send(Communicator& comm, const kernel::Region& data,
                                    const Outgoing& out, SendMode mode, bool blocking = false,
                                    bool instant = false) {
+  if (!out.type.is_dense()) [[unlikely]]
+    charge_packing(comm.process(), out.type, data.bytes);
   return comm.process().port().post(kernel::Send{
       .to = comm.world_rank(out.peer),
       .envelope = {comm.context(), comm.rank(), out.tag},
@@ -71,6 +74,8 @@ inline Status deliver(const ReceiveBuffer& buffer, const Datatype& type,
   Status status = status_of(outcome, buffer.region().bytes);
   if (outcome.signature != type.signature()) [[unlikely]]
     check_types(status, outcome.signature, type, comm.process().job());
+  if (!type.is_dense()) [[unlikely]]
+    charge_packing(comm.process(), type, status.bytes);
   buffer.deliver(status.bytes);
   return status;
 }

@@ -37,6 +37,7 @@ void MatchedMessage::receive_into(void* buffer, std::int64_t count, const Dataty
 void MatchedMessage::on_complete(const kernel::Outcome& outcome) {
   status_ = status_of(outcome, type_->bytes(count_));
   check_types(status_, outcome.signature, *type_, communicator().process().job());
+  charge_packing(communicator().process(), *type_, status_.bytes);
   type_->unpack(packed_.get(), static_cast<std::int64_t>(status_.bytes), buffer_, count_);
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "mpi/p2p/freed_requests.hpp"
+#include "mpi/packing_time.hpp"
 #include "mpi/partitioned/handshake.hpp"
 #include "mpi/partitioned/partitioned.hpp"
 
@@ -147,6 +148,7 @@ class PartitionedReceive final : public Request, kernel::Chore {
     if (!packed_ || unpacked_[partition]) return;
     unpacked_[partition] = true;
     const std::int64_t start = std::min(partition * bytes_each_, sent_bytes());
+    charge_packing(communicator().process(), *type_, std::min(bytes_each_, sent_bytes() - start));
     type_->unpack(packed_.get() + start, sent_bytes() - start,
                   displaced(in_.buffer, partition * in_.count * type_->extent()), in_.count);
   }

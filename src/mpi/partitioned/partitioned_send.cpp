@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "mpi/packing_time.hpp"
 #include "mpi/partitioned/handshake.hpp"
 #include "mpi/partitioned/partitioned.hpp"
 
@@ -43,6 +44,7 @@ class PartitionedSend final : public Request, kernel::Chore {
   void post(int partition) {
     const std::byte* first = displaced(out_.buffer, partition * out_.count * type_->extent());
     if (is_strict(communicator())) borrow({.read = {first, out_.count, *type_}});
+    charge_packing(communicator().process(), *type_, type_->bytes(out_.count));
     messages_.push_back(port().post(kernel::Send{
         .to = communicator().world_rank(out_.peer),
         .envelope = {handshake_.context, communicator().rank(), partition},

@@ -100,6 +100,7 @@ void add_operand(RemoteCall& call, const Local<const void*>& origin, const Remot
   call.command.sent_bytes = origin.type.bytes(origin.count);
   check_room(target, "origin", call.command.sent_bytes, "target", target.type.bytes(target.count));
   if (target.rank == proc_null) return;
+  call.of_operand = origin.type.packing(call.command.sent_bytes);
   if (call.command.operand_follows()) {
     call.operand = SendBuffer(origin.buffer, origin.count, origin.type);
   } else {
@@ -112,6 +113,7 @@ void add_result(RemoteCall& call, const Local<void*>& result, const Remote& targ
   check_room(target, "target", call.command.fetched_bytes, "buffer for it",
              result.type.bytes(result.count));
   call.given_result = {result.buffer, result.count, &result.type};
+  call.of_result = result.type.packing(call.command.fetched_bytes);
   call.result = ReceiveBuffer(result.buffer, result.count, result.type);
 }
 

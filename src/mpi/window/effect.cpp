@@ -32,6 +32,7 @@ class Effect {
     const std::int64_t bytes = command_.fetched_bytes;
     if (bytes == 0) return channel_.send(origin_, Topic::reply);
     if (pattern().is_one_run()) return channel_.send(origin_, Topic::reply, in_window(bytes));
+    charge_for_runs(bytes);
     const Bytes packed = read(bytes);
     channel_.send(origin_, Topic::reply, WindowChannel::region_of(packed.get(), bytes));
   }
@@ -59,7 +60,12 @@ class Effect {
   using Topic = WindowChannel::Topic;
   using Bytes = std::unique_ptr<std::byte[]>;
 
+  void charge_for_runs(std::int64_t bytes) const {
+    if (!pattern().is_one_run()) channel_.port().charge(packing_of(pattern(), bytes).handling());
+  }
+
   void apply(const std::byte* operand, std::int64_t bytes) const {
+    charge_for_runs(bytes);
     if (command_.op == BuiltinOp::replace) return scatter(pattern(), buffer_, operand, bytes);
     const ReduceLoop loop = find_loop(command_.op, command_.element);
     const std::int64_t count = bytes / Datatype::of(command_.element).size();

@@ -8,7 +8,8 @@ Origin::Pending::Pending(Origin& issuer, RemoteCall& call)
     : origin(issuer),
       target(call.target),
       operand(std::move(call.operand)),
-      result(std::move(call.result)) {}
+      result(std::move(call.result)),
+      of_result(call.of_result) {}
 
 std::optional<kernel::RequestId> Origin::issue(RemoteCall call, bool tracked) {
   wait({call.target, &Tally::unanswered, most_unanswered_by_a_target - 1});
@@ -29,6 +30,7 @@ void Origin::send(const RemoteCall& call, Pending& pending) {
   kernel::Port& port = channel_.port();
   const std::vector<std::int64_t>& words = call.pattern_words;
 
+  if (call.of_operand.bytes > 0) port.charge(call.of_operand.handling());
   pending.reply = channel_.expect(call.target, Topic::reply, pending.result.region());
   channel_.hand_over(call.target, Topic::command, WindowChannel::region_of(&call.command));
   channel_.send(call.target, Topic::request, WindowChannel::ballast(call.command.sent_bytes));
@@ -50,6 +52,7 @@ void Origin::send(const RemoteCall& call, Pending& pending) {
 void Origin::finish(Pending& pending) {
   kernel::Port& port = channel_.port();
   pending.result.deliver(port.peek(pending.reply)->bytes);
+  if (pending.of_result.bytes > 0) port.charge(pending.of_result.handling());
   port.release(pending.reply);
   if (pending.offer) port.release(*pending.offer);
   if (pending.tracker) port.close(*pending.tracker);

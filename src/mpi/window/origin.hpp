@@ -20,6 +20,8 @@ struct RemoteCall {
   std::vector<std::int64_t> pattern_words;
   SendBuffer operand;
   ReceiveBuffer result;
+  kernel::Packing of_operand;
+  kernel::Packing of_result;
 
   // As the program gave them, for the checks. Those that the call lacks have no type.
   Elements given_operand;
@@ -68,6 +70,7 @@ class Origin {
     int target;
     SendBuffer operand;
     ReceiveBuffer result;
+    kernel::Packing of_result;
     kernel::RequestId reply{};
     std::optional<kernel::RequestId> offer;  // of an operand that is too large to copy
     std::optional<kernel::RequestId> tracker;
