@@ -11,7 +11,7 @@ namespace tutti::cli {
 
 void add_debug_options(CLI::App& command, runtime::RunOptions& options) {
   command.add_flag("--strict", options.cluster.strict,
-                   "Buffers no send, to expose programs that work only by luck");
+                   "Buffers no send, and checks for buffers in use, races and leaks");
   command
       .add_option("--seed", options.cluster.seed,
                   "Varies which sender a wildcard receive meets [the first]")

@@ -121,12 +121,6 @@ bool starts_mpi() {
   });
 }
 
-bool may_be_interpreter() {
-  return ask_own_executable([](const ElfFile& file) {
-    return std::ranges::count(file.symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
-  });
-}
-
 void require_no_other_mpi() {
   if (dlopen("libmpi_abi.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
     for (const std::string& path : readable_loaded_files())

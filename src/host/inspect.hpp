@@ -18,7 +18,6 @@ bool may_need_fortran_bindings(const std::string& path);
 // Of this process's own executable.
 bool is_linked_with_mpi();
 bool starts_mpi();
-bool may_be_interpreter();
 
 // Throws InputError if this process has loaded an MPI library with another ABI.
 void require_no_other_mpi();

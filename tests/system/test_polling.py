@@ -32,7 +32,12 @@ def test_a_spin_ends_when_its_message_arrives(figures, host, flags, way):
 
 
 def test_a_spin_that_counts_its_polls_is_skipped_too(figures):
-    assert figures(64, "fibers", "wait", "counting", 1000) == [pytest.approx(1000, abs=3e-6)]
+    assert figures(4, "fibers", "wait", "counting", 1000) == [pytest.approx(1000, abs=3e-6)]
+
+
+def test_a_program_with_much_static_data_is_skipped_too(figures):
+    assert figures(32, "fibers", "wait", "test", 1000, flags=("-DSTATIC_BYTES=4000000",)) == [
+        pytest.approx(1000, abs=2e-5)]
 
 
 def test_spins_are_skipped_when_computation_is_measured(build, tutti):

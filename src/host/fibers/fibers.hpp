@@ -70,6 +70,9 @@ class Fibers {
   // Where a rank's byte is, until the next `resume` or `yield`. The rest of its array lies around
   // it as usual. Any address of a rank that is not running must go through here, even that of one
   // of Tutti's own local variables.
+  // If so, a switch takes microseconds, and leaves the processor's caches cold.
+  bool moves_pages() const { return globals_.moves_pages(); }
+
   std::byte* locate(int rank, std::uint64_t address) const {
     return Stacks::in_zone(address) ? stacks_.locate(rank, address)
                                     : globals_.locate(rank, address);

@@ -33,6 +33,8 @@ class Globals {
   // Once for each rank, before it is brought in.
   void initialise(int rank);
 
+  bool moves_pages() const { return std::ranges::any_of(pieces_, &Piece::moved); }
+
   void bring_in(int rank) {
     if (rank != resident_) swap_in(rank);
   }

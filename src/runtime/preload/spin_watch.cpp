@@ -28,9 +28,6 @@ constexpr std::uint64_t longest_period = 1024;
 constexpr std::uint64_t periods_between_trials = 64;
 constexpr std::uint64_t shortest_skipped = 1024;
 
-// Trials read memory in proportion to the streak, so that they never cost much more than it has.
-constexpr std::size_t bytes_for_a_query = 1024;
-
 // A streak holds work once about a quarter of its gaps are long.
 constexpr int long_gap_score = 3;
 constexpr int working_score = 12;
@@ -41,19 +38,20 @@ void QueryStreak::note_gap(bool is_long) {
   long_gaps_ = std::clamp(long_gaps_ + (is_long ? long_gap_score : -1), 0, 2 * working_score);
 }
 
-Loop QueryStreak::next(kernel::Address last_call) {
+Loop QueryStreak::next(kernel::Address last_call, std::size_t bytes_for_a_query) {
   if (++length_ < first_trial) return Loop::working;
   if (long_gaps_ >= working_score) {
     if (trial_ || length_ >= trial_from_) give_up();
     return Loop::working;
   }
   if (trial_ && trial_->period > 0) return follow_spin();
-  return length_ < trial_from_ + settling_queries ? Loop::idle : try_to_prove(last_call);
+  if (length_ < trial_from_ + settling_queries) return Loop::idle;
+  return try_to_prove(last_call, bytes_for_a_query * length_);
 }
 
-Loop QueryStreak::try_to_prove(kernel::Address last_call) {
+Loop QueryStreak::try_to_prove(kernel::Address last_call, std::size_t most_bytes) {
   const bool is_first = known_period_ == 0;
-  const auto look = [&] { return host::state_of_caller(is_first, bytes_for_a_query * length_); };
+  const auto look = [&] { return host::state_of_caller(is_first, most_bytes); };
   if (!trial_) {
     // An interpreter or a library keeps the state of its loops where a digest does not reach.
     std::optional<host::ProgramState> state;
@@ -111,7 +109,7 @@ Loop SpinWatch::query_begins(int rank, kernel::Address last_call) {
   // The program has not run since an earlier query of the same call.
   if (std::exchange(queried_, nullptr) == &streak) return Loop::idle;
   if (std::exchange(called_, nullptr) != &streak) streak.restart();
-  return streak.next(last_call);
+  return streak.next(last_call, bytes_for_a_query_);
 }
 
 }  // namespace tutti::runtime

@@ -25,8 +25,9 @@ class QueryStreak {
   bool is_timed() const { return length_ >= first_timed; }
   void note_gap(bool is_long);
 
-  // Counts a query. `last_call` is where the program has last called MPI.
-  kernel::Loop next(kernel::Address last_call);
+  // Counts a query. `last_call` is where the program has last called MPI. A trial reads at most
+  // `bytes_for_a_query` of memory for each query so far, so that it costs no more than they have.
+  kernel::Loop next(kernel::Address last_call, std::size_t bytes_for_a_query);
 
   // What the program is to be told when the clock shows `now`.
   sim::Time reading(sim::Time now);
@@ -40,7 +41,7 @@ class QueryStreak {
     std::uint64_t period = 0;  // in queries; 0 until the state has come again
   };
 
-  kernel::Loop try_to_prove(kernel::Address last_call);
+  kernel::Loop try_to_prove(kernel::Address last_call, std::size_t most_bytes);
   kernel::Loop follow_spin();
   kernel::Loop give_up();
 
@@ -55,9 +56,13 @@ class QueryStreak {
 // Follows the streaks of ranks that take turns. A rank with no streak costs it next to nothing.
 class SpinWatch {
  public:
-  // A gap between queries of more than so many processor cycles holds work.
-  SpinWatch(int ranks, std::int64_t longest_idle_gap)
-      : ranks_(ranks), longest_idle_gap_(longest_idle_gap) {}
+  explicit SpinWatch(int ranks) : ranks_(ranks) {}
+
+  // For ranks that take microseconds to switch, and then find the caches cold.
+  void expect_slow_switches() {
+    longest_idle_gap_ = 4000;
+    bytes_for_a_query_ = 64 << 10;
+  }
 
   // Around the program's own code. What `program_stops` gives goes to `call_begins`, once the rank
   // has been charged for its computation and has the turn again.
@@ -84,7 +89,8 @@ class SpinWatch {
   static std::int64_t cycles() { return static_cast<std::int64_t>(__builtin_ia32_rdtsc()); }
 
   int ranks_;
-  std::int64_t longest_idle_gap_;
+  std::int64_t longest_idle_gap_ = 1000;  // in processor cycles; a longer one holds work
+  std::size_t bytes_for_a_query_ = 1 << 10;
   std::vector<QueryStreak> streaks_;  // by rank; empty until the first query
   QueryStreak* queried_ = nullptr;    // the running rank's, if its last call was a query
   QueryStreak* called_ = nullptr;     // the same once its next call has begun

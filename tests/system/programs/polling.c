@@ -11,7 +11,12 @@
 
 #define WORLD MPI_COMM_WORLD
 
-static int rank, ranks, number, found, data[1 << 16];
+#ifndef STATIC_BYTES
+#define STATIC_BYTES 1
+#endif
+
+char static_data[STATIC_BYTES];
+static int rank, ranks, number, found, *data;
 static long polls;
 
 static void probe(void) {
@@ -108,6 +113,7 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &ranks);
+  data = calloc(1 << 16, sizeof *data);
   number = atoi(argv[3]);
   if (!strcmp(argv[1], "wait")) wait_for_news(argv[2]);
   if (!strcmp(argv[1], "loop")) loop_alone(argv[2]);

@@ -15,11 +15,13 @@ namespace tutti::runtime {
 class FiberPort final : public kernel::LocalPort, public exec::Locator {
  public:
   FiberPort(kernel::Kernel& kernel, host::Fibers& fibers)
-      : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks(), longest_idle_gap) {}
+      : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
 
   // A simulated core is `core_speed` times as fast as this one.
   void measure_computation(int ranks, double core_speed, sim::Time shortest_burst,
                            bool drops_short_bursts);
+
+  SpinWatch& spin_watch() { return spin_watch_; }
 
   void enter(kernel::CallSite site) override;
   void leave() override;
@@ -45,8 +47,6 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   }
 
  private:
-  static constexpr std::int64_t longest_idle_gap = 1000;
-
   void suspend() override { fibers_.yield(); }
   void charge_burst();
   auto watch_poll(auto make);

@@ -18,6 +18,7 @@ FiberSimulation::FiberSimulation(const host::Program& program, RunOptions run_op
       processes_(cluster().ranks()) {
   for (kernel::Rank rank = 0; rank < cluster().ranks(); ++rank)
     processes_[rank].emplace(job_, rank);
+  if (fibers_.moves_pages()) port_.spin_watch().expect_slow_switches();
   if (options().measure_compute) {
     port_.measure_computation(cluster().ranks(), options().core_speed,
                               cluster().protocol().shortest_burst,

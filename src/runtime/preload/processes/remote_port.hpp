@@ -12,7 +12,9 @@ namespace tutti::runtime {
 class RemotePort : public kernel::Port, public exec::Locator {
  public:
   RemotePort(Connection& connection, Turnstile& turnstile, Meter& meter, std::uint64_t eager_limit)
-      : connection_(connection), turnstile_(turnstile), meter_(meter), eager_limit_(eager_limit) {}
+      : connection_(connection), turnstile_(turnstile), meter_(meter), eager_limit_(eager_limit) {
+    spin_watch_.expect_slow_switches();
+  }
 
   // Charges the calling thread, whose meter is stopped.
   void charge_computation();
@@ -78,10 +80,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
   Meter& meter_;
   std::uint64_t eager_limit_;
   std::vector<CodeFile> code_files_;
-
-  // Caches are cold after each turn of another process.
-  static constexpr std::int64_t longest_idle_gap = 3000;
-  SpinWatch spin_watch_{1, longest_idle_gap};
+  SpinWatch spin_watch_{1};
   kernel::Address last_call_ = 0;
 };
 
