@@ -110,7 +110,7 @@ void Messages::admit_due() {
 
 [[gnu::always_inline]] inline void Messages::admit_send(RequestId id) {
   const Request& send = requests_[id];
-  if (matches_by_arrival(send.mailbox) && send.crosses_network()) [[unlikely]] {
+  if (matches_by_arrival(send.mailbox) && send.goes_to_another()) [[unlikely]] {
     leave_early(id);
     return await_arrival(id);
   }

@@ -14,8 +14,8 @@ void Messages::match_by_arrival(Rank mailbox) {
   by_arrival_[mailbox] = true;
 
   const auto seen_at = [this](RequestId send) {
-    const RequestId transfer = requests_[send].sender;
-    return transfer == no_request ? 0 : transport_->seen_at(transfer);
+    // A rank's messages to itself are there at once, and so keep their order with those it copies.
+    return requests_[send].goes_to_another() ? transport_->seen_at(requests_[send].sender) : 0;
   };
   std::vector<RequestId> sends = matcher_.sends_to(mailbox);
   std::ranges::stable_sort(sends, {}, seen_at);

@@ -45,6 +45,7 @@ struct Request {
   CallSite site;
 
   bool crosses_network() const { return !instant && !stored; }
+  bool goes_to_another() const { return crosses_network() && owner != mailbox; }
   bool is_spent() const { return released && complete && !queued; }
 
   Outcome outcome() const {

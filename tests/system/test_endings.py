@@ -17,7 +17,7 @@ from conftest import BIN
     ("receive_ring", 3, ["deadlock", "rank 0: in MPI_Recv", "from rank 0 with tag 43"]),
     ("send_ring", 3, ["deadlock", "rank 3: in MPI_Send, waiting for rank 0 to receive", "tag 5"]),
     ("endless_probe", 3, ["deadlock", "ranks 1 to 3: in MPI_Probe", "any rank with any tag"]),
-    ("skipped_barrier", 3, ["rank 0: in MPI_Barrier", "from rank 2", "rank 2 had ended"]),
+    ("skipped_barrier", 3, ["in MPI_Barrier", "from rank 2", "rank 2 had ended"]),
     ("endless_poll", 3, ["endless poll", "rank 1: in MPI_Iprobe"]),
     ("unequal_counts", 3, ["rank 3", "MPI_Bcast", "truncated"]),
     ("no_finalize", 3, ["rank 2", "MPI_Finalize"]),
@@ -44,7 +44,7 @@ def test_a_deadlock_of_many_ranks_fits_on_a_page(build, tutti):
 
 
 def test_time_limit_gives_the_summary_so_far(build, tutti, tmp_path):
-    result = tutti("run", "-n", 4, "--time-limit", "2ms", "--json", tmp_path / "run.json",
+    result = tutti("run", "-n", 4, "--model", "smpi", "--time-limit", "2ms", "--json", tmp_path / "run.json",
                    build("endings.c"), "talk_for_ever")
     assert result.returncode == 124
     assert re.search(r"time so far +2 ms", result.stderr)

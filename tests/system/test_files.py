@@ -96,7 +96,7 @@ def test_control_variables_are_the_models_parameters(build, simulate):
 
     program = build("mpi/tools.c", mpi="mpich")
     assert execute("mpiexec.mpich", "-n", 1, program).returncode == 0
-    result = simulate(1, program)
+    result = simulate(1, "--model", "smpi", program)
     shown = values(line.split(" ", 1) for line in result.stdout.splitlines())
     assert shown == values(result.report["parameters"].items())
     assert shown["eager_limit_bytes"] == 65536

@@ -235,8 +235,8 @@ def test_each_format_has_its_own_model(build, simulate, saved):
         return simulate(2, *options, build("whereabouts.c"))
 
     xml = ["--platform", EXAMPLES / "torus.xml"]
-    assert run().report["model"] == run(*xml).report["model"] == "smpi"
-    assert run("--platform", saved(RACKS)).report["model"] == "native"
+    assert run(*xml).report["model"] == "smpi"
+    assert run().report["model"] == run("--platform", saved(RACKS)).report["model"] == "native"
     assert "[model]" in run("--platform", saved(RACKS), "--model=smpi").stderr
     assert "SMPI's options" in run("--platform=torus", "--cfg=smpi/os:0:1e-6:0").stderr
     slow, fast = (run(*xml, "--model=native", *setting(f"model.send_overhead={overhead}")).report
@@ -340,7 +340,7 @@ def test_a_faulty_file_is_refused(before, after, message, tutti, saved):
                                         "network.parents=16777216")], "at most 64 cables"),
     (["--platform=torus", "--placement=cyclic"], "round-robin"),
     (["--set=scale.bandwidth=2"], "needs a preset or a TOML platform"),
-    (["--set=model.header=0"], "--model native"),
+    (["--model=smpi", "--set=model.header=0"], "--model native"),
 ])
 def test_a_faulty_option_is_refused(options, message, tutti):
     result = tutti("bench", "bcast", "-n", 4, *options)

@@ -116,7 +116,8 @@ Examiner::Outcome Examiner::try_case(const std::string& text, const Case& one,
   };
   if (!machine_.run(calls, start, most_steps)) return Outcome::too_long;
   check_result(machine_, calls);
-  ++record_.proved;
+  // An alias may leave an empty call out altogether, even on ranks that it could not serve.
+  if (!choice.alias || one.count > 0) ++record_.proved;
   return Outcome::proved;
 }
 
