@@ -44,8 +44,8 @@ def test_a_deadlock_of_many_ranks_fits_on_a_page(build, tutti):
 
 
 def test_time_limit_gives_the_summary_so_far(build, tutti, tmp_path):
-    result = tutti("run", "-n", 4, "--model", "smpi", "--time-limit", "2ms", "--json", tmp_path / "run.json",
-                   build("endings.c"), "talk_for_ever")
+    result = tutti("run", "-n", 4, "--model", "smpi", "--time-limit", "2ms", "--json",
+                   tmp_path / "run.json", build("endings.c"), "talk_for_ever")
     assert result.returncode == 124
     assert re.search(r"time so far +2 ms", result.stderr)
     report = json.loads((tmp_path / "run.json").read_text())
