@@ -39,8 +39,8 @@ def test_another_crash_under_a_limit_is_still_a_crash(tutti, hungry):
 
 
 @pytest.mark.skipif(os.cpu_count() == 1, reason="it needs no thread here")
-def test_a_command_without_room_for_a_thread_says_so(tutti):
+def test_a_command_without_room_for_a_thread_does_without(tutti):
     """A thread's stack is as large as the limit on stacks."""
-    result = tutti("bench", "bcast", "-n", 4, "--jobs", 2, **limited(128, stack=256))
-    assert result.returncode == 2, result.stderr
-    assert "memory" in result.stderr
+    bench = "bench", "bcast", "-n", 4, "--jobs", 2
+    result = tutti(*bench, **limited(128, stack=256))
+    assert (result.returncode, result.stdout) == (0, tutti(*bench).stdout), result.stderr
