@@ -11,7 +11,7 @@ std::vector<CppHook> cpp_hooks_of(const Executable& executable) {
         "_ZNSt3pmr20set_default_resourceEPNS_15memory_resourceE"}) {
     void* const function = executable.imports(setter) ? dlsym(RTLD_NEXT, setter) : nullptr;
     if (function == nullptr) continue;
-    CppHook& hook = hooks.emplace_back(reinterpret_cast<void* (*)(void*)>(function));
+    CppHook& hook = hooks.emplace_back(CppHook{reinterpret_cast<void* (*)(void*)>(function)});
     hook.value = hook.exchange(nullptr);
     hook.exchange(hook.value);
   }

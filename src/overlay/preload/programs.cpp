@@ -103,9 +103,7 @@ int with_words(const char* first, std::va_list rest, Start start) {
   words[0] = const_cast<char*>(first);
   for (std::size_t at = 1; at < count; ++at)
     words[at] = va_arg(rest, char*);
-  const int result = start(words);
-  va_end(rest);
-  return result;
+  return start(words);
 }
 
 }  // namespace
@@ -141,20 +139,28 @@ TUTTI_REPLACE(int, execvp, const char* name, Words words) {
 TUTTI_REPLACE(int, execl, const char* path, const char* first, ...) {
   std::va_list rest;
   va_start(rest, first);
-  return with_words(first, rest, [path](Words words) { return replaced_execv(path, words); });
+  const int result =
+      with_words(first, rest, [path](Words words) { return replaced_execv(path, words); });
+  va_end(rest);
+  return result;
 }
 
 TUTTI_REPLACE(int, execlp, const char* name, const char* first, ...) {
   std::va_list rest;
   va_start(rest, first);
-  return with_words(first, rest, [name](Words words) { return replaced_execvp(name, words); });
+  const int result =
+      with_words(first, rest, [name](Words words) { return replaced_execvp(name, words); });
+  va_end(rest);
+  return result;
 }
 
 TUTTI_REPLACE(int, execle, const char* path, const char* first, ...) {
   std::va_list rest;
   va_start(rest, first);
-  return with_words(first, rest,
-                    [&](Words words) { return replaced_execve(path, words, va_arg(rest, Words)); });
+  const int result = with_words(
+      first, rest, [&](Words words) { return replaced_execve(path, words, va_arg(rest, Words)); });
+  va_end(rest);
+  return result;
 }
 
 // NOLINTEND(clang-analyzer-valist.Uninitialized)
