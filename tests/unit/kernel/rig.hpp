@@ -37,12 +37,13 @@ class Rig : public LocalPort, public Memory {
  public:
   struct Deadlock {};
 
-  explicit Rig(int ranks)
+  explicit Rig(int ranks, const Protocol& protocol = smpi_protocol(),
+               const network::Model& model = network::smpi_model())
       : LocalPort(kernel_),
         platform_(ranks),
         hosts_(platform_.first_hosts(ranks)),
-        network_(platform_, network::smpi_model(), 0),
-        kernel_(network_, *this, hosts_, smpi_protocol()),
+        network_(platform_, model, 0),
+        kernel_(network_, *this, hosts_, protocol),
         gates_(ranks) {}
 
   // False if the ranks end in a deadlock.
