@@ -1,6 +1,5 @@
 #include "host/folding.hpp"
 
-#include <dlfcn.h>
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -10,6 +9,8 @@
 #include <cerrno>
 #include <map>
 #include <mutex>
+
+#include "support/code/loaded_code.hpp"
 
 namespace tutti::host {
 namespace {
@@ -113,11 +114,6 @@ MappedBlocks& mapped() {
   return *mapped_blocks;
 }
 
-const void* library_of(const void* code) {
-  dl_find_object found{};
-  return _dl_find_object(const_cast<void*>(code), &found) == 0 ? found.dlfo_link_map : nullptr;
-}
-
 }  // namespace
 
 void* allocate_folded(std::size_t size, std::size_t alignment) {
@@ -154,10 +150,10 @@ void* allocate_common(const std::string& name, std::size_t size) {
 }
 
 bool may_fold_for(void* caller) {
-  const void* const library = library_of(caller);
-  return library != library_of(reinterpret_cast<const void*>(&may_fold_for)) &&
-         library != library_of(reinterpret_cast<const void*>(&gnu_get_libc_version)) &&
-         library != library_of(at_address(getauxval(AT_BASE)));
+  const std::optional<LoadedCode> code = code_holding(address_of(caller));
+  return !code || !(code->holds(reinterpret_cast<std::uint64_t>(&may_fold_for)) ||
+                    code->holds(reinterpret_cast<std::uint64_t>(&gnu_get_libc_version)) ||
+                    code->holds(getauxval(AT_BASE)));
 }
 
 bool release_special(void* block) {

@@ -26,8 +26,8 @@ HostNames::HostNames(std::string prefix, const std::vector<NumberRange>& ranges,
 }
 
 std::uint64_t HostNames::number(HostId host) const {
-  const Run& run = std::ranges::upper_bound(by_host_, host, {}, &Run::first_host)[-1];
-  return run.first + (host - run.first_host);
+  const auto run = std::ranges::upper_bound(by_host_, host, {}, &Run::first_host) - 1;
+  return run->first + (host - run->first_host);
 }
 
 std::optional<HostId> HostNames::find(std::string_view name) const {
