@@ -28,6 +28,23 @@ PLAIN_MPI_PROGRAMS = set()
 MOST_RANKS_ON_BOTH_HOSTS = 16
 
 
+def fail_if_skipped_in_ci(report):
+    """CI installs all that the tests need, so a skip there would hide a test that never runs."""
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"no test may be skipped in CI: {report.longrepr}"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    fail_if_skipped_in_ci((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    fail_if_skipped_in_ci((yield).get_result())
+
+
 def children_of(parent):
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):  # it has ended meanwhile

@@ -15,6 +15,8 @@ from tunings import SLOW, Tuning
 from conftest import PROGRAMS, execute, output_of
 
 LIBRARIES = {"openmpi": OpenMpi, "mpich": Mpich}
+LATER_RELEASES = {name: prefix for name in LIBRARIES
+                  if (prefix := os.environ.get(f"NEW_{name.upper()}"))}
 REDUCTIONS = ("allreduce", "reduce", "reduce_scatter", "reduce_scatter_block", "scan")
 TUNED_RANKS, UNTUNED_RANKS = 6, 3
 
@@ -128,11 +130,8 @@ def test_default_rules_keep_untidy_calls_right(real_run, default_rules, name):
     assert (result.returncode, result.stdout) == (0, "ok\n"), result.stderr
 
 
-@pytest.mark.parametrize("name", LIBRARIES)
-def test_default_rules_suit_a_later_release(default_rules, tmp_path, name):
-    prefix = os.environ.get(f"NEW_{name.upper()}")
-    if not prefix:
-        pytest.skip(f"NEW_{name.upper()} is not set")
+@pytest.mark.parametrize("name, prefix", LATER_RELEASES.items())
+def test_default_rules_suit_a_later_release(default_rules, tmp_path, name, prefix):
     commands = Path(prefix) / "bin"
     launcher = [commands / "mpiexec", *LIBRARIES[name].launcher[1:]]
     for sources, arguments in (([PROGRAMS / "untidy_calls.c"], []),
@@ -142,6 +141,10 @@ def test_default_rules_suit_a_later_release(default_rules, tmp_path, name):
                   env=os.environ | {"OMPI_CC": "cc", "MPICH_CC": "cc"})
         result = run_under(default_rules[name], launcher, tmp_path / "program", *arguments)
         assert (result.returncode, result.stdout) == (0, "ok\n"), result.stderr
+
+
+# With no cases, pytest would report it as skipped.
+test_default_rules_suit_a_later_release.__test__ = bool(LATER_RELEASES)
 
 
 def test_mpichs_barrier_has_a_name_that_all_releases_know(default_rules):
