@@ -1,4 +1,4 @@
-# The front door: each target installs the Debian packages that it lacks. CMake does the building.
+# Each target first installs the Debian packages that it lacks, if it may. CMake does the building.
 
 JOBS ?= $(shell nproc)
 # Debian's own interpreter, which sees Debian's Python packages.
@@ -12,11 +12,18 @@ installed = $(commands:%=bin/%) $(commands:%=share/man/man1/%.1.gz) lib/tutti li
             lib/pkgconfig/tutti.pc lib/pkgconfig/tutti-fort.pc share/doc/tutti \
             share/bash-completion/completions/tutti share/zsh/vendor-completions/_tutti
 
+configure = cmake -S . -G Ninja --log-level=WARNING
+
+# Warnings are errors in the project's own checks. Other targets leave an existing build as it is,
+# since a change compiles everything again.
+warnings = $(if $(wildcard build/CMakeCache.txt),,-DTUTTI_WERROR=OFF)
+test lint: warnings = -DTUTTI_WERROR=ON
+
 .PHONY: all demo install uninstall package test unit-test sanitized-test system-test bench bench-scaling fuzz lint clean
 
 all:
 	@scripts/install-packages build
-	@cmake -S . -B build -G Ninja --log-level=WARNING
+	@$(configure) -B build
 	@cmake --build build --parallel $(JOBS)
 
 demo: all
@@ -43,17 +50,18 @@ bench-scaling: all
 test: unit-test sanitized-test system-test
 
 unit-test:
-	@scripts/install-packages build test
-	cmake -S . -B build -G Ninja --log-level=WARNING -DTUTTI_TESTS=ON
+	@scripts/install-packages build unit-test
+	$(configure) -B build -DTUTTI_TESTS=ON $(warnings)
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure
 
 sanitized-test: unit-test
-	cmake -S . -B build/sanitized -G Ninja --log-level=WARNING -DTUTTI_TESTS=ON -DTUTTI_SANITIZE=ON
+	$(configure) -B build/sanitized -DTUTTI_TESTS=ON -DTUTTI_SANITIZE=ON
 	cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
 
 system-test: unit-test
+	@scripts/install-packages system-test
 	$(PYTHON) -m pytest -q tests/system
 
 # FUZZERS names some of the folders in tests/fuzz/seeds.
@@ -63,8 +71,8 @@ fuzz:
 	JOBS=$(JOBS) tests/fuzz/run $(FUZZ_SECONDS) $(FUZZERS)
 
 lint:
-	@scripts/install-packages build test lint
-	@cmake -S . -B build -G Ninja --log-level=WARNING -DTUTTI_TESTS=ON
+	@scripts/install-packages build unit-test system-test lint
+	@$(configure) -B build -DTUTTI_TESTS=ON $(warnings)
 	@cmake --build build --parallel $(JOBS)
 	scripts/lint
 

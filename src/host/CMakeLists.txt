@@ -1,4 +1,7 @@
-find_library(BOOST_CONTEXT libboost_context.a REQUIRED)
+# The static library where there is one, so that a user's program does not see it.
+tutti_find_header(BOOST_HEADERS boost/context/detail/fcontext.hpp)
+find_library(BOOST_CONTEXT NAMES libboost_context.a boost_context NAMES_PER_DIR
+             HINTS ${BOOST_HEADERS}/../lib REQUIRED)
 
 tutti_layer(host USES support sim LIBRARIES ${BOOST_CONTEXT} EXCEPT /interposers/)
 
