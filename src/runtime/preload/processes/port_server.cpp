@@ -1,5 +1,7 @@
 #include "runtime/preload/processes/port_server.hpp"
 
+#include <tuple>
+
 #include "runtime/preload/processes/remote_memory.hpp"
 
 namespace tutti::runtime {
@@ -45,99 +47,83 @@ void PortServer::admit(kernel::Rank rank) {
   answer();
 }
 
-void PortServer::perform(Call call) {
-  std::vector<kernel::Rank> members;
-  switch (call) {
-    case Call::enter:
-      return enter(calls_.get<kernel::CallSite>());
-    case Call::begin_call:
-      return begin_call();
-    case Call::leave:
-      return leave();
-    case Call::send:
-      return post_send();
-    case Call::receive: {
-      const RequestId id = post(calls_.get<kernel::Receive>());
-      get_request() = id;
-      return;
-    }
-    case Call::open:
-      get_request() = open();
-      return;
-    case Call::close:
-      return close(get_request());
-    case Call::cancel:
-      return cancel(get_request());
-    case Call::release:
-      return release(std::exchange(get_request(), kernel::no_request));
-    case Call::finish_complete: {
-      const Named named = get_requests();
-      finish(named.ours, {});
-      return forget(named);
-    }
-    case Call::annotate:
-      return annotate(calls_.get_text());
-    case Call::note_control: {
-      const auto level = calls_.get<int>();
-      return note_control(level, calls_.get_text());
-    }
-    case Call::note_collective: {
-      const auto part = calls_.get<kernel::CollectivePart>();
-      return note_collective(part, calls_.get_text());
-    }
-    case Call::charge:
-      return charge(calls_.get<kernel::Handling>());
-    case Call::set_loop:
-      return set_loop(calls_.get<kernel::Loop>());
-    case Call::drop_group:
-      return drop_group(calls_.get<kernel::GroupId>());
-    case Call::peek:
-      return tell_outcome(calls_.get<RequestId>());
-    case Call::watch:
-      return start_watch();
-    case Call::new_context:
-      return answer(new_context());
-    case Call::share_group:
-      calls_.get_list(members);
-      return answer(share_group(members, calls_.get<std::int32_t>()));
-    case Call::group_size:
-      return answer(group_size(calls_.get<kernel::GroupId>()));
-    case Call::read_group: {
-      const auto group = calls_.get<kernel::GroupId>();
-      members.resize(group_size(group));
-      read_group(group, members);
-      answer();
-      return orders_[rank()].append(std::as_bytes(std::span(members)));
-    }
-    case Call::add_code_file:
-      return answer(code_.add_file(calls_.get_text()));
-    case Call::wait:
-      return start_wait(calls_.get<Seat>());
-    default:  // the conductor's own
-      return;
-  }
+template <class Parameter>
+auto PortServer::read_argument(Names& names) {
+  if constexpr (std::is_same_v<Parameter, RequestId>)
+    return request(names.emplace_back(calls_.get<RequestId>()));
+  else if constexpr (std::is_same_v<Parameter, std::span<const RequestId>>)
+    return requests(names = unmarshal<Names>(calls_));
+  else
+    return unmarshal<Parameter>(calls_);
 }
 
-void PortServer::post_send() {
-  auto send = calls_.get<kernel::Send>();
-  if (calls_.get<bool>()) {
-    send.data = RemoteMemory::enclosed(calls_.take(send.data.bytes), send.data.bytes);
-  }
-  const RequestId id = post(send);
-  get_request() = id;
-}
-
-void PortServer::start_watch() {
-  Named named = get_requests();
-  const auto token = calls_.get<kernel::Token>();
-  const bool watching = watch(named.ours, token);
-  if (watching) {
-    clients_[rank()].watched[token] = std::move(named.theirs);
+// An answer also brings the outcome of the first complete request among the arguments, which saves
+// the rank from asking.
+template <class Result, class Class, class... Parameters>
+void PortServer::serve(Result (Class::*function)(Parameters...), Seat seat) {
+  Names names;
+  const std::tuple arguments{static_cast<Class*>(this),
+                             read_argument<std::decay_t<Parameters>>(names)...};
+  if constexpr (std::is_void_v<Result>) {
+    std::apply(function, arguments);
+    if (seat != no_seat) answer_seat(seat);
+  } else if constexpr (std::is_same_v<Result, RequestId>) {
+    const RequestId id = std::apply(function, arguments);
+    request(calls_.get<RequestId>()) = id;
   } else {
-    for (const RequestId each : named.theirs)
-      tell_outcome(each);
+    const Result result = std::apply(function, arguments);
+    for (const RequestId name : names) {
+      if (tell_outcome(name)) break;
+    }
+    answer_seat(seat, marshal<Result>(result));
   }
-  answer(watching);
+}
+
+void PortServer::perform(Call call) {
+  if (call == Call::wait) return start_wait(calls_.get<Seat>());
+  Calls::visit(static_cast<int>(call) - static_cast<int>(Call::enter),
+               [this](auto function) { serve(function, no_seat); });
+}
+
+// In the seat's coroutine. `calls_` holds other calls once the wait has begun.
+void PortServer::wait_at(Seat seat) {
+  static_assert(Waits::index_of<&Port::sleep>() == static_cast<int>(Wait::sleep));
+  Waits::visit(static_cast<int>(calls_.get<Wait>()), [&](auto function) { serve(function, seat); });
+}
+
+RequestId PortServer::post_send(kernel::Send send, bool enclosed) {
+  if (enclosed) send.data = RemoteMemory::enclosed(calls_.take(send.data.bytes), send.data.bytes);
+  return post(send);
+}
+
+void PortServer::release_named(const Names& names) {
+  for (const RequestId name : names)
+    release(std::exchange(request(name), kernel::no_request));
+}
+
+std::vector<kernel::Outcome> PortServer::finish_named(const Names& names) {
+  std::vector<kernel::Outcome> outcomes(names.size());
+  finish(requests(names), outcomes);
+  for (const RequestId name : names)
+    request(name) = kernel::no_request;
+  return outcomes;
+}
+
+bool PortServer::watch_named(const Names& names, kernel::Token token) {
+  const bool watching = watch(requests(names), token);
+  if (watching) {
+    clients_[rank()].watched[token] = names;
+  } else {
+    for (const RequestId name : names)
+      tell_outcome(name);
+  }
+  return watching;
+}
+
+std::vector<kernel::Rank> PortServer::group_members(kernel::GroupId group) {
+  std::vector<kernel::Rank> members(group_size(group));
+  read_group(group, members);
+  return members;
 }
 
 void PortServer::start_wait(Seat seat) {
@@ -156,77 +142,26 @@ bool PortServer::go_on_waiting(kernel::Rank waiter) {
   return !one.waiting;
 }
 
-// In the seat's coroutine. `calls_` holds other calls once the wait has begun.
-void PortServer::wait_at(Seat seat) {
-  switch (calls_.get<Wait>()) {
-    case Wait::finish: {
-      const Named named = get_requests();
-      std::vector<kernel::Outcome> outcomes(named.ours.size());
-      finish(named.ours, outcomes);
-      forget(named);
-      answer_seat(seat);
-      return orders_[rank()].append(std::as_bytes(std::span(outcomes)));
-    }
-    case Wait::wait_any: {
-      const Named named = get_requests();
-      const std::size_t index = wait_any(named.ours);
-      tell_outcome(named.theirs[index]);
-      return answer_seat(seat, index);
-    }
-    case Wait::test: {
-      const auto theirs = calls_.get<RequestId>();
-      const bool complete = test(request(theirs));
-      tell_outcome(theirs);
-      return answer_seat(seat, complete);
-    }
-    case Wait::test_any: {
-      const Named named = get_requests();
-      const std::optional<std::size_t> index = test_any(named.ours);
-      if (index) tell_outcome(named.theirs[*index]);
-      return answer_seat(seat, index);
-    }
-    case Wait::test_probe:
-      return answer_seat(seat, test_probe(calls_.get<kernel::Envelope>()));
-    case Wait::probe:
-      return answer_seat(seat, probe(calls_.get<kernel::Envelope>()));
-    case Wait::read_clock:
-      return answer_seat(seat, read_clock());
-    case Wait::sleep:
-      sleep(calls_.get<sim::Time>());
-      return answer_seat(seat);
-    case Wait::compute:
-      compute(calls_.get<kernel::Work>());
-      return answer_seat(seat);
-  }
+RequestId& PortServer::request(RequestId name) {
+  std::vector<RequestId>& ids = clients_[rank()].requests;
+  const auto index = static_cast<std::size_t>(name);
+  if (index >= ids.size()) ids.resize(index + 1, kernel::no_request);
+  return ids[index];
 }
 
-RequestId& PortServer::request(RequestId theirs) {
-  std::vector<RequestId>& requests = clients_[rank()].requests;
-  const auto index = static_cast<std::size_t>(theirs);
-  if (index >= requests.size()) requests.resize(index + 1, kernel::no_request);
-  return requests[index];
+std::vector<RequestId> PortServer::requests(const Names& names) {
+  std::vector<RequestId> ids = names;
+  for (RequestId& id : ids)
+    id = request(id);
+  return ids;
 }
 
-PortServer::Named PortServer::get_requests() {
-  Named named;
-  calls_.get_list(named.theirs);
-  named.ours.reserve(named.theirs.size());
-  for (const RequestId each : named.theirs)
-    named.ours.push_back(request(each));
-  return named;
-}
-
-void PortServer::forget(const Named& named) {
-  for (const RequestId each : named.theirs)
-    request(each) = kernel::no_request;
-}
-
-// It saves the rank from asking.
-void PortServer::tell_outcome(RequestId theirs) {
-  const RequestId ours = request(theirs);
-  if (ours == kernel::no_request) return;
-  if (const std::optional<kernel::Outcome> outcome = peek(ours))
-    orders_[rank()].put(Order::outcome, theirs, *outcome);
+// False if the request is pending, or has been released.
+bool PortServer::tell_outcome(RequestId name) {
+  const RequestId id = request(name);
+  const std::optional<kernel::Outcome> outcome = id == kernel::no_request ? std::nullopt : peek(id);
+  if (outcome) orders_[rank()].put(Order::outcome, name, *outcome);
+  return outcome.has_value();
 }
 
 }  // namespace tutti::runtime

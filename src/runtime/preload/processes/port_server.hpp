@@ -2,11 +2,9 @@
 
 #include <deque>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "host/processes/coroutine.hpp"
-#include "host/processes/packet.hpp"
 #include "kernel/local_port.hpp"
 #include "runtime/preload/processes/protocol.hpp"
 #include "support/code/code_map.hpp"
@@ -39,6 +37,12 @@ class PortServer final : kernel::LocalPort {
   std::uint64_t answers() const { return answers_; }
 
  private:
+  friend class RemotePort;
+
+  // A rank names its requests itself, so that it need not wait for the kernel's names. Arguments of
+  // type RequestId, and spans of them, are translated; these are not.
+  using Names = std::vector<kernel::RequestId>;
+
   // Waits at one seat. The first of them are the ranks' seats 0.
   struct Waiter {
     Waiter(PortServer& server, kernel::Rank owner, Seat number);
@@ -52,28 +56,47 @@ class PortServer final : kernel::LocalPort {
   struct Client {
     std::vector<kernel::RequestId> requests;  // the kernel's names, by the rank's
     std::vector<kernel::Rank> waiters;        // by seat
-    std::map<kernel::Token, std::vector<kernel::RequestId>> watched;  // by the rank's names
-  };
-
-  // Requests that a call names.
-  struct Named {
-    std::vector<kernel::RequestId> theirs;
-    std::vector<kernel::RequestId> ours;
+    std::map<kernel::Token, Names> watched;
   };
 
   void suspend() override { waiters_[waiter()].coroutine.yield(); }
 
-  void post_send();
-  void start_watch();
+  kernel::RequestId post_send(kernel::Send send, bool enclosed);
+  kernel::RequestId post_receive(const kernel::Receive& receive) { return post(receive); }
+  void release_named(const Names& names);
+  std::vector<kernel::Outcome> finish_named(const Names& names);
+  void finish_complete(const Names& names) { finish_named(names); }
+  bool watch_named(const Names& names, kernel::Token token);
+  std::vector<kernel::Rank> group_members(kernel::GroupId group);
+  kernel::Address add_code_file(std::string_view path) { return code_.add_file(std::string(path)); }
+
+  // What a RemotePort may call. A function with a result is answered at once, unless the result is
+  // a new request, whose name then follows the arguments.
+  using Calls =
+      Functions<&Port::enter, &PortServer::begin_call, &Port::leave, &PortServer::post_send,
+                &PortServer::post_receive, &Port::open, &Port::close, &Port::cancel, &Port::peek,
+                &PortServer::release_named, &PortServer::finish_complete, &PortServer::watch_named,
+                &Port::annotate, &Port::note_control, &Port::note_collective, &Port::charge,
+                &PortServer::set_loop, &Port::new_context, &Port::share_group, &Port::group_size,
+                &PortServer::group_members, &Port::drop_group, &PortServer::add_code_file>;
+
+  // These may wait, so they run in the coroutine of a seat, and are always answered.
+  using Waits =
+      Functions<&Port::sleep, &Port::compute, &Port::read_clock, &PortServer::finish_named,
+                &Port::wait_any, &Port::test, &Port::test_any, &Port::test_probe, &Port::probe>;
+
+  template <class Result, class Class, class... Parameters>
+  void serve(Result (Class::*function)(Parameters...), Seat seat);
+  template <class Parameter>
+  auto read_argument(Names& names);
+
   void start_wait(Seat seat);
   bool go_on_waiting(kernel::Rank waiter);
   void wait_at(Seat seat);
 
-  kernel::RequestId& request(kernel::RequestId theirs);
-  kernel::RequestId& get_request() { return request(calls_.get<kernel::RequestId>()); }
-  Named get_requests();
-  void forget(const Named& named);
-  void tell_outcome(kernel::RequestId theirs);
+  kernel::RequestId& request(kernel::RequestId name);
+  std::vector<kernel::RequestId> requests(const Names& names);
+  bool tell_outcome(kernel::RequestId name);
 
   template <class... Results>
   void answer_seat(Seat seat, const Results&... results) {

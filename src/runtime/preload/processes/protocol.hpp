@@ -3,8 +3,11 @@
 // What a rank's process and the conductor say to each other. Each packet is a list of calls or of
 // orders, and each of those is followed by its arguments.
 
-#include <cstdint>
+#include <algorithm>
+#include <array>
+#include <ranges>
 
+#include "host/processes/packet.hpp"
 #include "kernel/vocabulary.hpp"
 
 namespace tutti::runtime {
@@ -17,25 +20,8 @@ inline constexpr std::uint64_t largest_enclosure = 64 << 10;
 using Seat = std::int32_t;
 inline constexpr Seat no_seat = -1;
 
-// Most are the port's functions. The rank names its requests itself, so that it need not ask.
 enum class Call : std::uint8_t {
   // These have no answer, and stay in the packet until something else needs one.
-  enter,
-  begin_call,
-  leave,
-  send,
-  receive,
-  open,
-  close,
-  cancel,
-  release,
-  finish_complete,
-  annotate,
-  note_control,
-  note_collective,
-  charge,
-  set_loop,
-  drop_group,
   drop_memory,
   count_collective,
   within_mpi,
@@ -46,15 +32,7 @@ enum class Call : std::uint8_t {
   fail_collective,
   name_communicator,
 
-  // These are answered at once.
-  peek,
-  watch,
-  new_context,
-  share_group,
-  group_size,
-  read_group,
-  share_memory,
-  add_code_file,
+  share_memory,  // answered at once
 
   wait,  // a seat, and a Wait
   rest,  // the turn is over, unless a wait in this packet is too; what its threads wait for
@@ -62,19 +40,11 @@ enum class Call : std::uint8_t {
   // These end the run. The program's call follows their argument.
   abort,
   fail,
+
+  enter,  // the first of PortServer::Calls; the others are numbered on from here
 };
 
-enum class Wait : std::uint8_t {
-  finish,
-  wait_any,
-  test,
-  test_any,
-  test_probe,
-  probe,
-  read_clock,
-  sleep,
-  compute,
-};
+enum class Wait : std::uint8_t { sleep };  // likewise, the first of PortServer::Waits
 
 enum class Order : std::uint8_t {
   write,    // a region, and its bytes
@@ -93,5 +63,55 @@ struct RegionPart {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
 };
+
+// Member functions that another process can call. Both sides know one by its index in the list, and
+// what travels follows from its signature.
+template <auto... functions>
+struct Functions {
+  template <auto function>
+  static consteval int index_of() {
+    constexpr std::array is_it{std::is_same_v<Functions<function>, Functions<functions>>...};
+    static_assert(std::ranges::count(is_it, true) == 1, "the function must be in the list, once");
+    return static_cast<int>(std::ranges::find(is_it, true) - is_it.begin());
+  }
+
+  static void visit(int index, auto visitor) {
+    ((index-- == 0 ? visitor(functions) : void()), ...);
+  }
+};
+
+// What to put in a packet for a parameter or a result of type T. Any range travels as a list.
+template <class T>
+auto marshal(const auto& value) {
+  if constexpr (std::ranges::range<T>)
+    return std::span<const std::ranges::range_value_t<T>>(value);
+  else
+    return T{value};
+}
+
+template <class T>
+auto unmarshal(host::Packet& packet) {
+  if constexpr (std::is_same_v<T, std::string_view>) {
+    return packet.get_text();
+  } else if constexpr (std::ranges::range<T>) {
+    std::vector<std::ranges::range_value_t<T>> values;
+    packet.get_list(values);
+    return values;
+  } else if constexpr (!std::is_void_v<T>) {
+    return packet.get<T>();
+  }
+}
+
+template <class Result, class Class, class... Parameters>
+void put_arguments(host::Packet& packet, Result (Class::* /*function*/)(Parameters...),
+                   const auto&... arguments) {
+  packet.put(marshal<std::decay_t<Parameters>>(arguments)...);
+}
+
+template <class Result, class Class, class... Parameters>
+Result result_of(Result (Class::*function)(Parameters...));
+
+template <auto function>
+using ResultOf = decltype(result_of(function));
 
 }  // namespace tutti::runtime
