@@ -49,7 +49,10 @@ bool Kernel::pass_time(sim::Time limit) {
   if (!has_events()) return false;
   const sim::Time until =
       std::min({agenda_.next_alarm(), cores_.next_change(), spins_.next_alarm(), limit});
-  agenda_.move_to(messages_.in_flight() ? messages_.advance(until) : until);
+  if (messages_.in_flight())
+    messages_.advance(until);
+  else
+    agenda_.move_to(until);
   if (cores_.busy()) cores_.advance();
   if (spins_.has_alarms()) spins_.advance();
   return agenda_.has_ready() || agenda_.now() < limit;

@@ -14,7 +14,6 @@
 #include "kernel/requests.hpp"
 #include "kernel/shared_groups.hpp"
 #include "kernel/spins.hpp"
-#include "kernel/witness.hpp"
 
 namespace tutti::kernel {
 
@@ -83,10 +82,10 @@ class Kernel {
   static constexpr std::size_t remembered_contexts = 1 << 16;
   CallSite origin_of(ContextId context) const;
 
-  // They must outlive the run.
-  void set_witness(Witness& witness) { witness_ = &witness; }
   const Request& request(RequestId id) const { return requests_[id]; }
-  void set_timekeeper(Timekeeper& timekeeper) { requests_.set_timekeeper(timekeeper); }
+
+  // It must outlive the run.
+  void add_observer(Observer& observer) { requests_.observers().add(observer); }
 
  private:
   friend class LocalPort;
@@ -99,10 +98,9 @@ class Kernel {
   Spins spins_{agenda_};
   Requests requests_{agenda_, spins_};
   Messages messages_;
-  Absences* absences_ = messages_.transport() ? messages_.transport()->absences() : nullptr;
+  Absences* absences_ = messages_.absences();
   GrowingPolls polls_{agenda_, protocol_};
   Pollers pollers_;
-  Witness* witness_ = nullptr;
   Cores cores_;
   SharedGroups groups_;
   ContextId last_context_ = self_context;

@@ -8,7 +8,7 @@ namespace tutti::kernel {
 // Tutti's own functions enter without a site.
 void LocalPort::tell_call() {
   const CallSite site = kernel_.sites_[rank()];
-  if (site.function != 0 || site.return_address != 0) timekeeper()->entered(site);
+  if (site.function != 0 || site.return_address != 0) observers().tell(&Observer::entered, site);
 }
 
 // Does the rank's chores until its program may go on.
@@ -28,27 +28,22 @@ RequestId LocalPort::post(const Send& send) {
   kernel_.spins_.interrupt(rank());
   const RequestId id = kernel_.messages_.post(rank(), kernel_.sites_[rank()], send);
   if (send.offloaded) kernel_.polls_.forget_failures();
-  if (witness()) witness()->posted(turn_, id, send);
   return id;
 }
 
 RequestId LocalPort::post(const Receive& receive) {
   kernel_.spins_.interrupt(rank());
-  const RequestId id = kernel_.messages_.post(rank(), kernel_.sites_[rank()], receive);
-  if (witness()) witness()->posted(turn_, id, receive);
-  return id;
+  return kernel_.messages_.post(rank(), kernel_.sites_[rank()], receive);
 }
 
 RequestId LocalPort::open() {
   const RequestId id = kernel_.requests_.create(RequestKind::chore, rank(), kernel_.sites_[rank()]);
-  if (witness()) witness()->opened(turn_, id);
-  if (timekeeper()) timekeeper()->opened(id);
+  observers().tell(&Observer::opened, id);
   return id;
 }
 
 void LocalPort::close(RequestId request) {
-  if (witness()) witness()->closed(turn_, request);
-  if (timekeeper()) timekeeper()->closed(request);
+  observers().tell(&Observer::closed, request);
   kernel_.requests_.complete(request);
 }
 
@@ -68,7 +63,7 @@ void LocalPort::begin_wait() {
 void LocalPort::collect(std::span<const RequestId> requests, std::span<Outcome> outcomes) {
   if (Overheads* const overheads = kernel_.messages_.overheads())
     overheads->collect(rank(), requests, kernel_.now());
-  if (witness()) witness()->finished(turn_, requests);
+  observers().tell(&Observer::finished, requests);
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!outcomes.empty()) outcomes[i] = kernel_.requests_[requests[i]].outcome();
     kernel_.messages_.release(requests[i]);
@@ -103,20 +98,19 @@ void LocalPort::begin_poll(Poll kind) {
     kernel_.polls_.begin(waiter_, kind, owed());
 }
 
-void LocalPort::end_poll(Poll kind, bool found) {
-  if (!skips_spins()) kernel_.polls_.end(kind, found);
-  if (timekeeper()) timekeeper()->polled(kind, found);
+void LocalPort::end_poll(const PollTarget& target, bool found) {
+  if (!skips_spins()) kernel_.polls_.end(target.kind, found);
+  observers().tell(&Observer::polled, target, found);
 }
 
-template <class Look>
-auto LocalPort::poll(Poll kind, Look look, std::optional<Envelope> probed) {
+auto LocalPort::poll(const PollTarget& target, auto look) {
   const Loop loop = loop_;
-  begin_poll(kind);
+  begin_poll(target.kind);
   park_in_loop();
   const auto found = look();
-  end_poll(kind, static_cast<bool>(found));
+  end_poll(target, static_cast<bool>(found));
   if (!found)
-    kernel_.pollers_.note_failure(rank(), kernel_.now(), kernel_.sites_[rank()], probed, loop);
+    kernel_.pollers_.note_failure(rank(), kernel_.now(), kernel_.sites_[rank()], target, loop);
   return found;
 }
 
@@ -126,23 +120,19 @@ bool LocalPort::test(RequestId request) {
     loop_ = Loop::working;
     return kernel_.requests_[request].complete;
   }
-  const bool found = poll(Poll::test, [&] { return kernel_.requests_[request].complete; });
+  const bool found =
+      poll({Poll::test, {&request, 1}}, [&] { return kernel_.requests_[request].complete; });
   tester_ = rank();
-  if (witness()) witness()->tested(turn_, Poll::test, {&request, 1}, found);
   return found;
 }
 
 std::optional<std::size_t> LocalPort::test_any(std::span<const RequestId> requests) {
-  const auto found = poll(Poll::test_any, [&] { return first_complete(requests); });
-  if (witness()) witness()->tested(turn_, Poll::test_any, requests, found.has_value());
-  return found;
+  return poll({Poll::test_any, requests}, [&] { return first_complete(requests); });
 }
 
 std::optional<Outcome> LocalPort::test_probe(Envelope envelope) {
-  const auto look = [&] { return kernel_.messages_.probe(rank(), envelope); };
-  const auto found = poll(Poll::probe, look, envelope);
-  if (witness()) witness()->probed(turn_, envelope, found.has_value());
-  return found;
+  return poll({Poll::probe, {}, envelope},
+              [&] { return kernel_.messages_.probe(rank(), envelope); });
 }
 
 Outcome LocalPort::probe(Envelope envelope) {
@@ -169,10 +159,10 @@ void LocalPort::begin_probe(Envelope envelope) {
 std::optional<Outcome> LocalPort::look_again(Envelope envelope) {
   const std::optional<Outcome> found = kernel_.messages_.probe(rank(), envelope);
   if (!skips_spins()) kernel_.polls_.end_blocking(found.has_value());
-  if (timekeeper()) timekeeper()->polled(Poll::probe, found.has_value());
+  observers().tell(&Observer::polled, PollTarget{Poll::probe, {}, envelope, true},
+                   found.has_value());
   if (found) {
     kernel_.probes_.erase(waiter_);
-    if (witness()) witness()->probed(turn_, envelope, true);
   } else if (skips_spins()) {
     kernel_.spins_.await_news(rank(), waiter_, kernel_.protocol_.poll_cost);
   } else {
@@ -191,11 +181,11 @@ std::optional<Outcome> LocalPort::peek(RequestId request) {
 
 void LocalPort::cancel(RequestId request) {
   kernel_.messages_.cancel(request);
-  if (witness() && kernel_.requests_[request].cancelled) witness()->cancelled(turn_, request);
+  if (kernel_.requests_[request].cancelled) observers().tell(&Observer::cancelled, request);
 }
 
 void LocalPort::release(RequestId request) {
-  if (witness()) witness()->released(turn_, request);
+  observers().tell(&Observer::released, request);
   kernel_.messages_.release(request);
 }
 
@@ -205,8 +195,7 @@ bool LocalPort::watch(std::span<const RequestId> requests, Token token) {
 
 sim::Time LocalPort::read_clock() {
   const sim::Time now = kernel_.now() + owed();
-  if (witness()) witness()->read_clock(turn_);
-  if (timekeeper()) timekeeper()->computes();
+  observers().tell(&Observer::reads_clock);
   kernel_.pollers_.note_timing(rank());
   const sim::Time cost = kernel_.protocol_.clock_cost;
   if (!skips_spins()) loop_ = Loop::working;
@@ -215,13 +204,13 @@ sim::Time LocalPort::read_clock() {
   park_in_loop();
   if (!may_nap) return now;
   const sim::Time napped = kernel_.now() - cost - now;
-  if (napped > 0 && witness()) witness()->slept(turn_, napped);
+  if (napped > 0) observers().tell(&Observer::slept, napped);
   return now + napped;
 }
 
 void LocalPort::sleep(sim::Time duration) {
-  if (witness()) witness()->slept(turn_, duration);
-  if (timekeeper()) timekeeper()->sleeps();
+  observers().tell(&Observer::slept, duration);
+  observers().tell(&Observer::sleeps);
   kernel_.pollers_.note_timing(rank());
   kernel_.spins_.interrupt(rank());
   kernel_.agenda_.wake_after(waiter_,
@@ -232,17 +221,17 @@ void LocalPort::sleep(sim::Time duration) {
 
 void LocalPort::stand_by() {
   const sim::Time since = kernel_.now();
-  if (timekeeper()) timekeeper()->sleeps();
+  observers().tell(&Observer::sleeps);
   kernel_.spins_.interrupt(rank());
   leave_mpi();
   park();
-  if (witness()) witness()->slept(turn_, kernel_.now() - since);
+  observers().tell(&Observer::slept, kernel_.now() - since);
 }
 
 void LocalPort::compute(Work work) {
-  if (witness())
-    witness()->computed(turn_, kernel_.cores_.flops(rank(), work), work.unit == Work::measured);
-  if (timekeeper()) timekeeper()->computes();
+  if (!observers().empty())
+    observers().tell(&Observer::computes, kernel_.cores_.flops(rank(), work),
+                     work.unit == Work::measured);
   if (work.unit != Work::measured) {
     kernel_.pollers_.note_timing(rank());
     kernel_.spins_.interrupt(rank());
@@ -253,15 +242,15 @@ void LocalPort::compute(Work work) {
 }
 
 void LocalPort::annotate(std::span<const char> note) {
-  if (witness()) witness()->annotated(turn_, note);
+  observers().tell(&Observer::annotated, note);
 }
 
 void LocalPort::note_control(int level, std::string_view name) {
-  timekeeper()->controlled(level, name);
+  observers().tell(&Observer::controlled, level, name);
 }
 
 void LocalPort::note_collective(const CollectivePart& part, std::string_view name) {
-  timekeeper()->joined(part, name);
+  observers().tell(&Observer::joined, part, name);
 }
 
 void LocalPort::charge(Handling handling) {

@@ -2,7 +2,6 @@
 
 #include "kernel/kernel.hpp"
 #include "kernel/port.hpp"
-#include "kernel/timekeeper.hpp"
 
 namespace tutti::kernel {
 
@@ -19,7 +18,7 @@ class LocalPort : public Port {
   void begin_turn(Turn turn, Rank waiter) {
     turn_ = turn;
     waiter_ = waiter;
-    if (timekeeper()) timekeeper()->began_turn(turn, waiter);
+    observers().tell(&Observer::began_turn, turn, waiter);
   }
 
   Rank rank() const { return turn_.rank; }
@@ -28,9 +27,7 @@ class LocalPort : public Port {
     kernel_.sites_[rank()] = site;
     tester_ = unknown_rank;
   }
-  void leave() override {
-    if (timekeeper()) timekeeper()->left();
-  }
+  void leave() override { observers().tell(&Observer::left); }
 
   RequestId post(const Send& send) final;
   RequestId post(const Receive& receive) final;
@@ -72,7 +69,7 @@ class LocalPort : public Port {
 
   // The call that was entered last begins: the computation before it has been charged.
   void begin_call() {
-    if (timekeeper()) tell_call();
+    if (!observers().empty()) tell_call();
   }
 
   // Returns when this rank's next turn has begun.
@@ -84,7 +81,7 @@ class LocalPort : public Port {
   // The halves of a poll and of a blocking probe, for ranks that cannot be suspended in a call. The
   // rank's next turn comes between them, and after each look that finds nothing.
   void begin_poll(Poll kind);
-  void end_poll(Poll kind, bool found);
+  void end_poll(Poll kind, bool found) { end_poll(PollTarget{kind}, found); }
   void begin_probe(Envelope envelope);
   std::optional<Outcome> look_again(Envelope envelope);
 
@@ -97,11 +94,11 @@ class LocalPort : public Port {
     return kernel_.messages_.probe(rank(), envelope).has_value();
   }
 
-  Witness* witness() const { return kernel_.witness_; }
-  Timekeeper* timekeeper() const { return kernel_.requests_.timekeeper(); }
+  const Observers& observers() const { return kernel_.requests_.observers(); }
 
  private:
   void tell_call();
+  void end_poll(const PollTarget& target, bool found);
   void park();
   void park_in_loop();
   void leave_mpi();
@@ -112,8 +109,7 @@ class LocalPort : public Port {
   sim::Time owed() const { return kernel_.clock_of(rank()) - kernel_.now(); }
 
   std::optional<std::size_t> first_complete(std::span<const RequestId> requests) const;
-  template <class Look>
-  auto poll(Poll kind, Look look, std::optional<Envelope> probed = {});
+  auto poll(const PollTarget& target, auto look);
 
   Kernel& kernel_;
   Turn turn_;

@@ -1,7 +1,11 @@
 #include "kernel/messages.hpp"
 
-#include "kernel/timekeeper.hpp"
+#include <utility>
+
+#include "kernel/eager_rendezvous.hpp"
+#include "kernel/single_transfer.hpp"
 #include "support/folded.hpp"
+#include "support/input_error.hpp"
 
 namespace tutti::kernel {
 namespace {
@@ -25,21 +29,22 @@ Messages::Messages(Agenda& agenda, Requests& requests, network::Network& network
       memory_(memory),
       hosts_(hosts),
       eager_limit_(protocol.eager_limit),
-      early_limit_(protocol.early_limit),
       matcher_(requests, static_cast<Rank>(hosts.size())),
       storage_(protocol) {
   if (!protocol.call_costs.empty()) overheads_ = std::make_unique<Overheads>(protocol, requests);
   if (protocol.transport)
-    transport_ = std::make_unique<Transport>(agenda, network, hosts, *protocol.transport);
+    transport_ =
+        std::make_unique<EagerRendezvous>(agenda, requests, matcher_, network, hosts, protocol);
+  else
+    transport_ = std::make_unique<SingleTransfer>(agenda, network, hosts, protocol.early_limit);
   if (protocol.shuffle_seed)
     shuffler_ = std::make_unique<Shuffler>(matcher_, std::ssize(hosts), *protocol.shuffle_seed);
 }
 
 RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
-  const std::uint64_t bytes = send.data.bytes + send.padding;
   if (!send.control) {
     ++traffic_.messages;
-    traffic_.bytes += bytes;
+    traffic_.bytes += send.data.bytes + send.padding;
   }
   const RequestId id = requests_.create(RequestKind::send, rank, site);
   Request& request = requests_[id];
@@ -55,7 +60,7 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
   const bool charged = overheads_ && !send.offloaded;
   if (charged && shuffler_) overheads_->occupy(rank, agenda_.now(), shuffler_->delay(send));
   if (charged) overheads_->charge(rank, agenda_.now(), send, request.complete);
-  if (timekeeper()) timekeeper()->posted(id, request, send.control);
+  observers().tell(&Observer::posted_send, id, send);
   if (!charged || !hold(id)) admit_send(id);
   const bool copied =
       send.data.bytes <= copied_at_once || send.mode == SendMode::buffered || send.fleeting;
@@ -74,7 +79,7 @@ RequestId Messages::post(Rank rank, CallSite site, const Receive& receive) {
   const bool charged = overheads_ && !receive.offloaded;
   if (charged && shuffler_)
     overheads_->occupy(rank, agenda_.now(), shuffler_->delay(rank, receive));
-  if (timekeeper()) timekeeper()->posted(id, request, false);
+  observers().tell(&Observer::posted_receive, id, receive);
   if (!charged || !hold(id)) admit_receive(id);
   return id;
 }
@@ -108,59 +113,149 @@ void Messages::admit_due() {
   }
 }
 
-[[gnu::always_inline]] inline void Messages::admit_send(RequestId id) {
-  const Request& send = requests_[id];
-  if (matches_by_arrival(send.mailbox) && send.goes_to_another()) [[unlikely]] {
-    leave_early(id);
-    return await_arrival(id);
-  }
+[[gnu::always_inline]] inline bool Messages::match_or_queue(RequestId send_id) {
+  const Request& send = requests_[send_id];
   const RequestId receive = matcher_.find_receive(send.mailbox, send.envelope);
   if (receive == no_request) {
-    matcher_.add(id);
+    matcher_.add(send_id);
     requests_.tell_arrival(send.mailbox);
-    if (send.data.bytes + send.padding < early_limit_ || transport_) leave_early(id);
-  } else {
-    matcher_.remove(receive);
-    start_transfer(id, receive);
+    return false;
   }
+  matcher_.remove(receive);
+  match(send_id, receive);
+  return true;
+}
+
+[[gnu::always_inline]] inline void Messages::admit_send(RequestId id) {
+  using enum Transport::Timing;
+  Request& send = requests_[id];
+  const Transport::Timing timing = transport_->timing_of(send);
+  if (timing != match_on_arrival && match_or_queue(id)) return;
+  if (timing == after_match) return;
+  send.early_transfer = requests_.create(RequestKind::chore, send.owner, {});
+  launch(send, send.early_transfer, false);
+  if (timing == match_on_arrival) transport_->await_arrival(id);
+}
+
+void Messages::admit_seen(RequestId id) {
+  Request& send = requests_[id];
+  send.queued = send.unseen = false;
+  const bool eager = send.complete;
+  if (!match_or_queue(id))
+    observers().tell(&Observer::announced, id);
+  else if (eager)
+    requests_.free_if_spent(id);
 }
 
 [[gnu::always_inline]] inline void Messages::admit_receive(RequestId id) {
   const Request& receive = requests_[id];
   if (receive.envelope.source == any_source && receive.envelope.tag != standing_tag) [[unlikely]]
-    match_by_arrival(receive.mailbox);
+    transport_->order_by_arrival(receive.mailbox);
   const RequestId send = find_send(receive.mailbox, receive.envelope);
   if (send == no_request) return matcher_.add(id);
   if (shuffler_) shuffler_->forget_choice(receive.mailbox);
   matcher_.remove(send);
   const bool eager = requests_[send].complete;
-  start_transfer(send, id);
+  match(send, id);
   if (eager) requests_.free_if_spent(send);
 }
 
-void Messages::start_transfer(RequestId send_id, RequestId receive_id) {
+void Messages::match(RequestId send_id, RequestId receive_id) {
   Request& send = requests_[send_id];
   Request& receive = requests_[receive_id];
   if (carries_data(send.data) && carries_data(receive.data))
     memory_.copy(send.buffered ? no_rank : send.owner, send.data, receive.owner, receive.data);
   drop_copy(send);
-  if (timekeeper())
-    timekeeper()->matched(send_id, receive_id, send.sender != no_request && !shakes_hands(send));
+  const bool is_early = send.early_transfer != no_request;
+  if (!observers().empty())
+    observers().tell(&Observer::matched, send_id, receive_id,
+                     is_early && !transport_->is_rendezvous(send));
 
   receive.envelope = send.envelope;
   receive.signature = send.signature;
   receive.data.bytes = send.data.bytes;
-  if (!send.complete) receive.sender = send_id;
+  if (!send.complete) receive.follower = send_id;
   receive.instant = send.instant;
   receive.stored = send.stored;
-  if (send.instant) return complete_transfer(receive_id);
-  if (send.sender != no_request) return meet_early(send, receive_id);
-  launch(send, receive_id);
-  if (shakes_hands(send)) accept(receive_id);
+  if (send.instant) return complete_with_followers(receive_id);
+  if (is_early) return meet_early(std::exchange(send.early_transfer, no_request), receive_id);
+  launch(send, receive_id, true);
+}
+
+// An error is kept for `advance` to throw: here it would unwind through the program's own code.
+void Messages::keep_failure_of(auto action) {
+  try {
+    action();
+  } catch (const InputError&) {
+    if (!failure_) failure_ = std::current_exception();
+  }
+}
+
+void Messages::meet_early(RequestId transfer_id, RequestId receive_id) {
+  Request& transfer = requests_[transfer_id];
+  if (overheads_) overheads_->note_arrival(receive_id, agenda_.now());
+  if (transfer.complete) {
+    complete_with_followers(receive_id);
+  } else {
+    transfer.follower = receive_id;
+    keep_failure_of([&] { transport_->accept(transfer_id); });
+  }
+  release(transfer_id);
+}
+
+void Messages::launch(const Request& send, RequestId ticket, bool matched) {
+  if (send.stored) [[unlikely]]
+    storage_.start(agenda_.now(), hosts_[send.owner], send.size(),
+                   static_cast<std::uint32_t>(ticket));
+  else
+    keep_failure_of([&] { transport_->start(ticket, send, matched); });
+}
+
+void Messages::advance(sim::Time limit) {
+  if (failure_) std::rethrow_exception(failure_);
+  if (overheads_) limit = std::min(limit, overheads_->next_due());
+  arrived_.clear();
+  seen_.clear();
+  const sim::Time reached =
+      transport_->advance(std::min(limit, storage_.next_end()), arrived_, seen_);
+  storage_.take_ended(reached, arrived_);
+  observers().tell(&Observer::reached, reached);
+  if (overheads_) note_arrivals(reached);
+  constexpr std::size_t look_ahead = 6;
+  for (std::size_t i = 0; i < arrived_.size(); ++i) {
+    if (i + look_ahead < arrived_.size()) prefetch(requests_[RequestId{arrived_[i + look_ahead]}]);
+    complete_with_followers(RequestId{arrived_[i]});
+  }
+  agenda_.move_to(reached);
+  for (const RequestId send : seen_)
+    admit_seen(send);
+  if (overheads_) admit_due();
+}
+
+void Messages::note_arrivals(sim::Time time) {
+  for (const std::uint32_t ticket : arrived_) {
+    const Request& request = requests_[RequestId{ticket}];
+    const RequestId receive =
+        request.kind == RequestKind::receive ? RequestId{ticket} : request.follower;
+    if (receive != no_request) overheads_->note_arrival(receive, time);
+  }
+}
+
+void Messages::complete_with_followers(RequestId id) {
+  const RequestId follower = requests_[id].follower;
+  if (follower != no_request) complete_with_followers(follower);
+  requests_.complete(id);
+}
+
+void Messages::catch_up(Rank rank) {
+  for (RequestId ticket; (ticket = transport_->catch_up(rank)) != no_request;) {
+    for (RequestId id = ticket; id != no_request; id = requests_[id].follower)
+      observers().tell(&Observer::held_up, id, rank);
+  }
 }
 
 std::optional<Outcome> Messages::probe(Rank rank, Envelope pattern) {
-  match_by_arrival(rank);
+  transport_->order_by_arrival(rank);
   const RequestId send = find_send(rank, pattern);
   if (send == no_request) return std::nullopt;
   return requests_[send].outcome();
@@ -170,12 +265,15 @@ void Messages::cancel(RequestId id) {
   Request& request = requests_[id];
   if (!request.queued) return;
   if (request.unseen) {
-    transport_->report_when_seen(request.sender, no_request);
     request.queued = request.unseen = false;
   } else if (!request.held) {
     matcher_.remove(id);
   }
-  if (request.sender != no_request) withdraw_early(request);
+  if (const RequestId transfer = std::exchange(request.early_transfer, no_request);
+      transfer != no_request) {
+    if (transport_->withdraw(transfer)) requests_.complete(transfer);
+    release(transfer);
+  }
   drop_copy(request);
   request.cancelled = true;
   request.data.bytes = 0;

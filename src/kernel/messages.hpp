@@ -9,8 +9,6 @@
 #include "kernel/matcher.hpp"
 #include "kernel/memory.hpp"
 #include "kernel/overheads.hpp"
-#include "kernel/protocol.hpp"
-#include "kernel/requests.hpp"
 #include "kernel/shuffler.hpp"
 #include "kernel/storage.hpp"
 #include "kernel/transport.hpp"
@@ -25,12 +23,8 @@ struct Traffic {
   std::uint64_t bytes = 0;
 };
 
-// Carries messages. The data are copied when a send meets its receive, and the transfer that then
-// starts on the network decides only when the requests complete.
-//
-// With a Transport, a rank learns of a message when it arrives. Only probes and receives from any
-// source can tell, so until a rank makes one, its messages are matched as soon as they are sent.
-// That gives the same times, and saves a copy.
+// Matches sends with receives. The data are copied when the two meet. The Transport carries no
+// data, and decides only when the requests complete.
 class Messages {
  public:
   Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
@@ -49,16 +43,15 @@ class Messages {
     requests_.free_if_spent(id);
   }
 
-  // Runs the network until transfers end or `limit` comes, and gives that time. Throws InputError
-  // if a message has had no route.
-  sim::Time advance(sim::Time limit);
+  // Moves the clock on until transfers end or `limit` comes. Throws InputError if a message has had
+  // no route.
+  void advance(sim::Time limit);
 
   // The rank is back in MPI, in a model where its messages have stood still without it.
   void catch_up(Rank rank);
 
   bool in_flight() const {
-    const std::size_t stalled = transport_ ? transport_->unanswered() : 0;
-    return transfers_ > stalled || (overheads_ && overheads_->holds_any());
+    return transport_->is_busy() || storage_.is_busy() || (overheads_ && overheads_->holds_any());
   }
 
   const Traffic& traffic() const { return traffic_; }
@@ -68,33 +61,24 @@ class Messages {
   // Null if calls are free.
   Overheads* overheads() const { return overheads_.get(); }
 
-  // Null if a message is simply one transfer.
-  Transport* transport() const { return transport_.get(); }
+  Absences* absences() { return transport_->absences(); }
 
  private:
-  Timekeeper* timekeeper() const { return requests_.timekeeper(); }
+  const Observers& observers() const { return requests_.observers(); }
 
   bool hold(RequestId id);
   RequestId find_send(Rank mailbox, Envelope pattern);
   void admit_due();
-  void note_arrivals(sim::Time time);
   void admit_send(RequestId id);
   void admit_receive(RequestId id);
-  void match_by_arrival(Rank mailbox);
-  bool matches_by_arrival(Rank mailbox) const {
-    return !by_arrival_.empty() && by_arrival_[mailbox];
-  }
-  void await_arrival(RequestId send_id);
-  void admit_arrivals();
-  bool shakes_hands(const Request& send) const;
-  void leave_early(RequestId send_id);
-  void meet_early(Request& send, RequestId receive_id);
-  void withdraw_early(Request& send);
-  void launch(const Request& send, RequestId arrival);
-  void accept(RequestId arrival);
+  void admit_seen(RequestId id);
+  bool match_or_queue(RequestId send_id);
+  void match(RequestId send_id, RequestId receive_id);
+  void meet_early(RequestId transfer_id, RequestId receive_id);
+  void launch(const Request& send, RequestId ticket, bool matched);
   void keep_failure_of(auto action);
-  void start_transfer(RequestId send_id, RequestId receive_id);
-  void complete_transfer(RequestId id);
+  void note_arrivals(sim::Time time);
+  void complete_with_followers(RequestId id);
   void keep_copy(Request& send);
   void drop_copy(Request& send);
 
@@ -104,16 +88,14 @@ class Messages {
   Memory& memory_;
   std::span<const platform::HostId> hosts_;
   std::uint64_t eager_limit_;
-  std::uint64_t early_limit_;
   std::unique_ptr<Overheads> overheads_;
   std::unique_ptr<Transport> transport_;
   std::exception_ptr failure_;
   Matcher matcher_;
   std::unique_ptr<Shuffler> shuffler_;  // null unless wildcard matches are to vary
-  std::vector<bool> by_arrival_;        // by rank; empty until one does
   BlockPool copies_;
   std::vector<std::uint32_t> arrived_;
-  std::size_t transfers_ = 0;
+  std::vector<RequestId> seen_;
   Traffic traffic_;
   Storage storage_;
 };

@@ -62,7 +62,8 @@ void Overheads::collect(Rank rank, std::span<const RequestId> ids, sim::Time now
   for (const RequestId id : ids) {
     const Request& request = requests_[id];
     const bool received = request.kind == RequestKind::receive && !request.cancelled;
-    if (received && request.sender == no_request && request.crosses_network())
+    const bool sender_waited = request.follower != no_request;
+    if (received && !sender_waited && request.crosses_network())
       collected_.emplace_back(arrivals_[static_cast<std::size_t>(id)], request.data.bytes);
   }
   std::ranges::sort(collected_);

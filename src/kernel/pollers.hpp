@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernel/vocabulary.hpp"
-#include "sim/time.hpp"
+#include "kernel/polls.hpp"
 
 namespace tutti::kernel {
 
@@ -30,8 +29,7 @@ class Pollers {
     return rank < std::ssize(pollers_) ? pollers_[rank] : none;
   }
 
-  void note_failure(Rank rank, sim::Time now, CallSite site, std::optional<Envelope> probed,
-                    Loop loop) {
+  void note_failure(Rank rank, sim::Time now, CallSite site, const PollTarget& target, Loop loop) {
     if (rank >= std::ssize(pollers_)) pollers_.resize(rank + 1);
     Poller& poller = pollers_[rank];
     ++poller.failures;
@@ -39,7 +37,7 @@ class Pollers {
     poller.spins = loop == Loop::spinning || (poller.spins && loop == Loop::idle);
     poller.last_failure = now;
     poller.site = site;
-    poller.probed = probed;
+    poller.probed = target.kind == Poll::probe ? std::optional(target.pattern) : std::nullopt;
   }
 
   void note_timing(Rank rank) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "kernel/agenda.hpp"
@@ -10,6 +11,14 @@
 namespace tutti::kernel {
 
 enum class Poll : std::uint8_t { test, test_any, probe };
+
+// What a poll looks for.
+struct PollTarget {
+  Poll kind = Poll::test;
+  std::span<const RequestId> requests;  // of a test
+  Envelope pattern;                     // of a probe
+  bool blocking = false;                // a probe that looks again until it finds a message
+};
 
 // Polling as in SMPI. Each failure makes the next poll of its kind take longer, whichever rank
 // makes it, so a long wait needs few events.

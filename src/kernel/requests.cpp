@@ -1,13 +1,11 @@
 #include "kernel/requests.hpp"
 
-#include "kernel/timekeeper.hpp"
-
 namespace tutti::kernel {
 
 void Requests::complete(RequestId id) {
   Request& request = (*this)[id];
   request.complete = true;
-  if (timekeeper_) [[unlikely]]
+  if (!observers_.empty()) [[unlikely]]
     tell_completion(id);
   if (!request.released) spins_.tell_news(request.owner);
   if (request.watch != Request::unwatched) {
@@ -21,7 +19,7 @@ void Requests::complete(RequestId id) {
 void Requests::tell_completion(RequestId id) const {
   const Request& request = (*this)[id];
   const bool is_last = request.watch != Request::unwatched && watches_[request.watch].missing == 1;
-  timekeeper_->completed(id, request, is_last ? watcher(request) : nullptr);
+  observers_.tell(&Observer::completed, id, is_last ? watcher(request) : nullptr);
 }
 
 bool Requests::watch_all(std::span<const RequestId> ids, Turn turn) {

@@ -6,14 +6,13 @@
 #include <vector>
 
 #include "kernel/agenda.hpp"
+#include "kernel/observer.hpp"
 #include "kernel/request_list.hpp"
 #include "kernel/spins.hpp"
 #include "kernel/vocabulary.hpp"
 #include "support/slab.hpp"
 
 namespace tutti::kernel {
-
-class Timekeeper;
 
 enum class RequestKind : std::uint8_t { send, receive, chore };
 
@@ -24,28 +23,35 @@ struct Request {
   std::uint64_t padding = 0;
   Envelope envelope;  // a matched receive's is the sender's
   Rank owner = 0;
-  Rank mailbox = 0;               // the rank that receives
-  RequestId sender = no_request;  // what else completes when this one's transfer ends
+  Rank mailbox = 0;  // the rank that receives
+
+  // A send that leaves before its match has a request for its transfer, until it is matched.
+  RequestId early_transfer = no_request;
+
+  // Completes together with this one: a receive follows an early transfer, and a send that waits
+  // follows its receive.
+  RequestId follower = no_request;
+
   ListLinks queue;
   std::uint32_t watch = unwatched;
   RequestKind kind = RequestKind::chore;
   bool queued = false;  // waits for its match
   bool complete = false;
-  bool released = false;  // its owner has given it up
-  bool buffered = false;  // the data are the kernel's copy
-  bool cancelled = false;
-  bool instant = false;
+  bool released : 1 = false;  // its owner has given it up
+  bool buffered : 1 = false;  // the data are the kernel's copy
+  bool cancelled : 1 = false;
+  bool instant : 1 = false;
   bool stored : 1 = false;
-  bool held : 1 = false;    // is queued, but not yet for its match: its owner is busy
-  bool unseen : 1 = false;  // likewise: it is a send that has yet to reach its receiver
+  bool held : 1 = false;    // queued, but not in the matcher: its owner is still busy
+  bool unseen : 1 = false;  // likewise: a send that has yet to reach its receiver
   union {
     Signature signature = 0;  // of a send, or of a receive that has met one
     Rank from;                // of a receive until then
   };
   CallSite site;
 
+  std::uint64_t size() const { return data.bytes + padding; }  // on the wire
   bool crosses_network() const { return !instant && !stored; }
-  bool goes_to_another() const { return crosses_network() && owner != mailbox; }
   bool is_spent() const { return released && complete && !queued; }
 
   Outcome outcome() const {
@@ -74,9 +80,7 @@ class Requests {
   // A probe of this rank may now find something new.
   void tell_arrival(Rank rank) { spins_.tell_news(rank); }
 
-  // Null unless the run is being timed.
-  Timekeeper* timekeeper() const { return timekeeper_; }
-  void set_timekeeper(Timekeeper& timekeeper) { timekeeper_ = &timekeeper; }
+  Observers& observers() { return observers_; }
 
   // Frees a request once neither its owner nor the kernel has any use for it.
   void free_if_spent(RequestId id) {
@@ -110,7 +114,7 @@ class Requests {
 
   Agenda& agenda_;
   Spins& spins_;
-  Timekeeper* timekeeper_ = nullptr;
+  Observers observers_;
   Slab<Request> requests_;
   Slab<Watch> watches_;
 };

@@ -29,6 +29,7 @@ class Storage {
     ends_.push(end + latency_, ticket);
   }
 
+  bool is_busy() const { return !ends_.empty(); }
   sim::Time next_end() const { return ends_.next_time(); }
 
   // Appends the tickets of the accesses that end at this time.

@@ -4,17 +4,10 @@
 #include <utility>
 
 namespace tutti::observe {
-namespace {
-
-bool is_standing(const kernel::Request& request) {
-  return request.envelope.tag == kernel::standing_tag;
-}
-
-}  // namespace
 
 Historian::Historian(kernel::Kernel& kernel, Rank ranks)
     : kernel_(kernel), accounts_(ranks), computing_(ranks), regions_(ranks), path_(ranks) {
-  kernel.set_timekeeper(*this);
+  kernel.add_observer(*this);
 }
 
 void Historian::spend(Rank rank, Activity activity, sim::Time until) {
@@ -28,8 +21,7 @@ void Historian::spend(Rank rank, Activity activity, sim::Time until) {
     charge_computation(rank, site);
     sites_.charge(site, activity, until - account.until);
   }
-  for (Listener* listener : listeners_)
-    listener->spent(rank, activity, site, account.until, until);
+  tell(&Listener::spent, rank, activity, site, account.until, until);
   account.until = until;
 }
 
@@ -71,15 +63,13 @@ void Historian::begin_state(Rank rank, State state) {
   end_state(rank);
   Account& account = accounts_[rank];
   account.state = state;
-  for (Listener* listener : listeners_)
-    listener->began(rank, state, account.until);
+  tell(&Listener::began, rank, state, account.until);
 }
 
 void Historian::end_state(Rank rank) {
   Account& account = accounts_[rank];
   if (!account.state) return;
-  for (Listener* listener : listeners_)
-    listener->ended(rank, *account.state, account.until);
+  tell(&Listener::ended, rank, *account.state, account.until);
   account.state.reset();
 }
 
@@ -89,12 +79,10 @@ void Historian::change_regions(Rank rank, const std::vector<RegionId>& before) {
   if (after == before) return;
   end_state(rank);
   const std::size_t kept = std::ranges::mismatch(before, after).in1 - before.begin();
-  for (Listener* listener : listeners_) {
-    for (std::size_t depth = before.size(); depth > kept; --depth)
-      listener->ended(rank, {State::region, before[depth - 1]}, accounts_[rank].until);
-    for (std::size_t depth = kept; depth < after.size(); ++depth)
-      listener->began(rank, {State::region, after[depth]}, accounts_[rank].until);
-  }
+  for (std::size_t depth = before.size(); depth > kept; --depth)
+    tell(&Listener::ended, rank, State{State::region, before[depth - 1]}, accounts_[rank].until);
+  for (std::size_t depth = kept; depth < after.size(); ++depth)
+    tell(&Listener::began, rank, State{State::region, after[depth]}, accounts_[rank].until);
 }
 
 void Historian::began_turn(kernel::Turn turn, Rank waiter) {
@@ -120,7 +108,7 @@ void Historian::left() {
   end_state(turn_.rank);
 }
 
-void Historian::computes() {
+void Historian::begin_computing() {
   do_library_work();
   release_held_up();
   if (!running().state) begin_state(turn_.rank, {State::computation});
@@ -130,11 +118,11 @@ void Historian::computes() {
 
 // Within a call, it is the library that polls.
 void Historian::sleeps() {
-  if (!running().is_in_call()) computes();
+  if (!running().is_in_call()) begin_computing();
 }
 
-void Historian::polled(kernel::Poll kind, bool found) {
-  path_.poll(turn_.rank, kind, found, running().site, now());
+void Historian::polled(const kernel::PollTarget& target, bool found) {
+  path_.poll(turn_.rank, target.kind, found, running().site, now());
 }
 
 void Historian::controlled(int level, std::string_view name) {
@@ -156,47 +144,45 @@ void Historian::joined(const kernel::CollectivePart& part, std::string_view name
 
 void Historian::opened(RequestId id) {
   if (!joining_) return;
-  for (Listener* listener : listeners_)
-    listener->joined(turn_.rank, id, *joining_, joining_name_, kernel_.clock_of(turn_.rank));
+  tell(&Listener::joined, turn_.rank, id, *joining_, joining_name_, kernel_.clock_of(turn_.rank));
   joining_.reset();
 }
 
 void Historian::closed(RequestId id) {
   const sim::Time time = start(id);
   path_.show(turn_.rank, id, false, running().site, now());
-  for (Listener* listener : listeners_)
-    listener->parted(id, time);
+  tell(&Listener::parted, id, time);
 }
 
-void Historian::posted(RequestId id, const kernel::Request& request, bool control) {
+void Historian::posted_receive(RequestId id, const kernel::Receive& receive) {
+  const sim::Time time = start(id);
+  messages_[id].serial = 0;
+  if (receive.envelope.tag != kernel::standing_tag) tell(&Listener::expected, turn_.rank, id, time);
+}
+
+void Historian::posted_send(RequestId id, const kernel::Send& send) {
   const sim::Time time = start(id);
   Message& message = messages_[id];
   message.serial = 0;
-  if (request.kind != kernel::RequestKind::send) {
-    if (is_standing(request)) return;
-    for (Listener* listener : listeners_)
-      listener->expected(request.owner, id, time);
-    return;
-  }
-  path_.show(request.mailbox, id, true, running().site, now());
-  if (control) return;
+  path_.show(send.to, id, true, running().site, now());
+  if (send.control) return;
 
+  const kernel::Request& request = kernel_.request(id);
   message = {.serial = ++sent_,
              .sent = time,
-             .bytes = request.data.bytes + request.padding,
+             .bytes = request.size(),
              .from = request.owner,
-             .to = request.mailbox,
-             .context = request.envelope.context,
-             .tag = request.envelope.tag,
+             .to = send.to,
+             .context = send.envelope.context,
+             .tag = send.envelope.tag,
              .crosses_network = request.crosses_network()};
-  for (Listener* listener : listeners_) {
-    listener->sent(message, id);
-    if (request.complete) listener->completed(request.owner, id, false, time);
-  }
+  tell(&Listener::sent, message, id);
+  if (request.complete) tell(&Listener::completed, request.owner, id, false, time);
 }
 
-void Historian::announced(RequestId send, const kernel::Request& request) {
-  path_.show(request.mailbox, send, true, accounts_[request.mailbox].site, now());
+void Historian::announced(RequestId send) {
+  const Rank receiver = kernel_.request(send).mailbox;
+  path_.show(receiver, send, true, accounts_[receiver].site, now());
 }
 
 void Historian::matched(RequestId send, RequestId receive, bool left_early) {
@@ -218,20 +204,15 @@ void Historian::release_held_up() {
   held_up_.clear();
 }
 
-void Historian::completed(RequestId id, const kernel::Request& request, const kernel::Turn* woken) {
+void Historian::completed(RequestId id, const kernel::Turn* woken) {
+  const kernel::Request& request = kernel_.request(id);
   const Rank rank = request.owner;
   const Account& account = accounts_[rank];
-  if (request.kind == kernel::RequestKind::receive && messages_[id].serial != 0) {
-    for (Listener* listener : listeners_)
-      listener->arrived(messages_[id], id, now());
-  }
-  const bool is_known = request.kind == kernel::RequestKind::send
-                            ? messages_[id].serial != 0
-                            : request.kind == kernel::RequestKind::receive && !is_standing(request);
-  if (is_known) {
-    for (Listener* listener : listeners_)
-      listener->completed(rank, id, request.cancelled, now());
-  }
+  const bool is_receive = request.kind == kernel::RequestKind::receive;
+  const bool has_message = request.kind != kernel::RequestKind::chore && messages_[id].serial != 0;
+  if (is_receive && has_message) tell(&Listener::arrived, messages_[id], id, now());
+  if (is_receive ? request.envelope.tag != kernel::standing_tag : has_message)
+    tell(&Listener::completed, rank, id, request.cancelled, now());
   if (!woken) {
     if (request.kind != kernel::RequestKind::chore)
       path_.show(rank, id, false, account.site, now());

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "kernel/kernel.hpp"
-#include "kernel/timekeeper.hpp"
 #include "observe/history/critical_path.hpp"
 #include "observe/history/listener.hpp"
 #include "observe/history/regions.hpp"
@@ -15,7 +14,7 @@
 namespace tutti::observe {
 
 // Accounts for every instant of every rank, from what the kernel tells it, and passes that on.
-class Historian final : kernel::Timekeeper {
+class Historian final : kernel::Observer {
  public:
   Historian(kernel::Kernel& kernel, kernel::Rank ranks);
 
@@ -53,22 +52,30 @@ class Historian final : kernel::Timekeeper {
   void began_turn(kernel::Turn turn, Rank waiter) override;
   void entered(kernel::CallSite site) override;
   void left() override;
-  void computes() override;
+  void reads_clock() override { begin_computing(); }
+  void computes(double /*flops*/, bool /*measured*/) override { begin_computing(); }
   void sleeps() override;
-  void polled(kernel::Poll kind, bool found) override;
+  void polled(const kernel::PollTarget& target, bool found) override;
   void controlled(int level, std::string_view name) override;
   void joined(const kernel::CollectivePart& part, std::string_view name) override;
   void opened(RequestId id) override;
   void closed(RequestId id) override;
-  void posted(RequestId id, const kernel::Request& request, bool control) override;
-  void announced(RequestId send, const kernel::Request& request) override;
+  void posted_send(RequestId id, const kernel::Send& send) override;
+  void posted_receive(RequestId id, const kernel::Receive& receive) override;
+  void announced(RequestId send) override;
   void matched(RequestId send, RequestId receive, bool left_early) override;
   void held_up(RequestId id, Rank rank) override;
   void reached(sim::Time time) override { reached_ = time; }
-  void completed(RequestId id, const kernel::Request& request, const kernel::Turn* woken) override;
+  void completed(RequestId id, const kernel::Turn* woken) override;
 
   Account& running() { return accounts_[turn_.rank]; }
 
+  void tell(auto event, const auto&... arguments) {
+    for (Listener* listener : listeners_)
+      (listener->*event)(arguments...);
+  }
+
+  void begin_computing();
   void spend(Rank rank, Activity activity, sim::Time until);
   void spend_in_program(Rank rank, Activity activity, sim::Time until);
   void catch_up(Rank rank, sim::Time until);

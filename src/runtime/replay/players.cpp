@@ -17,7 +17,7 @@ Players::Players(kernel::Kernel& kernel, const Cluster& cluster, coll::Chooser& 
       compute_factor_(compute_factor),
       executor_(*this, nullptr, chooser, cluster.platform(), cluster.hosts()),
       players_(cluster.ranks()) {
-  set_timed(timekeeper() != nullptr);
+  set_timed(!observers().empty());
 }
 
 bool Players::take_turn(kernel::Turn turn) {
@@ -41,9 +41,10 @@ bool Players::take_turn(kernel::Turn turn) {
 void Players::take_next_action() {
   const std::optional<trace::Action> before = std::exchange(player().action, trace_.next(rank()));
   const std::optional<trace::Action>& next = player().action;
-  if (!timekeeper() || (next && before && completes(*next, *before))) return;
-  timekeeper()->left();
-  if (const auto call = next ? call_for(*next) : std::nullopt) timekeeper()->entered(*call);
+  if (!is_timed() || (next && before && completes(*next, *before))) return;
+  leave();
+  if (const auto call = next ? call_for(*next) : std::nullopt)
+    observers().tell(&kernel::Observer::entered, *call);
 }
 
 Players::Requests::iterator Players::find(trace::Name name) {

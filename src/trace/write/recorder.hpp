@@ -13,7 +13,7 @@
 namespace tutti::trace {
 
 // Writes what the ranks of a run do as a trace.
-class Recorder final : public kernel::Witness {
+class Recorder final : kernel::Observer {
  public:
   using FunctionName = std::function<std::string_view(std::uint32_t function)>;
 
@@ -53,30 +53,34 @@ class Recorder final : public kernel::Witness {
     std::uint32_t clock_readings = 0;
   };
 
-  void posted(Turn turn, RequestId request, const kernel::Send& send) override;
-  void posted(Turn turn, RequestId request, const kernel::Receive& receive) override;
-  void opened(Turn turn, RequestId request) override;
-  void closed(Turn turn, RequestId request) override;
-  void finished(Turn turn, std::span<const RequestId> requests) override;
-  void cancelled(Turn turn, RequestId request) override;
-  void released(Turn turn, RequestId request) override;
-  void tested(Turn turn, kernel::Poll kind, std::span<const RequestId> requests,
-              bool found) override;
-  void probed(Turn turn, kernel::Envelope pattern, bool found) override;
-  void read_clock(Turn turn) override;
-  void slept(Turn turn, sim::Time duration) override;
-  void computed(Turn turn, double flops, bool measured) override;
-  void annotated(Turn turn, std::span<const char> note) override;
-  void did_something_else(Turn turn) override;
+  void began_turn(Turn turn, kernel::Rank /*waiter*/) override { turn_ = turn; }
+  void posted_send(RequestId request, const kernel::Send& send) override;
+  void posted_receive(RequestId request, const kernel::Receive& receive) override;
+  void opened(RequestId request) override;
+  void closed(RequestId request) override;
+  void finished(std::span<const RequestId> requests) override;
+  void cancelled(RequestId request) override;
+  void released(RequestId request) override;
+  void polled(const kernel::PollTarget& target, bool found) override;
+  void reads_clock() override;
+  void slept(sim::Time duration) override;
+  void computes(double flops, bool measured) override;
+  void annotated(std::span<const char> note) override;
 
+  std::string_view last_function() const {
+    return function_name_(kernel_.last_call(turn_.rank).function);
+  }
+  bool is_in_background() const { return turn_.token != kernel::program_token; }
+  void give_up();
   Entry& entry(RequestId request);
-  bool is_within_collective(Turn turn, RequestId request, kernel::Envelope envelope);
-  void start(Turn turn, RequestId request, Entry::Kind kind, std::string line);
+  bool is_within_collective(RequestId request, kernel::Envelope envelope);
+  void start(RequestId request, Entry::Kind kind, std::string line);
   std::string numbers_of(std::span<const RequestId> requests);
   bool is_writing() const { return obstacle_.empty() && (spool_ || copy_); }
   void append(std::string_view text);
   void write(kernel::Rank rank, std::string_view line);
-  void write_sender(kernel::Rank rank, RequestId request);
+  void write(std::string_view line) { write(turn_.rank, line); }
+  void write_sender(RequestId request);
   void free_collected();
 
   const std::string path_;
@@ -84,6 +88,7 @@ class Recorder final : public kernel::Witness {
   FunctionName function_name_;
   std::optional<Spool> spool_;
   std::optional<std::string> copy_;
+  Turn turn_;
   bool reacts_to_time_ = false;
   std::vector<RankState> ranks_;
   std::vector<Entry> entries_;  // by RequestId

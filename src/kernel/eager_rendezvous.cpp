@@ -1,0 +1,169 @@
+#include "kernel/eager_rendezvous.hpp"
+
+#include <algorithm>
+
+namespace tutti::kernel {
+namespace {
+
+// The keys of the queues, beside the rank that must act.
+constexpr Envelope until_return{.context = 1};
+
+constexpr Envelope connection_to(Rank peer) {
+  return {.source = peer};
+}
+
+}  // namespace
+
+EagerRendezvous::EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
+                                 network::Network& network, std::span<const platform::HostId> hosts,
+                                 const Protocol& protocol)
+    : agenda_(agenda),
+      requests_(requests),
+      matcher_(matcher),
+      network_(network),
+      hosts_(hosts),
+      eager_limit_(protocol.eager_limit),
+      rules_(protocol.transport.value_or(TransportRules{})),
+      absences_(static_cast<Rank>(hosts.size())),
+      next_injections_(std::ranges::max(hosts) + 1) {}
+
+EagerRendezvous::Parcel& EagerRendezvous::parcel_of(RequestId ticket) {
+  const auto index = static_cast<std::size_t>(ticket);
+  if (index >= parcels_.size()) parcels_.resize(index + index / 4 + 1);
+  return parcels_[index];
+}
+
+Transport::Timing EagerRendezvous::timing_of(const Request& send) const {
+  if (!send.crosses_network()) return Timing::after_match;
+  return !by_arrival_.empty() && by_arrival_[send.mailbox] ? Timing::match_on_arrival
+                                                           : Timing::at_once;
+}
+
+// A short synchronous message is sent eagerly, although its sender waits for it to be received.
+bool EagerRendezvous::is_rendezvous(const Request& send) const {
+  return send.size() >= eager_limit_ && !send.complete;
+}
+
+void EagerRendezvous::start(RequestId ticket, const Request& send, bool matched) {
+  ++moving_;
+  const Stage stage = is_rendezvous(send) ? Stage::announcement : Stage::data;
+  const std::uint64_t first =
+      stage == Stage::data ? send.size() : std::min(send.size(), rules_.first_fragment);
+  parcel_of(ticket) = {send.owner, send.mailbox, send.size() - first, first, 0, stage, matched};
+  dispatch(ticket);
+}
+
+void EagerRendezvous::accept(RequestId ticket) {
+  Parcel& parcel = parcel_of(ticket);
+  parcel.accepted = true;
+  if (parcel.stage != Stage::unanswered) return;
+  ++moving_;
+  go_on(ticket, Stage::answer);
+}
+
+bool EagerRendezvous::withdraw(RequestId ticket) {
+  Parcel& parcel = parcel_of(ticket);
+  parcel.withdrawn = true;
+  parcel.unseen_send = no_request;
+  return parcel.stage == Stage::unanswered;
+}
+
+// The unmatched sends so far are in the order of sending, and some are still on their way.
+void EagerRendezvous::order_by_arrival(Rank mailbox) {
+  by_arrival_.resize(hosts_.size());
+  if (by_arrival_[mailbox]) return;
+  by_arrival_[mailbox] = true;
+
+  const auto seen_at = [this](RequestId send) {
+    const RequestId ticket = requests_[send].early_transfer;
+    return ticket == no_request ? 0 : parcel_of(ticket).seen_at;
+  };
+  std::vector<RequestId> sends = matcher_.sends_to(mailbox);
+  std::ranges::stable_sort(sends, {}, seen_at);
+  for (const RequestId send : sends) {
+    matcher_.remove(send);
+    if (seen_at(send) == sim::never)
+      await_arrival(send);
+    else
+      matcher_.add(send);
+  }
+}
+
+void EagerRendezvous::await_arrival(RequestId send_id) {
+  Request& send = requests_[send_id];
+  send.queued = send.unseen = true;
+  parcel_of(send.early_transfer).unseen_send = send_id;
+}
+
+sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& arrived,
+                                   std::vector<RequestId>& seen) {
+  now_ = network_.advance(limit, arrived);
+  std::erase_if(arrived, [&](std::uint32_t ticket) { return !arrive(RequestId{ticket}, seen); });
+  moving_ -= arrived.size();
+  return now_;
+}
+
+// True if that was the message's last transfer.
+bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
+  Parcel& parcel = parcel_of(ticket);
+  const Envelope connection = connection_to(parcel.to());
+  queues_.remove(parcel.from(), connection, ticket);
+  const RequestId next = queues_.first(parcel.from(), connection);
+  if (next != no_request) put_on_wire(next);
+
+  if (parcel.seen_at == sim::never) {
+    parcel.seen_at = now_;
+    if (parcel.unseen_send != no_request) seen.push_back(parcel.unseen_send);
+  }
+  if (parcel.stage == Stage::data || parcel.withdrawn) return true;
+  if (parcel.stage == Stage::answer && parcel.left == 0) return true;
+  if (parcel.stage == Stage::answer) {
+    go_on(ticket, Stage::data);
+  } else if (parcel.accepted) {
+    go_on(ticket, Stage::answer);
+  } else {
+    parcel.stage = Stage::unanswered;
+    --moving_;
+  }
+  return false;
+}
+
+void EagerRendezvous::go_on(RequestId ticket, Stage stage) {
+  Parcel& parcel = parcel_of(ticket);
+  parcel.stage = stage;
+  parcel.bytes = stage == Stage::data ? parcel.left : 0;
+  if (absences_.is_away(parcel.from()))
+    queues_.append(parcel.from(), until_return, ticket);
+  else
+    dispatch(ticket);
+}
+
+RequestId EagerRendezvous::catch_up(Rank rank) {
+  const RequestId ticket = queues_.first(rank, until_return);
+  if (ticket == no_request) return no_request;
+  queues_.remove(rank, until_return, ticket);
+  dispatch(ticket);
+  return ticket;
+}
+
+void EagerRendezvous::dispatch(RequestId ticket) {
+  Parcel& parcel = parcel_of(ticket);
+  parcel.departure = now();
+  if (const platform::HostId host = hosts_[parcel.from()]; host != hosts_[parcel.to()]) {
+    parcel.departure = std::max(parcel.departure, next_injections_[host]);
+    next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
+  }
+  const Envelope connection = connection_to(parcel.to());
+  const bool is_free = queues_.first(parcel.from(), connection) == no_request;
+  queues_.append(parcel.from(), connection, ticket);
+  if (is_free) put_on_wire(ticket);
+}
+
+void EagerRendezvous::put_on_wire(RequestId ticket) {
+  const Parcel& parcel = parcel_of(ticket);
+  network_.start(now(), hosts_[parcel.from()], hosts_[parcel.to()], parcel.bytes,
+                 static_cast<std::uint32_t>(ticket),
+                 {parcel.departure, 1 + chance_.delay(rules_.noise)});
+}
+
+}  // namespace tutti::kernel

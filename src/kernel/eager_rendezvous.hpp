@@ -1,0 +1,80 @@
+#pragma once
+
+#include "kernel/chance.hpp"
+#include "kernel/transport.hpp"
+#include "network/network.hpp"
+
+namespace tutti::kernel {
+
+// The native model's protocol, which is that of real MPI libraries.
+//
+// An eager message is one transfer. Any other is three: an announcement, the receiver's answer once
+// it has a buffer, and the rest of the data. What one rank sends to another goes in order, so an
+// answer waits behind all the data that are already on their way in its direction.
+//
+// A rank learns of a message when it arrives. Only probes and receives from any source can tell, so
+// until a rank makes one, its messages are matched as soon as they are sent. That gives the same
+// times, and saves a copy.
+class EagerRendezvous final : public Transport {
+ public:
+  EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
+                  network::Network& network, std::span<const platform::HostId> hosts,
+                  const Protocol& protocol);
+
+  Timing timing_of(const Request& send) const override;
+  void start(RequestId ticket, const Request& send, bool matched) override;
+  sim::Time advance(sim::Time limit, std::vector<std::uint32_t>& arrived,
+                    std::vector<RequestId>& seen) override;
+  bool is_rendezvous(const Request& send) const override;
+  void accept(RequestId ticket) override;
+  bool withdraw(RequestId ticket) override;
+  void order_by_arrival(Rank mailbox) override;
+  void await_arrival(RequestId send_id) override;
+  Absences* absences() override { return rules_.background_progress ? nullptr : &absences_; }
+  RequestId catch_up(Rank rank) override;
+
+ private:
+  enum class Stage : std::uint8_t { announcement, unanswered, answer, data };
+
+  struct Parcel {
+    Rank sender = 0;
+    Rank receiver = 0;
+    std::uint64_t left = 0;   // of the message, for later stages
+    std::uint64_t bytes = 0;  // of this stage
+    sim::Time departure = 0;
+    Stage stage = Stage::data;
+    bool accepted = false;
+    bool withdrawn = false;
+    RequestId unseen_send = no_request;  // waits for the first transfer to arrive
+    sim::Time seen_at = sim::never;
+
+    Rank from() const { return stage == Stage::answer ? receiver : sender; }
+    Rank to() const { return stage == Stage::answer ? sender : receiver; }
+  };
+
+  // The network runs ahead of the agenda until its arrivals are handed over.
+  sim::Time now() const { return std::max(now_, agenda_.now()); }
+
+  Parcel& parcel_of(RequestId ticket);
+  bool arrive(RequestId ticket, std::vector<RequestId>& seen);
+  void go_on(RequestId ticket, Stage stage);
+  void dispatch(RequestId ticket);
+  void put_on_wire(RequestId ticket);
+
+  const Agenda& agenda_;
+  Requests& requests_;
+  Matcher& matcher_;
+  network::Network& network_;
+  std::span<const platform::HostId> hosts_;
+  std::uint64_t eager_limit_;
+  TransportRules rules_;
+  Absences absences_;
+  std::vector<Parcel> parcels_;             // by ticket
+  std::vector<sim::Time> next_injections_;  // by host
+  RequestIndex queues_;                     // for a connection, or for a rank's return
+  std::vector<bool> by_arrival_;            // by rank; empty until one matches in that order
+  sim::Time now_ = 0;
+  Chance chance_{rules_.seed};
+};
+
+}  // namespace tutti::kernel
