@@ -12,6 +12,11 @@ constexpr Envelope connection_to(Rank peer) {
   return {.source = peer};
 }
 
+// A rank knows of its messages to itself at once, so they keep their order with those it copies.
+bool goes_to_another(const Request& send) {
+  return send.crosses_network() && send.owner != send.mailbox;
+}
+
 }  // namespace
 
 EagerRendezvous::EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
@@ -35,8 +40,8 @@ EagerRendezvous::Parcel& EagerRendezvous::parcel_of(RequestId ticket) {
 
 Transport::Timing EagerRendezvous::timing_of(const Request& send) const {
   if (!send.crosses_network()) return Timing::after_match;
-  return !by_arrival_.empty() && by_arrival_[send.mailbox] ? Timing::match_on_arrival
-                                                           : Timing::at_once;
+  const bool by_arrival = !by_arrival_.empty() && by_arrival_[send.mailbox];
+  return by_arrival && goes_to_another(send) ? Timing::match_on_arrival : Timing::at_once;
 }
 
 // A short synchronous message is sent eagerly, although its sender waits for it to be received.
@@ -74,9 +79,9 @@ void EagerRendezvous::order_by_arrival(Rank mailbox) {
   if (by_arrival_[mailbox]) return;
   by_arrival_[mailbox] = true;
 
-  const auto seen_at = [this](RequestId send) {
-    const RequestId ticket = requests_[send].early_transfer;
-    return ticket == no_request ? 0 : parcel_of(ticket).seen_at;
+  const auto seen_at = [this](RequestId id) {
+    const Request& send = requests_[id];
+    return goes_to_another(send) ? parcel_of(send.early_transfer).seen_at : 0;
   };
   std::vector<RequestId> sends = matcher_.sends_to(mailbox);
   std::ranges::stable_sort(sends, {}, seen_at);
