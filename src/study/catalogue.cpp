@@ -14,7 +14,8 @@ using coll::Algorithm;
 using coll::Alias;
 using coll::Collective;
 
-std::string details_of(const Algorithm& algorithm, Collective collective) {
+std::string details_of(const coll::Library& library, const Algorithm& algorithm,
+                       Collective collective) {
   std::string text;
   const auto add = [&text](std::string_view label, std::string_view value) {
     if (!value.empty()) text += fmt::format("    {:10} {}\n", label, value);
@@ -27,18 +28,19 @@ std::string details_of(const Algorithm& algorithm, Collective collective) {
     add("parameter", fmt::format("{}={}: {} ({})", parameter.name, usual_value_of(parameter),
                                  parameter.help, range_of(parameter, collective)));
   }
-  for (const Alias* alias : aliases_of(algorithm, collective)) {
+  for (const Alias* alias : library.aliases_of(algorithm, collective)) {
     add(alias->exact ? "exactly" : "nearly",
         fmt::format("{}{}{}", alias->name, alias->values.empty() ? "" : " with ", alias->values));
   }
   return text;
 }
 
-nlohmann::ordered_json entry_of(const Algorithm& algorithm, Collective collective) {
+nlohmann::ordered_json entry_of(const coll::Library& library, const Algorithm& algorithm,
+                                Collective collective) {
   using Json = nlohmann::ordered_json;
   Json aliases = Json::array();
   Json exact_aliases = Json::array();
-  for (const Alias* alias : aliases_of(algorithm, collective)) {
+  for (const Alias* alias : library.aliases_of(algorithm, collective)) {
     aliases.push_back(alias->name);
     if (alias->exact) exact_aliases.push_back(alias->name);
   }
@@ -68,7 +70,7 @@ std::string list_algorithms(const coll::Library& library, std::span<const Collec
     for (const Algorithm* algorithm : library.of(collective)) {
       if (in_full) {
         text += fmt::format("\n  {}: {}\n{}", algorithm->name, algorithm->idea,
-                            details_of(*algorithm, collective));
+                            details_of(library, *algorithm, collective));
       } else {
         text += fmt::format("  {:27} {}\n", algorithm->name, algorithm->idea);
       }
@@ -82,7 +84,7 @@ std::string algorithms_as_json(const coll::Library& library,
   auto entries = nlohmann::ordered_json::array();
   for (const Collective collective : collectives) {
     for (const Algorithm* algorithm : library.of(collective))
-      entries.push_back(entry_of(*algorithm, collective));
+      entries.push_back(entry_of(library, *algorithm, collective));
   }
   return entries.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }

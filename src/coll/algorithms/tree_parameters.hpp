@@ -1,9 +1,8 @@
 #pragma once
 
-// Parameters and restrictions that the rooted collectives have in common.
+// Parameters that the rooted collectives have in common.
 
-#include "coll/registry/parameter.hpp"
-#include "coll/registry/restriction.hpp"
+#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll::parameter {
@@ -39,12 +38,3 @@ inline Parameter numbering() {
 }
 
 }  // namespace tutti::coll::parameter
-
-namespace tutti::coll::needs {
-
-inline constexpr Restriction piece_for_each_rank{
-    "an element for each rank", [](const Call& call, const Choice&) {
-      return !call.few_elements && call.output.count() >= call.peers.size();
-    }};
-
-}  // namespace tutti::coll::needs

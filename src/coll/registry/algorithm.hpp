@@ -20,7 +20,6 @@
 // It may also take a Context and a Root, anywhere. Without a Root, the root is peer 0; and a reduce
 // that must keep the ranks' order is run towards rank 0, which passes the result on.
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,32 +29,6 @@
 #include "coll/registry/restriction.hpp"
 
 namespace tutti::coll {
-
-// Another library's name for an algorithm: `smpi:NAME`, `openmpi:NAME` or `mpich:NAME`.
-struct Alias {
-  std::string_view name;
-  std::string_view values{};  // "k=2,segment=8KiB"
-  bool exact = false;         // whether it sends that library's very messages
-  std::optional<Collective> collective;
-  const Restriction* restriction = nullptr;
-  std::string_view fallback;
-  bool skips_empty_calls = false;  // as exact names of Open MPI and MPICH always do
-
-  // For one of the algorithm's collectives alone.
-  Alias only(Collective one) const;
-
-  // With a restriction that the algorithm itself does not have.
-  Alias needing(const Restriction& more) const;
-
-  // What the name stands for where a restriction is broken, as in "ring" or "bruck,k=2".
-  Alias otherwise(std::string_view choice) const;
-
-  // Sends nothing in a call in which no rank has any data.
-  Alias skipping_empty_calls() const;
-};
-
-Alias exact(std::string_view name, std::string_view values = {});
-Alias nearest(std::string_view name, std::string_view values = {});
 
 // Its texts are not copied, so give literals.
 struct Algorithm {
@@ -70,8 +43,6 @@ struct Algorithm {
 
   // What takes the calls that break a restriction. If empty, the selector's choice.
   std::string_view fallback;
-
-  std::vector<Alias> aliases;
 
   // Values for the verifier to try, besides the aliases' and those that it makes up: "dims=2x3".
   std::vector<std::string_view> examples;

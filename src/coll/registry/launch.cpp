@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "coll/registry/algorithm.hpp"
-#include "coll/registry/collectives.hpp"
+#include "coll/registry/library.hpp"
 
 namespace tutti::coll {
 namespace {

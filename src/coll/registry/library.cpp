@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "coll/aliases/table.hpp"
 #include "coll/registry/plugin_loader.hpp"
 #include "support/input_error.hpp"
+#include "support/text.hpp"
 
 namespace tutti::coll {
 
@@ -54,11 +56,42 @@ void check_name(std::string_view name) {
   }
 }
 
+void add_aliases(const aliases::Table& table, const aliases::Row& row, std::vector<Alias>& list) {
+  const std::string_view algorithm = row.meaning.substr(0, row.meaning.find(','));
+  const bool exact = row.match != aliases::nearest;
+  for (const std::string_view name : words(row.names)) {
+    list.push_back(
+        {.name = std::string(table.prefix).append(name),
+         .algorithm = algorithm,
+         .values = row.meaning.substr(std::min(algorithm.size() + 1, row.meaning.size())),
+         .exact = exact,
+         .skips_empty_calls =
+             row.match == aliases::exact_skipping_empty || (exact && table.skips_empty_calls),
+         .restriction = row.restriction,
+         .fallback = row.fallback});
+  }
+}
+
+bool fits(std::string_view name, std::string_view pattern) {
+  return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
+                                : name == pattern;
+}
+
 }  // namespace
 
 Library::Library(const std::vector<std::string>& plugins) {
   add_built_in(*this);
   load_plugins(plugins, *this);
+  for (const aliases::Table* table : {&aliases::openmpi, &aliases::mpich, &aliases::smpi}) {
+    for (const aliases::Row& row : table->rows) {
+      for (const std::string_view pattern : words(row.collectives)) {
+        for (const Collective collective : all_collectives()) {
+          if (fits(name_of(collective), pattern))
+            add_aliases(*table, row, aliases_[static_cast<int>(collective)]);
+        }
+      }
+    }
+  }
 }
 
 void Library::add(Algorithm algorithm) {
@@ -76,18 +109,13 @@ void Library::add(Algorithm algorithm) {
   }
 }
 
-std::vector<const Alias*> aliases_of(const Algorithm& algorithm, Collective collective) {
-  std::vector<const Alias*> aliases;
-  for (const Alias& alias : algorithm.aliases) {
-    if (alias.collective.value_or(collective) == collective) aliases.push_back(&alias);
+std::vector<const Alias*> Library::aliases_of(const Algorithm& algorithm,
+                                              Collective collective) const {
+  std::vector<const Alias*> found;
+  for (const Alias& alias : aliases(collective)) {
+    if (alias.algorithm == algorithm.name) found.push_back(&alias);
   }
-  return aliases;
-}
-
-bool keeps_order(const Algorithm& algorithm) {
-  return std::ranges::none_of(algorithm.restrictions, [](const Restriction& restriction) {
-    return restriction.what == needs::commutative.what;
-  });
+  return found;
 }
 
 }  // namespace tutti::coll

@@ -11,7 +11,18 @@
 
 namespace tutti::coll {
 
-// The built-in algorithms, and those of plugins.
+// Another library's name for an algorithm of one collective, from a table in aliases/.
+struct Alias {
+  std::string name;            // "openmpi:bruck"
+  std::string_view algorithm;  // or a selector: "selector:mpich"
+  std::string_view values;     // "k=2,segment=8KiB"
+  bool exact = false;          // whether it sends that library's very messages
+  bool skips_empty_calls = false;
+  const Restriction* restriction = nullptr;
+  std::string_view fallback;
+};
+
+// The built-in algorithms, those of plugins, and other libraries' names for them.
 class Library final : public Registry {
  public:
   // Throws InputError about a plugin.
@@ -27,15 +38,15 @@ class Library final : public Registry {
     return by_collective_[static_cast<int>(collective)];
   }
 
+  std::span<const Alias> aliases(Collective collective) const {
+    return aliases_[static_cast<int>(collective)];
+  }
+  std::vector<const Alias*> aliases_of(const Algorithm& algorithm, Collective collective) const;
+
  private:
   std::deque<Algorithm> algorithms_;
   std::array<std::vector<const Algorithm*>, collective_count> by_collective_;
+  std::array<std::vector<Alias>, collective_count> aliases_;
 };
-
-// The aliases that an algorithm has as one of its collectives.
-std::vector<const Alias*> aliases_of(const Algorithm& algorithm, Collective collective);
-
-// Whether a reduction by it has its operands in the order of the ranks, given the restrictions.
-bool keeps_order(const Algorithm& algorithm);
 
 }  // namespace tutti::coll

@@ -9,22 +9,9 @@
 namespace tutti::coll {
 namespace {
 
-constexpr SelectorAlias selector_names[] = {
-    {"selector:auto", "auto"},
-    {"selector:basic", "basic"},
-    {"selector:impi", "impi"},
-    {"selector:mpich", "mpich"},
-    {"selector:mvapich2", "mvapich2"},
-    {"selector:ompi", "ompi"},
-    {"selector:openmpi", "openmpi"},
-    {"selector:smpi", "smpi"},
-    {"smpi:automatic", "auto"},
-    {"smpi:default", "smpi"},
-    {"smpi:impi", "impi"},
-    {"smpi:mpich", "mpich"},
-    {"smpi:mvapich2", "mvapich2"},
-    {"smpi:ompi", "ompi"},
-};
+constexpr std::string_view selector_names[] = {
+    "selector:auto",     "selector:basic", "selector:impi",    "selector:mpich",
+    "selector:mvapich2", "selector:ompi",  "selector:openmpi", "selector:smpi"};
 
 constexpr int deepest_part = 8;
 
@@ -62,12 +49,11 @@ Settings parse_settings(std::string_view text) {
     if (!prefix.empty() && alias.starts_with(prefix) && std::ranges::count(prefixed, alias) == 0)
       prefixed.emplace_back(alias);
   };
-  for (const Algorithm* algorithm : library.of(collective)) {
+  for (const Algorithm* algorithm : library.of(collective))
     plain.emplace_back(algorithm->name);
-    for (const Alias* alias : aliases_of(*algorithm, collective))
-      consider(alias->name);
-  }
-  for (const SelectorAlias& alias : selector_names)
+  for (const std::string_view selector : selector_names)
+    consider(selector);
+  for (const Alias& alias : library.aliases(collective))
     consider(alias.name);
   std::ranges::sort(prefixed);
   throw InputError("unknown {} algorithm '{}'; {}{}", name_of(collective), name, hint,
@@ -77,20 +63,18 @@ Settings parse_settings(std::string_view text) {
 // A choice without its values.
 Choice look_up(const Library& library, Collective collective, std::string_view name) {
   Choice choice{.collective = collective, .name = std::string(name)};
+  const std::span<const Alias> aliases = library.aliases(collective);
+  if (const auto alias = std::ranges::find(aliases, name, &Alias::name); alias != aliases.end()) {
+    choice.alias = &*alias;
+    name = alias->algorithm;
+  }
   for (const Algorithm* algorithm : library.of(collective)) {
-    choice.algorithm = algorithm;
-    if (algorithm->name == name) return choice;
-    for (const Alias& alias : algorithm->aliases) {
-      if (alias.name != name || alias.collective.value_or(collective) != collective) continue;
-      choice.alias = &alias;
-      return choice;
-    }
+    if (algorithm->name == name) choice.algorithm = algorithm;
   }
-  choice.algorithm = nullptr;
-  for (const SelectorAlias& alias : selector_names) {
-    if (alias.name == name) choice.selector = alias.selector;
+  for (const std::string_view selector : selector_names) {
+    if (selector == name) choice.selector = selector.substr(selector.find(':') + 1);
   }
-  if (choice.selector.empty()) refuse_name(library, collective, name);
+  if (!choice.algorithm && choice.selector.empty()) refuse_name(library, collective, name);
   return choice;
 }
 
@@ -222,10 +206,6 @@ std::string parameters_of(const Library& library, const Choice& choice) {
   const Choice usual = build_choice(library, choice.collective, choice.algorithm->name, {}, 0);
   append_differences(library, choice, usual, "", text);
   return text;
-}
-
-std::span<const SelectorAlias> selector_aliases() {
-  return selector_names;
 }
 
 }  // namespace tutti::coll

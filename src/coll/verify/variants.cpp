@@ -84,7 +84,7 @@ Variants variants_of(const Algorithm& algorithm, Collective collective, int rank
     for (const std::vector<std::string>& own : settings)
       combination += dice.among(own);
   }
-  for (const Alias* alias : aliases_of(algorithm, collective))
+  for (const Alias* alias : parts.aliases_of(algorithm, collective))
     variants.drawn.emplace_back(alias->name);
   dice.shuffle(variants.drawn);
   return variants;

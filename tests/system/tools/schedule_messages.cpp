@@ -106,7 +106,7 @@ void print_aliases() {
   const Library library;
   for (const Collective collective : all_collectives())
     for (const Algorithm* algorithm : library.of(collective))
-      for (const Alias* alias : aliases_of(*algorithm, collective))
+      for (const Alias* alias : library.aliases_of(*algorithm, collective))
         std::cout << name_of(collective) << ' ' << alias->name
                   << (alias->exact ? " exact\n" : " nearest\n");
 }

@@ -47,14 +47,14 @@ TEST(Notation, TheUsersValuesBeatAnAliasesInAnyOrder) {
 TEST(Notation, EveryAliasMeansTheSameAsItsAlgorithmWithTheValuesShown) {
   const Library library;
   for (const Collective collective : all_collectives()) {
-    for (const Algorithm* algorithm : library.of(collective)) {
-      for (const Alias* alias : aliases_of(*algorithm, collective)) {
-        const Choice choice = parse_choice(library, collective, alias->name);
-        ASSERT_EQ(choice.alias, alias) << name_of(collective) << " has two " << alias->name;
-        const std::string values = parameters_of(library, choice);
-        const std::string text = std::string(algorithm->name) + "," + values;
-        EXPECT_EQ(parameters_of(library, parse_choice(library, collective, text)), values);
-      }
+    for (const Alias& alias : library.aliases(collective)) {
+      const Choice choice = parse_choice(library, collective, alias.name);
+      if (alias.algorithm.starts_with("selector:")) continue;
+      ASSERT_EQ(choice.alias, &alias) << name_of(collective) << " has two " << alias.name;
+      const std::string values = parameters_of(library, choice);
+      const std::string text = std::string(alias.algorithm) + "," + values;
+      EXPECT_EQ(parameters_of(library, parse_choice(library, collective, text)), values);
+      if (!alias.fallback.empty()) parse_choice(library, collective, alias.fallback);
     }
   }
 }

@@ -24,10 +24,6 @@ void add_allgather_bruck(Registry& registry) {
       .cost = "q_k·α + fnβ",
       .reference = paper::bruck,
       .parameters = {parameter::radix(2)},
-      .aliases = {exact("openmpi:bruck"), exact("mpich:brucks"), exact("mpich:sched_brucks"),
-                  exact("mpich:tsp_brucks"), exact("mpich:k_brucks").only(Collective::allgather),
-                  exact("smpi:bruck").only(Collective::allgather),
-                  exact("smpi:ompi_bruck").only(Collective::allgatherv)},
   });
 }
 

@@ -23,7 +23,6 @@ void add_allgather_circulant(Registry& registry) {
       .idea = "Bruck's algorithm with distances that come from halving p.",
       .cost = "qα + fnβ",
       .reference = paper::circulant,
-      .aliases = {nearest("mpich:circ_graph").only(Collective::allgather)},
   });
 }
 

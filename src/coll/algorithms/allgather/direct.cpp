@@ -23,9 +23,6 @@ void add_allgather_direct(Registry& registry) {
       .idea = "Every rank sends its block to everyone at once.",
       .cost = "α + fnβ",
       .parameters = {parameter::send_order()},
-      .aliases = {exact("smpi:default"), exact("openmpi:two_proc"),
-                  exact("smpi:spreading_simple", "order=ahead").only(Collective::allgather),
-                  exact("openmpi:direct-messaging", "order=ahead").only(Collective::allgather)},
   });
 }
 

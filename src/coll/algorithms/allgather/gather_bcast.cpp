@@ -38,9 +38,6 @@ void add_allgather_gather_bcast(Registry& registry) {
                                        parameter::selected, "to rank 0"),
                        parameter::part("bcast", Collective::bcast, parameter::selected,
                                        "from rank 0")},
-        .aliases = {exact(equal ? "openmpi:linear" : "openmpi:default",
-                          "gather=selector:openmpi,bcast=selector:openmpi"),
-                    exact("smpi:GB")},
     });
   }
 }

@@ -53,7 +53,6 @@ void add_allgather_locality_bruck(Registry& registry) {
       .reference = "Bienz, Gautam and Kharel, A Locality-Aware Bruck Allgather, arXiv:2206.03564",
       .restrictions = {needs::equal_nodes, needs::shared_nodes},
       .fallback = "bruck",
-      .aliases = {nearest("smpi:loosely_lr").only(Collective::allgather)},
   });
 }
 

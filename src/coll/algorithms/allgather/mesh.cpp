@@ -33,8 +33,6 @@ void add_allgather_mesh(Registry& registry) {
       .idea = "A direct allgather along each axis of a mesh in turn.",
       .cost = "Dα + fnβ, in D dimensions",
       .parameters = {parameter::integer("dimensions", 2, 2, 3, "of the mesh")},
-      .aliases = {exact("smpi:2dmesh").only(Collective::allgather),
-                  exact("smpi:3dmesh", "dimensions=3").only(Collective::allgather)},
   });
 }
 

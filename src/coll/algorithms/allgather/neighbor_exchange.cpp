@@ -35,8 +35,6 @@ void add_allgather_neighbor_exchange(Registry& registry) {
                    "Cluster with Fast Ethernet, HPC Asia, 2005",
       .restrictions = {needs::even_ranks},
       .fallback = "ring",
-      .aliases = {exact("openmpi:neighbor"),
-                  exact("smpi:ompi_neighborexchange").otherwise("pairwise")},
   });
 }
 

@@ -32,7 +32,6 @@ void add_allgather_pairwise(Registry& registry) {
       .parameters = {parameter::choice("partners", {"shift", "xor"}, "r+s and r−s, or r xor s")},
       .restrictions = {fitting_partners},
       .fallback = "pairwise",
-      .aliases = {exact("smpi:ring"), exact("smpi:pair", "partners=xor")},
   });
 }
 

@@ -23,18 +23,6 @@ void add_allgather_recursive_doubling(Registry& registry) {
       .idea = "In round s each rank swaps all that it holds with r xor 2^s.",
       .cost = "qα + fnβ",
       .reference = paper::mpich,
-      .aliases = {exact("mpich:recursive_doubling")
-                      .needing(needs::power_of_two)
-                      .otherwise("selector:mpich"),
-                  exact("mpich:sched_recursive_doubling")
-                      .needing(needs::power_of_two)
-                      .otherwise("selector:mpich"),
-                  exact("openmpi:recursive_doubling")
-                      .only(Collective::allgather)
-                      .needing(needs::power_of_two)
-                      .otherwise("bruck"),
-                  exact("smpi:rdb").only(Collective::allgather),
-                  exact("smpi:mpich_rdb").only(Collective::allgatherv).skipping_empty_calls()},
   });
 }
 

@@ -45,11 +45,6 @@ void add_allgather_recursive_exchange(Registry& registry) {
                    "Communication, 2012",
       .parameters = {parameter::radix(2),
                      parameter::choice("first", {"near", "far"}, "which partners come first")},
-      .aliases = {exact("mpich:tsp_recexch_doubling"),
-                  exact("mpich:tsp_recexch_halving", "first=far"),
-                  exact("mpich:recexch_doubling").only(Collective::allgather),
-                  exact("mpich:recexch_halving", "first=far").only(Collective::allgather),
-                  exact("smpi:rhv", "first=far").only(Collective::allgather)},
   });
 }
 

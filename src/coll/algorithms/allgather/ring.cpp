@@ -59,15 +59,6 @@ void add_allgather_ring(Registry& registry) {
       .cost = "(p−1)(α + nβ/p)",
       .reference = paper::mpich,
       .parameters = {parameter::segment(), parameter::empty_blocks(Empty::sent)},
-      .aliases =
-          {exact("openmpi:ring"), exact("mpich:tsp_ring"),
-           exact("mpich:ring").only(Collective::allgather),
-           exact("mpich:sched_ring").only(Collective::allgather),
-           exact("smpi:NTSLR").only(Collective::allgather),
-           exact("mpich:ring", "segment=32KiB,empty=skipped").only(Collective::allgatherv),
-           nearest("mpich:sched_ring", "segment=32KiB,empty=skipped").only(Collective::allgatherv),
-           exact("smpi:mpich_ring", "empty=skipped").only(Collective::allgatherv),
-           nearest("smpi:NTSLR_NB").only(Collective::allgather)},
   });
 }
 

@@ -28,7 +28,6 @@ void add_allgather_sparbit(Registry& registry) {
       .cost = "qα + fnβ",
       .reference = "Loch and Koslovski, Sparbit: a New Logarithmic-cost and Data Locality-aware "
                    "MPI Allgather Algorithm, arXiv:2109.08751",
-      .aliases = {exact("openmpi:sparbit")},
   });
 }
 

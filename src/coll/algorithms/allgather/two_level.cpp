@@ -51,10 +51,6 @@ void add_allgather_two_level(Registry& registry) {
                      parameter::part("bcast", Collective::bcast, "binomial",
                                      "from a node's leader")},
       .restrictions = {needs::whole_communicator},
-      .aliases = {nearest("smpi:SMP_NTS", "inter=ring").only(Collective::allgather),
-                  nearest("smpi:smp_simple", "inter=direct").only(Collective::allgather),
-                  nearest("openmpi:han").only(Collective::allgather),
-                  nearest("smpi:mvapich2_smp").only(Collective::allgather)},
   });
 }
 

@@ -26,7 +26,6 @@ void add_allreduce_allgather_reduce(Registry& registry) {
       .cost = "qα + (p−1)n(β+γ)",
       .parameters = {parameter::part("allgather", Collective::allgather, "bruck",
                                      "of the vectors")},
-      .aliases = {exact("openmpi:allgather_reduce", "allgather=selector:openmpi")},
   });
 }
 

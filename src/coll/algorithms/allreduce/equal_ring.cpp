@@ -32,7 +32,6 @@ void add_allreduce_equal_ring(Registry& registry) {
       .reference = paper::ring,
       .parameters = {parameter::part("rest", "reduce_bcast", "for the elements left over")},
       .restrictions = {needs::commutative},
-      .aliases = {exact("smpi:lr")},
   });
 }
 

@@ -6,7 +6,6 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
@@ -30,12 +29,6 @@ Schedule rabenseifner_allreduce(Peers peers, Buffer data, int radix, Cut cut, bo
   co_yield fold.bcast(data);
 }
 
-constexpr Restriction element_for_each_half{
-    "an element for each rank that does not sit out", [](const Call& call, const Choice&) {
-      const Count count = call.output.count();
-      return count == 0 || count >= floor_power_of_two(call.peers.size());
-    }};
-
 }  // namespace
 
 void add_allreduce_rabenseifner(Registry& registry) {
@@ -51,23 +44,6 @@ void add_allreduce_rabenseifner(Registry& registry) {
                                        "how ranks that sit out hand over"),
                      parameter::empty_blocks(Empty::skipped)},
       .restrictions = {needs::commutative},
-      .aliases = {exact("smpi:rab_rdb", "cut=long_last,empty=sent"),
-                  exact("smpi:mvapich2_rs", "cut=long_last")
-                      .needing(element_for_each_half)
-                      .otherwise("recursive_doubling"),
-                  exact("smpi:rab", "cut=halves,fold=shared,empty=sent"),
-                  exact("openmpi:rabenseifner", "cut=halves,fold=shared")
-                      .needing(element_for_each_half)
-                      .otherwise("openmpi:basic_linear"),
-                  exact("mpich:reduce_scatter_allgather")
-                      .needing(element_for_each_half)
-                      .otherwise("recursive_doubling"),
-                  exact("mpich:sched_reduce_scatter_allgather", "cut=long_last")
-                      .needing(element_for_each_half)
-                      .otherwise("recursive_doubling"),
-                  exact("mpich:tsp_recexch_reduce_scatter_recexch_allgatherv",
-                        "cut=long_last,empty=sent"),
-                  exact("mpich:k_reduce_scatter_allgather", "cut=long_last,empty=sent")},
   });
 }
 

@@ -40,8 +40,6 @@ void add_allreduce_recursive_doubling(Registry& registry) {
       .idea = "In round s each rank swaps its sum with r xor 2^s.",
       .cost = "q(α + n(β+γ))",
       .reference = paper::mpich,
-      .aliases = {exact("smpi:rdb"), exact("openmpi:recursive_doubling"),
-                  exact("mpich:recursive_doubling"), exact("mpich:sched_recursive_doubling")},
   });
 }
 

@@ -61,9 +61,6 @@ void add_allreduce_recursive_multiplying(Registry& registry) {
                      parameter::factors("factors", "a radix for each round, instead of k")},
       .restrictions = {enough_ranks},
       .fallback = "recursive_multiplying",
-      .aliases = {exact("mpich:tsp_recexch_single_buffer", "k=2"),
-                  exact("mpich:tsp_recexch_multiple_buffer", "k=2"), exact("mpich:recexch", "k=2"),
-                  nearest("mpich:recursive_multiplying", "k=2")},
       .examples = {"factors=2x3", "factors=5x2x2"},
   });
 }

@@ -24,11 +24,6 @@ void add_allreduce_reduce_bcast(Registry& registry) {
                                      "to rank 0"),
                      parameter::part("bcast", Collective::bcast, parameter::selected,
                                      "from rank 0")},
-      .aliases = {exact("smpi:default", "reduce=smpi:default,bcast=smpi:default"),
-                  exact("openmpi:basic_linear", "reduce=openmpi:linear,bcast=openmpi:basic_linear"),
-                  exact("smpi:redbcast"),
-                  exact("openmpi:nonoverlapping", "reduce=selector:openmpi,bcast=selector:openmpi"),
-                  exact("mpich:sched_naive", "reduce=selector:mpich,bcast=selector:mpich")},
   });
 }
 

@@ -26,8 +26,6 @@ void add_allreduce_reduce_scatter_allgather(Registry& registry) {
       .parameters = {parameter::part("reduce_scatter", Collective::reduce_scatter, "butterfly",
                                      "first"),
                      parameter::part("allgather", Collective::allgatherv, "bruck", "second")},
-      .aliases = {nearest("smpi:rab1", "reduce_scatter=recursive_halving,allgather=direct"),
-                  nearest("smpi:rab2", "reduce_scatter=pairwise,allgather=direct")},
   });
 }
 

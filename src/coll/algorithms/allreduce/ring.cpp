@@ -6,7 +6,6 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {
@@ -26,15 +25,6 @@ Schedule ring_allreduce(Peers peers, Buffer data, Count segment, Cut cut, int le
   co_yield allgather_by(ring_pattern(ring, blocks));
 }
 
-constexpr Restriction element_for_each_rank{
-    "an element for each rank",
-    [](const Call& call, const Choice&) { return call.output.count() >= call.peers.size(); }};
-
-constexpr Restriction segment_for_each_rank{
-    "a segment for each rank", [](const Call& call, const Choice& choice) {
-      return call.output.count() * call.unit_bytes / call.peers.size() >= choice["segment"].number;
-    }};
-
 }  // namespace
 
 void add_allreduce_ring(Registry& registry) {
@@ -48,16 +38,6 @@ void add_allreduce_ring(Registry& registry) {
       .parameters = {parameter::segment(), parameter::cut(),
                      parameter::integer("lead", 0, 0, 1, "rank r completes block r + lead")},
       .restrictions = {needs::commutative},
-      .aliases = {exact("openmpi:ring", "lead=1")
-                      .needing(element_for_each_rank)
-                      .otherwise("recursive_doubling"),
-                  exact("openmpi:segmented_ring", "lead=1")
-                      .needing(element_for_each_rank)
-                      .otherwise("recursive_doubling"),
-                  exact("mpich:ring", "cut=short_last"), exact("mpich:tsp_ring", "cut=short_last"),
-                  exact("smpi:ompi_ring_segmented", "segment=1MiB,lead=1")
-                      .needing(segment_for_each_rank)
-                      .otherwise("smpi:lr")},
   });
 }
 

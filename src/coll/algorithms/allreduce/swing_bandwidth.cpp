@@ -8,7 +8,6 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/fold.hpp"
 #include "coll/shapes/swing.hpp"
 

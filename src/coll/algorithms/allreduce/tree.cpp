@@ -31,7 +31,6 @@ void add_allreduce_tree(Registry& registry) {
                      parameter::radix(2), parameter::segment()},
       .restrictions = {commutative_if_kary},
       .fallback = "tree",
-      .aliases = {exact("mpich:tsp_tree", "shape=kary"), exact("mpich:tree", "shape=kary")},
   });
 }
 

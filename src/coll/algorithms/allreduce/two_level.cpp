@@ -52,12 +52,6 @@ void add_allreduce_two_level(Registry& registry) {
                                      "from a node's leader"),
                      parameter::segment()},
       .restrictions = {needs::commutative_or_consecutive_nodes},
-      .aliases = {nearest("openmpi:han", "segment=64KiB"), nearest("mpich:smp"),
-                  nearest("mpich:sched_smp"), nearest("smpi:smp_rdb"),
-                  nearest("smpi:mvapich2_two_level"), nearest("smpi:smp_binomial", "inter=tree"),
-                  nearest("smpi:smp_binomial_pipeline", "inter=tree,segment=4KiB"),
-                  nearest("smpi:smp_rsag", "inter=ring"), nearest("smpi:smp_rsag_lr", "inter=ring"),
-                  nearest("smpi:smp_rsag_rab", "inter=rabenseifner")},
   });
 }
 

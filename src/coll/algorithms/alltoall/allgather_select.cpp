@@ -27,7 +27,6 @@ void add_alltoall_allgather_select(Registry& registry) {
       .cost = "an allgather of pn",
       .parameters = {parameter::part("allgather", Collective::allgather, "recursive_doubling",
                                      "of the buffers")},
-      .aliases = {exact("smpi:rdb")},
   });
 }
 

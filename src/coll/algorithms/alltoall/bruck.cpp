@@ -44,9 +44,6 @@ void add_alltoall_bruck(Registry& registry) {
       .cost = "q_k(α + (1−1/k)nβ)",
       .reference = paper::bruck,
       .parameters = {parameter::radix(2)},
-      .aliases = {exact("smpi:bruck"), exact("mpich:brucks"), exact("mpich:k_brucks"),
-                  exact("mpich:sched_brucks"), exact("mpich:tsp_brucks"),
-                  unless_in_place(exact("openmpi:modified_bruck"))},
   });
 }
 

@@ -22,13 +22,6 @@ Schedule in_place_swap_alltoall(Peers peers, Blocks input, Blocks output, bool b
   }
 }
 
-constexpr Restriction in_place_call{"MPI_IN_PLACE",
-                                    [](const Call& call, const Choice&) { return call.in_place; }};
-
-Alias only_in_place(const Alias& alias) {
-  return alias.needing(in_place_call).otherwise("selector:mpich");
-}
-
 }  // namespace
 
 void add_alltoall_in_place_swap(Registry& registry) {
@@ -41,10 +34,6 @@ void add_alltoall_in_place_swap(Registry& registry) {
       .parameters = {parameter::choice("order", {"ascending", "ring"},
                                        "whether partners are 0, 1, 2 … or r±1, r±2 …"),
                      parameter::empty_blocks(Empty::sent)},
-      .aliases = {only_in_place(exact("mpich:pairwise_sendrecv_replace")),
-                  only_in_place(exact("mpich:sched_inplace")),
-                  only_in_place(exact("mpich:tsp_inplace").only(Collective::alltoallv)),
-                  only_in_place(exact("mpich:tsp_inplace").only(Collective::alltoallw))},
   });
 }
 

@@ -24,15 +24,6 @@ void add_alltoall_linear(Registry& registry) {
       .idea = "Every rank posts all its receives and sends at once.",
       .cost = "α + fnβ",
       .parameters = {parameter::send_order(), parameter::empty_blocks(Empty::skipped)},
-      .aliases = {exact("smpi:basic_linear", "order=behind,empty=sent").only(Collective::alltoall),
-                  exact("smpi:default", "empty=sent").only(Collective::alltoallv),
-                  exact("smpi:ompi_basic_linear", "empty=sent").only(Collective::alltoallv),
-                  exact("smpi:default", "empty=sent").only(Collective::alltoallw),
-                  unless_in_place(
-                      exact("openmpi:linear", "order=behind").only(Collective::alltoall)),
-                  unless_in_place(exact("openmpi:two_proc").only(Collective::alltoall)),
-                  unless_in_place(
-                      exact("openmpi:basic_linear", "empty=sent").only(Collective::alltoallv))},
   });
 }
 

@@ -4,7 +4,6 @@
 
 #include "coll/shapes/mesh.hpp"
 #include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -40,7 +39,6 @@ void add_alltoall_mesh(Registry& registry) {
       .parameters = {parameter::dims()},
       .restrictions = {needs::fitting_dims},
       .fallback = "mesh",
-      .aliases = {nearest("openmpi:han")},
       .examples = {"dims=2x3", "dims=3x2x2", "dims=2x2x2x2"},
   });
 }

@@ -29,7 +29,6 @@ void add_alltoall_mesh_2d(Registry& registry) {
       .idea = "Whole buffers are gathered along the rows of a mesh, then blocks are exchanged "
               "along its columns.",
       .cost = "2α + (Y−1)nβ + (1−1/X)nβ, for X rows of Y",
-      .aliases = {exact("smpi:2dmesh")},
       .note = [](int ranks, const Choice&) { return describe_mesh(flat_mesh(ranks)); },
   });
 }

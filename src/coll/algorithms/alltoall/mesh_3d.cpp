@@ -32,7 +32,6 @@ void add_alltoall_mesh_3d(Registry& registry) {
       .idea = "Whole buffers are gathered within the planes of a mesh, then blocks are exchanged "
               "between planes.",
       .cost = "3α + (X²−1)nβ + (1−1/Z)nβ, for Z planes of X × X",
-      .aliases = {exact("smpi:3dmesh")},
       .note = [](int ranks, const Choice&) { return describe_mesh(cubic_mesh(ranks)); },
   });
 }

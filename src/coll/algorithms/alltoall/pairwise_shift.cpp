@@ -16,15 +16,6 @@ void add_alltoall_pairwise_shift(Registry& registry) {
       .cost = "(p−1)(α + nβ/p)",
       .reference = paper::mpich,
       .parameters = lockstep_parameters(),
-      .aliases = {unless_in_place(exact("openmpi:pairwise").only(Collective::alltoall)),
-                  unless_in_place(exact("openmpi:pairwise").only(Collective::alltoallv)),
-                  exact("smpi:ring").only(Collective::alltoall),
-                  exact("smpi:ring_light_barrier", "sync=handshakes").only(Collective::alltoall),
-                  exact("smpi:ring_light_barrier", "sync=handshakes").only(Collective::alltoallv),
-                  exact("smpi:ring_one_barrier", "sync=one_barrier").only(Collective::alltoall),
-                  exact("smpi:ring_one_barrier", "sync=one_barrier").only(Collective::alltoallv),
-                  exact("smpi:ring_mpi_barrier", "sync=barriers").only(Collective::alltoall),
-                  exact("smpi:ring_mpi_barrier", "sync=barriers").only(Collective::alltoallv)},
   });
 }
 

@@ -18,19 +18,6 @@ void add_alltoall_pairwise_xor(Registry& registry) {
       .parameters = lockstep_parameters(),
       .restrictions = {needs::power_of_two},
       .fallback = "pairwise_shift",
-      .aliases = {exact("mpich:pairwise").only(Collective::alltoall),
-                  exact("mpich:sched_pairwise").only(Collective::alltoall),
-                  exact("smpi:pair").only(Collective::alltoall),
-                  exact("smpi:pair").only(Collective::alltoallv),
-                  exact("smpi:ring").only(Collective::alltoallv),
-                  exact("smpi:mvapich2").only(Collective::alltoallv),
-                  exact("smpi:pair_light_barrier", "sync=handshakes").only(Collective::alltoall),
-                  exact("smpi:pair_light_barrier", "sync=handshakes").only(Collective::alltoallv),
-                  exact("smpi:pair_one_barrier", "sync=one_barrier").only(Collective::alltoall),
-                  exact("smpi:pair_one_barrier", "sync=one_barrier").only(Collective::alltoallv),
-                  exact("smpi:pair_mpi_barrier", "sync=barriers").only(Collective::alltoall),
-                  exact("smpi:pair_mpi_barrier", "sync=barriers").only(Collective::alltoallv),
-                  nearest("smpi:pair_rma", "sync=one_barrier").only(Collective::alltoall)},
   });
 }
 

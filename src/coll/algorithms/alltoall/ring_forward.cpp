@@ -28,7 +28,6 @@ void add_alltoall_ring_forward(Registry& registry) {
       .run = ring_forward_alltoall,
       .idea = "Whole send buffers travel round the ring.",
       .cost = "(p−1)(α + nβ)",
-      .aliases = {exact("mpich:tsp_ring")},
   });
 }
 

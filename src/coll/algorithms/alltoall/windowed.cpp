@@ -57,20 +57,6 @@ void add_alltoall_windowed(Registry& registry) {
                          "batch", 0, 0, 1 << 30,
                          "how many end before more start: 1 slides the window, and 0 is all"),
                      parameter::empty_blocks(Empty::skipped)},
-      .aliases =
-          {exact("mpich:scattered"),
-           exact("mpich:sched_permuted_sendrecv").only(Collective::alltoall),
-           exact("mpich:sched_blocked").only(Collective::alltoallv),
-           exact("mpich:tsp_blocked").only(Collective::alltoallv),
-           exact("mpich:sched_blocked").only(Collective::alltoallw),
-           exact("mpich:tsp_blocked").only(Collective::alltoallw),
-           exact("mpich:tsp_scattered", "window=64,batch=4,empty=sent").only(Collective::alltoall),
-           exact("mpich:tsp_scattered", "window=64,batch=4,empty=sent").only(Collective::alltoallv),
-           unless_in_place(exact("openmpi:linear_sync", "window=1073741824,batch=1")
-                               .only(Collective::alltoall)),
-           nearest("smpi:mvapich2_scatter_dest", "window=4,empty=sent").only(Collective::alltoall),
-           exact("smpi:bruck", "window=4,empty=sent").only(Collective::alltoallv),
-           exact("smpi:mpich", "window=4,empty=sent").only(Collective::alltoallv)},
   });
 }
 

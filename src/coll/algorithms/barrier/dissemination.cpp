@@ -30,15 +30,6 @@ void add_barrier_dissemination(Registry& registry) {
       .cost = "q_kα",
       .reference = paper::dissemination,
       .parameters = {parameter::radix(2)},
-      .aliases =
-          {
-              exact("openmpi:bruck"),
-              exact("smpi:ompi_bruck"),
-              exact("mpich:dissemination"),
-              exact("mpich:k_dissemination"),
-              exact("mpich:sched_recursive_doubling"),
-              exact("mpich:tsp_k_dissemination"),
-          },
   });
 }
 

@@ -25,7 +25,6 @@ void add_barrier_double_ring(Registry& registry) {
       .run = double_ring_barrier,
       .idea = "A token goes round the ring twice.",
       .cost = "2pα",
-      .aliases = {exact("openmpi:double_ring"), exact("smpi:ompi_doublering")},
   });
 }
 

@@ -29,7 +29,6 @@ void add_barrier_linear(Registry& registry) {
       .run = linear_barrier,
       .idea = "All report to rank 0, which then releases them.",
       .cost = "2α, and 2(p−1) messages at rank 0",
-      .aliases = {exact("smpi:default"), exact("smpi:ompi_basic_linear"), exact("openmpi:linear")},
   });
 }
 

@@ -52,16 +52,6 @@ void add_barrier_recursive_exchange(Registry& registry) {
       .parameters = {parameter::radix(2),
                      parameter::choice("fold", {"neighbors", "tail"},
                                        "which ranks sit out, beyond a power of k")},
-      .aliases =
-          {
-              exact("openmpi:recursive_doubling", "fold=tail"),
-              exact("openmpi:two_proc").needing(needs::two_ranks),
-              exact("mpich:recexch"),
-              exact("mpich:tsp_recexch"),
-              exact("smpi:ompi_recursivedoubling", "fold=tail"),
-              exact("smpi:mvapich2_pair", "fold=tail"),
-              exact("smpi:ompi_two_procs").needing(needs::two_ranks),
-          },
   });
 }
 

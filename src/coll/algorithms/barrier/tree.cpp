@@ -23,7 +23,6 @@ void add_barrier_tree(Registry& registry) {
       .idea = "Arrivals are reported up a k-nomial tree, and the release comes down it.",
       .cost = "2q_kα",
       .parameters = {parameter::radix(2)},
-      .aliases = {exact("openmpi:tree"), exact("smpi:ompi_tree")},
   });
 }
 

@@ -29,7 +29,6 @@ void add_barrier_two_level(Registry& registry) {
       .parameters = {parameter::part("inter", "dissemination", "the barrier among the leaders"),
                      parameter::part("intra", "dissemination", "the barrier inside a node")},
       .restrictions = {needs::whole_communicator},
-      .aliases = {nearest("openmpi:han"), nearest("mpich:smp"), nearest("smpi:mpich_smp")},
   });
 }
 

@@ -4,7 +4,6 @@
 
 #include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -27,14 +26,6 @@ void add_bcast_binomial(Registry& registry) {
       .parameters = {parameter::choice("first", {"far", "near"},
                                        "which rank a holder serves first"),
                      parameter::segment(), parameter::pace(Pace::in_turn)},
-      .aliases =
-          {
-              exact("smpi:default"),
-              exact("smpi:binomial_tree"),
-              exact("mpich:binomial"),
-              exact("mpich:sched_binomial"),
-              exact("openmpi:binomial", "first=near,pace=at_once"),
-          },
   });
 }
 

@@ -33,7 +33,6 @@ void add_bcast_circulant(Registry& registry) {
       .cost = "(S−1+q)(α + nβ/S)",
       .reference = paper::circulant_broadcast,
       .parameters = {parameter::segment(128 << 10)},
-      .aliases = {nearest("mpich:circ_graph")},
   });
 }
 

@@ -3,7 +3,6 @@
 // (h+S−1)(α + knβ/S).
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -24,14 +23,6 @@ void add_bcast_kary(Registry& registry) {
       .cost = "(h+S−1)(α + knβ/S)",
       .parameters = {parameter::radix(2), parameter::siblings(), parameter::segment(64 << 10),
                      parameter::pace(Pace::at_once)},
-      .aliases =
-          {
-              exact("openmpi:binary_tree", "siblings=strided,segment=0"),
-              exact("mpich:tsp_tree", "segment=0"),
-              exact("mpich:tree", "segment=0"),
-              exact("mpich:pipelined_tree", "segment=8KiB"),
-              nearest("smpi:NTSB", "segment=8KiB,pace=in_turn"),
-          },
   });
 }
 

@@ -3,7 +3,6 @@
 // q_k(α + (k−1)nβ).
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -25,12 +24,6 @@ void add_bcast_knomial(Registry& registry) {
       .cost = "q_k(α + (k−1)nβ)",
       .parameters = {parameter::radix(4), parameter::numbering(), parameter::segment(),
                      parameter::pace(Pace::at_once)},
-      .aliases =
-          {
-              exact("openmpi:knomial"),
-              nearest("smpi:mvapich2_knomial_intra_node"),
-              nearest("smpi:mvapich2_intra_node"),
-          },
   });
 }
 

@@ -25,7 +25,6 @@ void add_bcast_linear(Registry& registry) {
       .run = linear_bcast,
       .idea = "The root sends to everyone at once.",
       .cost = "α + (p−1)nβ",
-      .aliases = {exact("openmpi:basic_linear"), exact("smpi:flattree")},
   });
 }
 

@@ -3,7 +3,6 @@
 
 #include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
@@ -52,16 +51,6 @@ void add_bcast_scatter_doubling_allgather(Registry& registry) {
       .parameters = {parameter::radix(2), parameter::numbering(),
                      parameter::choice("extra", {"relayed", "folded"},
                                        "how ranks beyond a power of two are served")},
-      .aliases =
-          {
-              exact("smpi:scatter_rdb_allgather"),
-              exact("openmpi:scatter_allgather")
-                  .needing(needs::piece_for_each_rank)
-                  .otherwise("linear"),
-              exact("mpich:scatter_recursive_doubling_allgather"),
-              nearest("mpich:sched_scatter_recursive_doubling_allgather"),
-              exact("mpich:tsp_scatterv_recexch_allgatherv", "numbering=depth_first,extra=folded"),
-          },
   });
 }
 

@@ -3,7 +3,6 @@
 // (q+p−1)α + 2fnβ. Thakur, Rabenseifner and Gropp, 2005.
 
 #include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/tree_parameters.hpp"
 #include "coll/registry/algorithm.hpp"
 #include "coll/shapes/rings.hpp"
 #include "coll/shapes/tree_walks.hpp"
@@ -27,17 +26,6 @@ void add_bcast_scatter_ring_allgather(Registry& registry) {
       .idea = "A binomial tree scatters the data, and the pieces then travel round a ring.",
       .cost = "(q+p−1)α + 2fnβ",
       .reference = paper::mpich,
-      .aliases =
-          {
-              exact("smpi:scatter_LR_allgather"),
-              exact("openmpi:scatter_allgather_ring")
-                  .needing(needs::piece_for_each_rank)
-                  .otherwise("linear"),
-              exact("mpich:scatter_ring_allgather"),
-              nearest("mpich:sched_scatter_ring_allgather"),
-              nearest("mpich:tsp_scatterv_ring_allgatherv"),
-              nearest("smpi:arrival_scatter"),
-          },
   });
 }
 

@@ -48,11 +48,6 @@ void add_bcast_split_binary(Registry& registry) {
               "data too short to halve go down a chain.",
       .cost = "(h+S−1)(α + nβ/S) + α + nβ/2",
       .parameters = {parameter::segment()},
-      .aliases =
-          {
-              exact("openmpi:split_binary_tree"),
-              nearest("smpi:ompi_split_bintree", "segment=1KiB"),
-          },
   });
 }
 

@@ -31,12 +31,6 @@ void add_bcast_topology_tree(Registry& registry) {
       .cost = "the sum of its levels",
       .parameters = {parameter::radix(2), parameter::segment(64 << 10)},
       .restrictions = {needs::whole_communicator},
-      .aliases =
-          {
-              nearest("mpich:topology_aware"),
-              nearest("mpich:topology_aware_k"),
-              nearest("mpich:topology_wave"),
-          },
   });
 }
 

@@ -35,16 +35,6 @@ void add_bcast_two_level(Registry& registry) {
                      parameter::part("intra", "binomial", "the broadcast inside a node"),
                      parameter::segment()},
       .restrictions = {needs::whole_communicator},
-      .aliases =
-          {
-              nearest("openmpi:han", "segment=64KiB"),
-              nearest("mpich:smp"),
-              nearest("mpich:sched_smp"),
-              nearest("smpi:SMP_binomial"),
-              nearest("smpi:SMP_binary", "inter=kary,intra=kary,segment=8KiB"),
-              nearest("smpi:SMP_linear", "inter=chain,intra=chain,segment=8KiB"),
-              nearest("smpi:mvapich2_inter_node", "intra=knomial"),
-          },
   });
 }
 

@@ -23,13 +23,6 @@ void add_gather_binomial(Registry& registry) {
       .idea = "Each edge of a binomial tree carries the blocks of its subtree up as one message.",
       .cost = "qα + fnβ",
       .reference = paper::mpich,
-      .aliases =
-          {
-              exact("openmpi:binomial"),
-              exact("mpich:binomial"),
-              exact("mpich:sched_binomial"),
-              exact("smpi:ompi_binomial"),
-          },
   });
 }
 

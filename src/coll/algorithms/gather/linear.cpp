@@ -2,7 +2,6 @@
 // α + fnβ.
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -37,15 +36,6 @@ void add_gather_linear(Registry& registry) {
       .idea = "Every rank sends its block straight to the root.",
       .cost = "α + fnβ",
       .parameters = {parameter::pace(Pace::at_once), parameter::empty()},
-      .aliases =
-          {
-              exact("smpi:default"),
-              exact("smpi:ompi_basic_linear", "pace=in_turn").only(Collective::gather),
-              exact("openmpi:basic_linear", "pace=in_turn").only(Collective::gather),
-              exact("openmpi:basic", "pace=in_turn,empty=skipped").only(Collective::gatherv),
-              exact("mpich:linear", "empty=skipped").only(Collective::gatherv),
-              exact("mpich:tsp_linear", "empty=skipped").only(Collective::gatherv),
-          },
   });
 }
 

@@ -34,10 +34,6 @@ Schedule linear_paced_gather(Peers peers, Root root, Buffer input, Blocks output
   co_yield wait_all();
 }
 
-constexpr Restriction short_blocks{"blocks of at most 90 KiB", [](const Call& call, const Choice&) {
-                                     return call.input.count() <= 90 << 10;
-                                   }};
-
 }  // namespace
 
 void add_gather_linear_paced(Registry& registry) {
@@ -50,14 +46,6 @@ void add_gather_linear_paced(Registry& registry) {
       .parameters = {parameter::size(
           "first_segment", 1 << 10,
           "the part of a block that must arrive before the next invitation; 0 for all")},
-      .aliases =
-          {
-              exact("openmpi:linear_sync", "first_segment=0").only(Collective::gather),
-              exact("smpi:ompi_linear_sync")
-                  .only(Collective::gather)
-                  .needing(short_blocks)
-                  .otherwise("linear_paced,first_segment=32KiB"),
-          },
   });
 }
 

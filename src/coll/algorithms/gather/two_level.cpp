@@ -45,7 +45,6 @@ void add_gather_two_level(Registry& registry) {
                      parameter::part("uneven", Collective::gatherv, "linear",
                                      "the gather among the leaders of unequal nodes")},
       .restrictions = {needs::whole_communicator},
-      .aliases = {nearest("openmpi:han"), nearest("smpi:mvapich2_two_level", "inter=linear")},
   });
 }
 

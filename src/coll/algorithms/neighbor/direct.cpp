@@ -23,7 +23,6 @@ void add_neighbor_direct(Registry& registry) {
       .run = direct_to_neighbors,
       .idea = "Every rank posts all its receives, then all its sends.",
       .cost = "α + tmβ",
-      .aliases = {exact("openmpi:basic"), exact("mpich:sched_linear"), exact("mpich:tsp_linear")},
   });
 }
 

@@ -2,7 +2,6 @@
 // ≤ (p/j + S)(α + jnδ/S).
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -25,16 +24,6 @@ void add_reduce_chain(Registry& registry) {
       .parameters = {parameter::chains(), parameter::segment(64 << 10),
                      parameter::pace(Pace::at_once)},
       .restrictions = {needs::commutative},
-      .aliases =
-          {
-              exact("openmpi:chain", "chains=4,segment=0"),
-              exact("openmpi:pipeline", "segment=0"),
-              exact("mpich:tsp_ring", "segment=0"),
-              nearest("smpi:NTSL", "segment=8KiB"),
-              nearest("smpi:ompi_pipeline"),
-              nearest("smpi:ompi_chain", "chains=4"),
-              nearest("smpi:arrival_pattern_aware", "segment=8KiB"),
-          },
   });
 }
 

@@ -41,7 +41,6 @@ void add_reduce_circulant(Registry& registry) {
       .reference = paper::circulant_broadcast,
       .parameters = {parameter::segment(128 << 10)},
       .restrictions = {needs::commutative},
-      .aliases = {nearest("mpich:circ_graph")},
   });
 }
 

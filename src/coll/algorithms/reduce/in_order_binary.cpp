@@ -30,7 +30,6 @@ void add_reduce_in_order_binary(Registry& registry) {
               "passes the result to the root.",
       .cost = "(h+S−1)(α + 2nδ/S) + α + nβ",
       .parameters = {parameter::segment()},
-      .aliases = {exact("openmpi:in-order_binary"), exact("smpi:ompi_in_order_binary")},
   });
 }
 

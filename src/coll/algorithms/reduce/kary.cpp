@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -26,12 +25,6 @@ void add_reduce_kary(Registry& registry) {
       .cost = "(h+S−1)(α + knδ/S)",
       .parameters = {parameter::radix(2), parameter::siblings(), parameter::segment(64 << 10)},
       .restrictions = {needs::commutative},
-      .aliases =
-          {
-              exact("openmpi:binary", "siblings=strided,segment=0"),
-              exact("mpich:tsp_tree", "segment=0"),
-              nearest("smpi:ompi_binary", "siblings=strided,segment=32KiB"),
-          },
   });
 }
 

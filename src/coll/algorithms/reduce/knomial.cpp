@@ -3,7 +3,6 @@
 // q_k(α + (k−1)nδ).
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -23,7 +22,6 @@ void add_reduce_knomial(Registry& registry) {
               "others.",
       .cost = "q_k(α + (k−1)nδ)",
       .parameters = {parameter::radix(4), parameter::segment()},
-      .aliases = {exact("openmpi:knomial"), nearest("smpi:mvapich2_knomial")},
   });
 }
 

@@ -3,7 +3,6 @@
 // α + (p−1)nδ.
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -35,10 +34,6 @@ Schedule linear_reduce(Peers peers, Root root, Buffer input, Buffer output, Pace
   }
 }
 
-constexpr Restriction plain_operands{
-    "a commutative operation on a predefined type",
-    [](const Call& call, const Choice&) { return call.commutative && call.builtin_type; }};
-
 }  // namespace
 
 void add_reduce_linear(Registry& registry) {
@@ -49,13 +44,6 @@ void add_reduce_linear(Registry& registry) {
       .idea = "The root receives every vector, and combines them in rank order.",
       .cost = "α + (p−1)nδ",
       .parameters = {parameter::pace(Pace::at_once)},
-      .aliases =
-          {
-              exact("smpi:default").needing(plain_operands).otherwise("smpi:flat_tree"),
-              exact("smpi:flat_tree", "pace=in_turn"),
-              exact("smpi:ompi_basic_linear", "pace=in_turn"),
-              exact("openmpi:linear", "pace=in_turn"),
-          },
   });
 }
 

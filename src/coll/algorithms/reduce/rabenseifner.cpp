@@ -6,7 +6,6 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
 #include "coll/shapes/butterfly_tree.hpp"
 #include "coll/shapes/digits.hpp"
 #include "coll/shapes/fold.hpp"
@@ -61,18 +60,6 @@ Schedule rabenseifner_reduce(Peers peers, Root root, Buffer input, Buffer output
   if (peers.me() == root) co_yield copy(data.first(input.count), output);
 }
 
-bool is_long(const Call& call) {
-  return call.input.count() >= floor_power_of_two(call.peers.size());
-}
-
-constexpr Restriction commutative_and_long{
-    "a commutative operation, and an element for each rank that does not sit out",
-    [](const Call& call, const Choice&) { return call.commutative && is_long(call); }};
-
-constexpr Restriction builtin_and_long{
-    "a predefined operation, and an element for each rank that does not sit out",
-    [](const Call& call, const Choice&) { return call.builtin_op && is_long(call); }};
-
 }  // namespace
 
 void add_reduce_rabenseifner(Registry& registry) {
@@ -91,18 +78,6 @@ void add_reduce_rabenseifner(Registry& registry) {
                                        "whether ranks go on sending after their shares have left"),
                      parameter::choice("short", {"kept", "padded"},
                                        "whether a vector is padded to one element for each rank")},
-      .aliases =
-          {
-              exact("mpich:reduce_scatter_gather").needing(builtin_and_long).otherwise("binomial"),
-              exact("mpich:sched_reduce_scatter_gather", "cut=long_last")
-                  .needing(builtin_and_long)
-                  .otherwise("binomial"),
-              exact("openmpi:rabenseifner", "cut=halves,fold=shared")
-                  .needing(commutative_and_long)
-                  .otherwise("openmpi:linear"),
-              exact("smpi:scatter_gather", "cut=long_last,short=padded").skipping_empty_calls(),
-              exact("smpi:rab", "cut=halves,fold=shared,gather=redundant"),
-          },
   });
 }
 

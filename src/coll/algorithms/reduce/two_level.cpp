@@ -42,13 +42,6 @@ void add_reduce_two_level(Registry& registry) {
                      parameter::part("intra", "binomial", "the reduction inside a node"),
                      parameter::segment()},
       .restrictions = {needs::commutative_or_consecutive_nodes},
-      .aliases =
-          {
-              nearest("openmpi:han", "segment=64KiB"),
-              nearest("mpich:smp"),
-              nearest("mpich:sched_smp"),
-              nearest("smpi:mvapich2_two_level"),
-          },
   });
 }
 

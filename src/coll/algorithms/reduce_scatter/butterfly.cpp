@@ -52,24 +52,6 @@ void add_reduce_scatter_butterfly(Registry& registry) {
                    "Application, EuroPVM/MPI, 2005",
       .parameters = {parameter::choice("blocks", {"permuted", "swapped"},
                                        "how results come to their owners")},
-      .aliases = {exact("mpich:noncommutative")
-                      .only(Collective::reduce_scatter_block)
-                      .needing(needs::power_of_two)
-                      .otherwise("selector:mpich"),
-                  exact("mpich:sched_noncommutative")
-                      .only(Collective::reduce_scatter_block)
-                      .needing(needs::power_of_two)
-                      .otherwise("selector:mpich"),
-                  nearest("mpich:noncommutative").only(Collective::reduce_scatter),
-                  nearest("mpich:sched_noncommutative").only(Collective::reduce_scatter),
-                  exact("smpi:mpich_noncomm").only(Collective::reduce_scatter_block),
-                  nearest("smpi:mpich_noncomm").only(Collective::reduce_scatter),
-                  exact("smpi:ompi_butterfly", "blocks=swapped"),
-                  exact("openmpi:butterfly", "blocks=swapped").only(Collective::reduce_scatter),
-                  exact("openmpi:butterfly")
-                      .only(Collective::reduce_scatter_block)
-                      .needing(needs::power_of_two)
-                      .otherwise("butterfly,blocks=swapped")},
   });
 }
 

@@ -30,7 +30,6 @@ void add_reduce_scatter_pairwise(Registry& registry) {
       .cost = "(p−1)(α + n(β+γ)/p)",
       .reference = paper::mpich,
       .restrictions = {needs::commutative},
-      .aliases = {exact("mpich:pairwise"), exact("mpich:sched_pairwise"), exact("smpi:mpich_pair")},
   });
 }
 

@@ -38,9 +38,6 @@ void add_reduce_scatter_recursive_doubling(Registry& registry) {
       .idea = "Groups of doubling size swap their sums of all blocks but their own.",
       .cost = "qα + (q−f)n(β+γ)",
       .reference = paper::mpich,
-      .aliases = {exact("mpich:recursive_doubling"), exact("mpich:sched_recursive_doubling"),
-                  exact("smpi:mpich_rdb"),
-                  exact("openmpi:recursive_doubling").only(Collective::reduce_scatter_block)},
   });
 }
 

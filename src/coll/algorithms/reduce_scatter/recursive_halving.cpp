@@ -35,11 +35,6 @@ void add_reduce_scatter_recursive_halving(Registry& registry) {
       .reference = paper::mpich,
       .parameters = {parameter::radix(2), parameter::empty_blocks(Empty::skipped)},
       .restrictions = {needs::commutative},
-      .aliases = {exact("mpich:recursive_halving"), exact("mpich:sched_recursive_halving"),
-                  exact("openmpi:recursive_halving"),
-                  exact("smpi:ompi_basic_recursivehalving").only(Collective::reduce_scatter_block),
-                  nearest("smpi:ompi_basic_recursivehalving").only(Collective::reduce_scatter),
-                  exact("mpich:tsp_recexch", "empty=sent")},
   });
 }
 

@@ -30,8 +30,6 @@ void add_reduce_scatter_reduce_then_scatter(Registry& registry) {
                        parameter::part("scatter",
                                        equal ? Collective::scatter : Collective::scatterv,
                                        parameter::selected, "from rank 0")},
-        .aliases = {exact(equal ? "openmpi:basic_linear" : "openmpi:non-overlapping",
-                          "reduce=selector:openmpi,scatter=selector:openmpi")},
     });
   }
 }

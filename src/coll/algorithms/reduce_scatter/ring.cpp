@@ -24,7 +24,6 @@ void add_reduce_scatter_ring(Registry& registry) {
       .cost = "(p−1)(α + n(β+γ)/p)",
       .reference = paper::ring,
       .restrictions = {needs::commutative},
-      .aliases = {exact("openmpi:ring").only(Collective::reduce_scatter), exact("smpi:ompi_ring")},
   });
 }
 

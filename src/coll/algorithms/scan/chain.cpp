@@ -37,7 +37,6 @@ void add_scan_chain(Registry& registry) {
           "Each rank takes the prefix from the rank before it, adds its input, and passes it on.",
       .cost = "(p+S−2)(α + nδ/S)",
       .parameters = {parameter::segment(64 << 10)},
-      .aliases = {exact("openmpi:linear", "segment=0")},
   });
 }
 

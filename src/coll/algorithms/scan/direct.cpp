@@ -32,7 +32,6 @@ void add_scan_direct(Registry& registry) {
       .run = direct_scan,
       .idea = "Every rank sends its input to all higher ranks.",
       .cost = "α + (p−1)nδ",
-      .aliases = {exact("smpi:default")},
   });
 }
 

@@ -35,13 +35,6 @@ void add_scan_recursive_doubling(Registry& registry) {
       .idea = "Ranks swap their groups' totals at doubling distances, and a lower group's total "
               "also joins the prefix.",
       .cost = "q(α + nβ + 2nγ)",
-      .aliases =
-          {
-              exact("openmpi:recursive_doubling"),
-              exact("mpich:recursive_doubling"),
-              exact("mpich:sched_recursive_doubling"),
-              exact("mpich:tsp_recursive_doubling").only(Collective::scan),
-          },
   });
 }
 

@@ -52,11 +52,6 @@ void add_scan_two_level(Registry& registry) {
                      parameter::part("bcast", Collective::bcast, "binomial",
                                      "the broadcast inside a node")},
       .restrictions = {needs::consecutive_nodes},
-      .aliases =
-          {
-              nearest("mpich:smp").only(Collective::scan),
-              nearest("mpich:sched_smp").only(Collective::scan),
-          },
   });
 }
 

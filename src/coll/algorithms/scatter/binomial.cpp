@@ -29,13 +29,6 @@ void add_scatter_binomial(Registry& registry) {
       .reference = paper::mpich,
       .parameters = {parameter::choice("first", {"far", "near"},
                                        "which child a rank serves first")},
-      .aliases =
-          {
-              exact("openmpi:binomial"),
-              exact("mpich:binomial"),
-              exact("mpich:sched_binomial"),
-              exact("smpi:ompi_binomial", "first=near"),
-          },
   });
 }
 

@@ -2,7 +2,6 @@
 // q_kα + fnβ.
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -23,7 +22,6 @@ void add_scatter_knomial(Registry& registry) {
       .idea = "Each edge of a k-nomial tree carries the blocks of its subtree down as one message.",
       .cost = "q_kα + fnβ",
       .parameters = {parameter::radix(4), parameter::numbering(), parameter::pace(Pace::at_once)},
-      .aliases = {exact("mpich:tsp_tree", "k=2,numbering=depth_first")},
   });
 }
 

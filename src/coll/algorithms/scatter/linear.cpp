@@ -2,7 +2,6 @@
 // α + fnβ.
 
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/registry/algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -32,15 +31,6 @@ void add_scatter_linear(Registry& registry) {
       .idea = "The root sends every block straight to its rank.",
       .cost = "α + fnβ",
       .parameters = {parameter::pace(Pace::at_once), parameter::empty()},
-      .aliases =
-          {
-              exact("smpi:default"),
-              exact("smpi:ompi_basic_linear", "pace=in_turn").only(Collective::scatter),
-              exact("openmpi:basic_linear", "pace=in_turn").only(Collective::scatter),
-              exact("openmpi:basic", "pace=in_turn,empty=skipped").only(Collective::scatterv),
-              exact("mpich:linear", "empty=skipped").only(Collective::scatterv),
-              exact("mpich:tsp_linear", "empty=skipped").only(Collective::scatterv),
-          },
   });
 }
 

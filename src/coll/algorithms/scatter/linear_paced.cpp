@@ -32,11 +32,6 @@ void add_scatter_linear_paced(Registry& registry) {
       .cost = "≤ (p−1)α + fnβ",
       .parameters = {parameter::integer("window", 8, 0, 1 << 30,
                                         "one send in so many blocks; 0 for none")},
-      .aliases =
-          {
-              exact("openmpi:linear_nb", "window=0").only(Collective::scatter),
-              exact("smpi:ompi_linear_nb", "window=0").only(Collective::scatter),
-          },
   });
 }
 

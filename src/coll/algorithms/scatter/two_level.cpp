@@ -44,12 +44,6 @@ void add_scatter_two_level(Registry& registry) {
                      parameter::part("uneven", Collective::scatterv, "linear",
                                      "the scatter among the leaders of unequal nodes")},
       .restrictions = {needs::whole_communicator},
-      .aliases =
-          {
-              nearest("openmpi:han"),
-              nearest("smpi:mvapich2_two_level_direct", "inter=linear"),
-              nearest("smpi:mvapich2_two_level_binomial"),
-          },
   });
 }
 
