@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "coll/shapes/rings.hpp"
-
 namespace tutti::coll {
 namespace {
 
@@ -67,6 +65,14 @@ class ReceiveSearch {
 };
 
 }  // namespace
+
+std::vector<int> circulant_skips(int size) {
+  std::vector<int> skips{size};
+  while (skips.back() > 1)
+    skips.push_back((skips.back() + 1) / 2);
+  std::ranges::reverse(skips);
+  return skips;
+}
 
 CirculantBroadcast::CirculantBroadcast(Peers peers, int segments)
     : peers_(std::move(peers)),

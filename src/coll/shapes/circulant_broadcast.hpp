@@ -7,6 +7,9 @@
 
 namespace tutti::coll {
 
+// 1, …, ⌈size/4⌉, ⌈size/2⌉, size.
+std::vector<int> circulant_skips(int size);
+
 // Träff's broadcast of some segments from peer 0 in the fewest rounds possible. In a round all
 // ranks send the same distance ahead, and the distances go through the circulant skips again and
 // again.

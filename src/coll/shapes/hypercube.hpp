@@ -19,7 +19,8 @@ Pattern far_first_exchange(Peers peers, Shares shares, int radix = 2);
 // exist. Where the sibling is cut short, those with a partner in it relay to those without.
 Schedule swap_with_sibling(Peers peers, int width, Pieces out, Pieces in);
 
-// Recursive doubling among any number of peers. Peer i starts with share i.
+// Recursive doubling among any number of peers. Peer i starts with share i. It is defined in
+// algorithms/allgather/recursive_doubling.cpp.
 Schedule doubling_allgather(Peers peers, Shares shares);
 
 }  // namespace tutti::coll

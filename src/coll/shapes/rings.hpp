@@ -1,9 +1,8 @@
 #pragma once
 
 // Patterns in which every rank does the same, turned round the ring. They take any number of peers,
-// and peer i starts with share i.
-
-#include <vector>
+// and peer i starts with share i. Each is defined in the algorithm of its name: bruck_pattern() in
+// algorithms/allgather/bruck.cpp.
 
 #include "coll/shapes/pattern.hpp"
 
@@ -18,9 +17,6 @@ Schedule ring_reduce_scatter(Peers peers, Shares operands, Pieces result);
 
 // In round s, all that is held goes to the peers j·radix^s behind, for j = 1 … radix - 1.
 Pattern bruck_pattern(Peers peers, Shares shares, int radix = 2);
-
-// 1, …, ⌈size/4⌉, ⌈size/2⌉, size.
-std::vector<int> circulant_skips(int size);
 
 // Bruck's pattern with the circulant skips for distances, so that no round is lopsided.
 Pattern circulant_pattern(Peers peers, Shares shares);

@@ -84,15 +84,4 @@ Pattern swing_pattern(Peers peers, Shares shares, Swing swing) {
           }};
 }
 
-Pattern bine_pattern(Peers peers, Shares shares, Swing swing) {
-  const int position = swing.position(peers.me());
-  return {peers.me(), swing.steps(), [=](int done, Round& round) {
-            const Peer partner = peers[swing.partner(peers.me(), swing.steps() - 1 - done)];
-            const int held = 1 << done;
-            const int mine = position / held * held;
-            round.send(shares.arc(mine, held), partner);
-            round.receive(shares.arc(mine ^ held, held), partner);
-          }};
-}
-
 }  // namespace tutti::coll

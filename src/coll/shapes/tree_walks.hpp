@@ -41,13 +41,9 @@ Schedule gather_up(Tree tree, Blocks blocks, int mine, Pace pace);
 Schedule scatter_from_top(Tree tree, Blocks input, Buffer output, Pace pace);
 Schedule gather_to_top(Tree tree, Buffer input, Blocks output, Pace pace);
 
-// From and to peer 0, in place, where all peers have room for all blocks.
+// From peer 0, in place, where all peers have room for all blocks.
 inline Schedule binomial_scatter(const Peers& peers, Blocks blocks, Empty empty = Empty::sent) {
   return scatter_down(binomial_tree(peers), std::move(blocks), peers.me(), Pace::in_turn, empty);
-}
-
-inline Schedule binomial_gather(const Peers& peers, Blocks blocks) {
-  return gather_up(binomial_tree(peers), std::move(blocks), peers.me(), Pace::in_turn);
 }
 
 }  // namespace tutti::coll

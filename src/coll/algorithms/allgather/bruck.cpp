@@ -2,11 +2,26 @@
 // which makes k times as many. Blocks arrive in their final place, so nothing is rotated.
 // ⌈log_k p⌉α + (p−1)nβ/p. Bruck et al., 1997.
 
+#include <algorithm>
+
 #include "coll/algorithms/allgather/family.hpp"
 #include "coll/algorithms/papers.hpp"
+#include "coll/shapes/digits.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {
+
+Pattern bruck_pattern(Peers peers, Shares shares, int radix) {
+  return {peers.me(), ceil_log(peers.size(), radix), [=](int step, Round& round) {
+            const int held = power(radix, step);
+            for (int hop = held; hop < peers.size() && hop / held < radix; hop += held) {
+              const int length = std::min(held, peers.size() - hop);
+              round.send(shares.arc(peers.me(), length), peers.behind(hop));
+              round.receive(shares.arc(peers.me() + hop, length), peers.ahead(hop));
+            }
+          }};
+}
+
 namespace {
 
 Schedule bruck_allgather(Peers peers, Blocks blocks, int radix) {

@@ -4,9 +4,21 @@
 
 #include "coll/algorithms/allgather/family.hpp"
 #include "coll/algorithms/papers.hpp"
+#include "coll/shapes/circulant_broadcast.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {
+
+Pattern circulant_pattern(Peers peers, Shares shares) {
+  const std::vector<int> skips = circulant_skips(peers.size());
+  return {peers.me(), ceil_log2(peers.size()), [=](int step, Round& round) {
+            const int skip = skips[step];
+            const int length = skips[step + 1] - skip;
+            round.send(shares.arc(peers.me(), length), peers.behind(skip));
+            round.receive(shares.arc(peers.me() + skip, length), peers.ahead(skip));
+          }};
+}
+
 namespace {
 
 Schedule circulant_allgather(Peers peers, Blocks blocks) {

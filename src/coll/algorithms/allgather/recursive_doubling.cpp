@@ -7,6 +7,17 @@
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
+
+Schedule doubling_allgather(Peers peers, Shares shares) {
+  for (int width = 1; width < peers.size(); width *= 2) {
+    const int mine = peers.me() / width * width;
+    const int theirs = mine ^ width;
+    if (theirs >= peers.size()) continue;
+    co_yield swap_with_sibling(peers, width, shares.range(mine, mine + width),
+                               shares.range(theirs, theirs + width));
+  }
+}
+
 namespace {
 
 Schedule recursive_doubling_allgather(Peers peers, Blocks blocks) {

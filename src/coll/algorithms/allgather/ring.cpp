@@ -5,8 +5,17 @@
 #include "coll/algorithms/allgather/family.hpp"
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
+#include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {
+
+Pattern ring_pattern(Peers peers, Shares shares, int direction) {
+  return {peers.me(), peers.size() - 1, [=](int step, Round& round) {
+            round.send(shares[peers.behind(direction * step)], peers.ahead(direction));
+            round.receive(shares[peers.behind(direction * (step + 1))], peers.behind(direction));
+          }};
+}
+
 namespace {
 
 // The segments of p - 1 blocks, from block `first` backwards.

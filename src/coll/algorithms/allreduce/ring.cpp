@@ -11,18 +11,25 @@
 namespace tutti::coll {
 namespace {
 
-Schedule ring_allreduce(Peers peers, Buffer data, Count segment, Cut cut, int lead) {
-  const Peers ring = peers.from(wrap(-lead, peers.size()));
-  const Shares blocks = divide(data, ring.size(), cut);
-  const Count per_trip = segment == 0 ? data.count : std::min(segment, data.count) * ring.size();
-  const Count nearest = data.count <= per_trip ? 1 : (data.count + (per_trip - 1) / 2) / per_trip;
-  const auto trips = static_cast<int>(std::min<Count>(nearest, 1 << 30));
-
+Schedule reduce_and_share(Peers ring, Shares blocks, int trips) {
   for (int trip = 0; trip < trips; ++trip) {
     const Shares slices = blocks.sliced(trips, trip);
     co_yield ring_reduce_scatter(ring, slices, slices[ring.me()]);
   }
   co_yield allgather_by(ring_pattern(ring, blocks));
+}
+
+// The number of slices that brings them nearest to a segment's length.
+int trips_for(Count count, int ranks, Count segment) {
+  const Count per_trip = segment == 0 ? count : std::min(segment, count) * ranks;
+  if (count <= per_trip) return 1;
+  return static_cast<int>(std::min<Count>((count + (per_trip - 1) / 2) / per_trip, 1 << 30));
+}
+
+Schedule ring_allreduce(Peers peers, Buffer data, Count segment, Cut cut, int lead) {
+  const int ranks = peers.size();
+  return reduce_and_share(peers.from(wrap(-lead, ranks)), divide(data, ranks, cut),
+                          trips_for(data.count, ranks, segment));
 }
 
 }  // namespace

@@ -14,7 +14,23 @@
 namespace tutti::coll {
 namespace {
 
-// A root that has sat out takes over from rank 0.
+Schedule gather_results(Peers peers, Root root, Fold fold, Shares shares, bool redundant);
+
+// The root's `data` become the reduction of everyone's.
+Schedule halve_and_gather(Peers peers, Root root, Buffer data, Cut cut, bool in_shares,
+                          bool redundant) {
+  const Fold fold = Fold::to_power(peers, 2, Fold::Keeper::first);
+  if (in_shares)
+    co_yield fold.reduce_in_shares(data);
+  else
+    co_yield fold.reduce(data);
+
+  const Shares shares = divide(data, floor_power_of_two(peers.size()), cut);
+  if (fold.takes_part()) co_yield reduce_scatter_by(far_first_exchange(fold.active(), shares));
+  co_yield gather_results(peers, root, fold, shares, redundant);
+}
+
+// A binomial gather to the root. A root that has sat out first takes over from rank 0.
 Schedule gather_results(Peers peers, Root root, Fold fold, Shares shares, bool redundant) {
   const int size = shares.size();
   const int root_run = std::max(root / 2, root - (peers.size() - size));
@@ -41,22 +57,13 @@ Schedule repeat(Buffer pattern, Buffer data) {
 }
 
 Schedule rabenseifner_reduce(Peers peers, Root root, Buffer input, Buffer output, Cut cut,
-                             bool shared_fold, bool redundant, bool padded) {
+                             bool in_shares, bool redundant, bool padded) {
   const Count length =
       padded && !input.empty() ? std::max<Count>(input.count, peers.size()) : input.count;
   Buffer data = output;
   if (data.count != length) data = co_yield scratch(length);
   co_yield repeat(input, data);
-
-  const Fold fold = Fold::to_power(peers, 2, Fold::Keeper::first);
-  if (shared_fold)
-    co_yield fold.reduce_in_shares(data);
-  else
-    co_yield fold.reduce(data);
-
-  const Shares shares = divide(data, floor_power_of_two(peers.size()), cut);
-  if (fold.takes_part()) co_yield reduce_scatter_by(far_first_exchange(fold.active(), shares));
-  co_yield gather_results(peers, root, fold, shares, redundant);
+  co_yield halve_and_gather(peers, root, data, cut, in_shares, redundant);
   if (peers.me() == root) co_yield copy(data.first(input.count), output);
 }
 

@@ -7,6 +7,28 @@
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {
+
+Schedule ring_reduce_scatter(Peers peers, Shares operands, Pieces result) {
+  co_yield copy(operands[peers.me()], result);
+  if (peers.size() == 1) co_return;
+  const Buffer room = co_yield scratch(2 * operands.longest());
+  Buffer sum = room.first(operands[peers.behind(2)].count());
+  Ticket arriving = co_yield post(receive(sum, peers.behind(1)));
+  co_yield send(operands[peers.behind(1)], peers.ahead(1));
+  for (int back = 2; back < peers.size(); ++back) {
+    const Buffer next_sum =
+        room.split(2)[(back + 1) % 2].first(operands[peers.behind(back + 1)].count());
+    const Ticket next = co_yield post(receive(next_sum, peers.behind(1)));
+    co_yield wait(arriving);
+    co_yield combine(operands[peers.behind(back)], sum);
+    co_yield send(sum, peers.ahead(1));
+    sum = next_sum;
+    arriving = next;
+  }
+  co_yield wait(arriving);
+  co_yield combine(sum, result);
+}
+
 namespace {
 
 Schedule reduce_round_ring(Peers peers, Blocks input, Buffer output) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "coll/shapes/swing.hpp"
 #include "coll/shapes/tree.hpp"
 
 namespace tutti::coll {
@@ -64,6 +65,17 @@ Tree bine_tree(const Peers& peers) {
     child = {peers.ahead(distance_to(child)), widened(child.subtree)};
   if (me < 2 * pairs) tree.children.push_back({peers.ahead(1), {1, 1}});
   return tree;
+}
+
+Pattern bine_pattern(Peers peers, Shares shares, Swing swing) {
+  const int position = swing.position(peers.me());
+  return {peers.me(), swing.steps(), [=](int done, Round& round) {
+            const Peer partner = peers[swing.partner(peers.me(), swing.steps() - 1 - done)];
+            const int held = 1 << done;
+            const int mine = position / held * held;
+            round.send(shares.arc(mine, held), partner);
+            round.receive(shares.arc(mine ^ held, held), partner);
+          }};
 }
 
 }  // namespace tutti::coll
