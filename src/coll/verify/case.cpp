@@ -88,7 +88,7 @@ std::vector<Call> calls_of(const Case& one) {
   calls.reserve(one.ranks);
   for (int rank = 0; rank < one.ranks; ++rank) {
     Call call = sample_call(one.collective, one.ranks, rank, one.root, one.count,
-                            one.habitat->seen_by(rank), 1);
+                            one.communicator->seen_by(rank), 1);
     if (one.as_part) call.peers = in_reverse(one.ranks, rank);
     call.unit_bytes = one.unit_bytes;
     call.commutative = one.op != Case::Op::not_commutative;
@@ -129,8 +129,8 @@ std::string describe(const Case& one) {
   if (one.in_place) text += ", in place";
   if (!one.blocking) text += ", non-blocking or persistent";
   if (one.as_part) text += ", as a part of another algorithm (see needs::whole_communicator)";
-  if (traits.output == Extent::each_neighbor) text += ", " + one.habitat->topology();
-  return text + ", " + one.habitat->placement();
+  if (traits.output == Extent::each_neighbor) text += ", " + one.communicator->topology();
+  return text + ", " + one.communicator->placement();
 }
 
 }  // namespace tutti::coll::verify

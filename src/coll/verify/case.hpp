@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "coll/verify/habitat.hpp"
+#include "coll/verify/mock_communicator.hpp"
 
 namespace tutti::coll::verify {
 
@@ -17,7 +17,7 @@ struct Case {
 
   Collective collective = Collective::barrier;
   int ranks = 1;
-  const Habitat* habitat = nullptr;
+  const MockCommunicator* communicator = nullptr;
   int root = 0;
   Count count = 1;  // of each block; in the v and w forms, the most
   Count unit_bytes = 1;

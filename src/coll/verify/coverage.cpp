@@ -40,9 +40,11 @@ Coverage::Coverage(Collective collective, int ranks, double density)
       counts_(counts()) {
   // The two numbers have no common factor, so this goes through all pairs.
   const bool has_neighbors = traits_of(collective).output == Extent::each_neighbor;
-  const int habitats = Habitat::placements * (has_neighbors ? Habitat::topologies : 1);
-  for (int index = 0; index < habitats; ++index)
-    habitats_.emplace_back(ranks, index % Habitat::placements, index % Habitat::topologies);
+  const int communicators =
+      MockCommunicator::placements * (has_neighbors ? MockCommunicator::topologies : 1);
+  for (int index = 0; index < communicators; ++index)
+    communicators_.emplace_back(ranks, index % MockCommunicator::placements,
+                                index % MockCommunicator::topologies);
 }
 
 std::vector<Count> Coverage::counts() {
@@ -69,13 +71,13 @@ Count Coverage::short_count() {
 
 Case Coverage::plain(Count count) const {
   const bool has_data = traits_of(collective_).output != Extent::none;
-  return {collective_, ranks_, &habitats_.front(), 0, has_data ? count : 0};
+  return {collective_, ranks_, &communicators_.front(), 0, has_data ? count : 0};
 }
 
 Case Coverage::drawn(Count count) {
   const Traits& traits = traits_of(collective_);
   Case one = plain(count);
-  one.habitat = &dice_.among(habitats_);
+  one.communicator = &dice_.among(communicators_);
   if (traits.has(Traits::rooted)) {
     const auto any = static_cast<int>(dice_.below(ranks_));
     one.root = dice_.among(std::array{0, ranks_ - 1, any, any, any});

@@ -43,7 +43,7 @@ class Coverage {
   bool has_vector_;
   Count longest_short_;
   Dice dice_;
-  std::deque<Habitat> habitats_;
+  std::deque<MockCommunicator> communicators_;
   std::vector<Count> counts_;
 };
 

@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 #include "coll/shapes/mesh.hpp"
 #include "coll/shapes/rings.hpp"
@@ -61,16 +61,16 @@ TEST(Shares, EveryCutCoversTheDataOnce) {
   }
 }
 
-TEST(Fold, RunsAreConsecutiveAndLeaveAPowerOfTheRadix) {
+TEST(Collapse, RunsAreConsecutiveAndLeaveAPowerOfTheRadix) {
   for (int radix = 2; radix <= 5; ++radix) {
     for (int size = 1; size <= 40; ++size) {
       int keepers = 0;
       for (int rank = 0; rank < size; ++rank) {
-        const Fold fold = Fold::to_power(Peers(size, rank), radix);
-        EXPECT_EQ(fold.active().me(), keepers);
-        EXPECT_EQ(fold.run()[fold.run().me()].rank, rank);
-        EXPECT_LE(fold.run().size(), radix);
-        if (fold.takes_part()) ++keepers;
+        const Collapse collapse = Collapse::to_power(Peers(size, rank), radix);
+        EXPECT_EQ(collapse.active().me(), keepers);
+        EXPECT_EQ(collapse.run()[collapse.run().me()].rank, rank);
+        EXPECT_LE(collapse.run().size(), radix);
+        if (collapse.takes_part()) ++keepers;
       }
       EXPECT_EQ(keepers, floor_power(size, radix));
     }

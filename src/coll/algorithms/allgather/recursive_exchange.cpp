@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "coll/algorithms/allgather/family.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
@@ -21,15 +21,15 @@ Schedule far_first_allgather(Peers peers, Shares shares, int radix) {
 
 Schedule recursive_exchange_allgather(Peers peers, Blocks blocks, int radix, bool far_first) {
   radix = std::clamp(peers.size(), 2, radix);
-  const Fold fold = Fold::to_power(peers, radix);
-  co_yield fold.gather(blocks);
-  if (fold.takes_part()) {
+  const Collapse collapse = Collapse::to_power(peers, radix);
+  co_yield collapse.gather(blocks);
+  if (collapse.takes_part()) {
     if (far_first)
-      co_yield far_first_allgather(fold.active(), fold.merged(blocks), radix);
+      co_yield far_first_allgather(collapse.active(), collapse.merged(blocks), radix);
     else
-      co_yield allgather_by(near_first_exchange(fold.active(), fold.merged(blocks), radix));
+      co_yield allgather_by(near_first_exchange(collapse.active(), collapse.merged(blocks), radix));
   }
-  co_yield fold.bcast(blocks.range(0, blocks.size()));
+  co_yield collapse.bcast(blocks.range(0, blocks.size()));
 }
 
 }  // namespace

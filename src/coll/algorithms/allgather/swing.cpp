@@ -5,18 +5,18 @@
 #include "coll/shapes/swing.hpp"
 #include "coll/algorithms/allgather/family.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 
 namespace tutti::coll {
 namespace {
 
 Schedule swing_allgather(Peers peers, Blocks blocks) {
-  const Fold fold = Fold::to_even(peers);
-  const Peers active = fold.active();
-  co_yield fold.gather(blocks);
-  if (fold.takes_part())
-    co_yield allgather_by(swing_pattern(active, fold.merged(blocks), Swing(active.size())));
-  co_yield fold.bcast(blocks.range(0, blocks.size()));
+  const Collapse collapse = Collapse::to_even(peers);
+  const Peers active = collapse.active();
+  co_yield collapse.gather(blocks);
+  if (collapse.takes_part())
+    co_yield allgather_by(swing_pattern(active, collapse.merged(blocks), Swing(active.size())));
+  co_yield collapse.bcast(blocks.range(0, blocks.size()));
 }
 
 }  // namespace

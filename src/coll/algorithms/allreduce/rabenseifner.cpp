@@ -6,27 +6,27 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
 namespace {
 
-Schedule rabenseifner_allreduce(Peers peers, Buffer data, int radix, Cut cut, bool shared_fold,
+Schedule rabenseifner_allreduce(Peers peers, Buffer data, int radix, Cut cut, bool in_shares,
                                 Empty empty) {
   if (data.empty() && empty == Empty::skipped) co_return;
   radix = std::clamp(peers.size(), 2, radix);
-  const Fold fold =
-      Fold::to_power(peers, radix, shared_fold ? Fold::Keeper::first : Fold::Keeper::last);
-  const Peers active = fold.active();
-  if (shared_fold)
-    co_yield fold.reduce_in_shares(data);
+  const Collapse collapse = Collapse::to_power(
+      peers, radix, in_shares ? Collapse::Keeper::first : Collapse::Keeper::last);
+  const Peers active = collapse.active();
+  if (in_shares)
+    co_yield collapse.reduce_in_shares(data);
   else
-    co_yield fold.reduce(data);
-  if (fold.takes_part())
+    co_yield collapse.reduce(data);
+  if (collapse.takes_part())
     co_yield allreduce_by(far_first_exchange(active, divide(data, active.size(), cut), radix),
                           empty);
-  co_yield fold.bcast(data);
+  co_yield collapse.bcast(data);
 }
 
 }  // namespace

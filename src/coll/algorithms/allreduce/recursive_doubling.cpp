@@ -4,7 +4,7 @@
 
 #include "coll/algorithms/papers.hpp"
 #include "coll/registry/algorithm.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -24,10 +24,10 @@ Schedule swap_and_double(Peers peers, Buffer data) {
 }
 
 Schedule recursive_doubling_allreduce(Peers peers, Buffer data) {
-  const Fold fold = Fold::to_power(peers);
-  co_yield fold.reduce(data);
-  if (fold.takes_part()) co_yield swap_and_double(fold.active(), data);
-  co_yield fold.bcast(data);
+  const Collapse collapse = Collapse::to_power(peers);
+  co_yield collapse.reduce(data);
+  if (collapse.takes_part()) co_yield swap_and_double(collapse.active(), data);
+  co_yield collapse.bcast(data);
 }
 
 }  // namespace

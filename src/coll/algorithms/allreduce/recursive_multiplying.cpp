@@ -7,9 +7,9 @@
 
 #include "coll/algorithms/allreduce/family.hpp"
 #include "coll/algorithms/exchange_parameters.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
 #include "coll/shapes/direct.hpp"
-#include "coll/shapes/fold.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -35,10 +35,10 @@ Schedule recursive_multiplying_allreduce(Peers peers, Buffer data, int radix, Fa
   const auto active = static_cast<int>(product_of(factors, peers.size()));
   const auto shortest_run = static_cast<int>(ceil_div(peers.size(), active));
 
-  const Fold fold(peers, active, given.empty() ? radix : shortest_run);
-  co_yield fold.reduce(data);
-  if (fold.takes_part()) co_yield swap_and_multiply(fold.active(), data, factors);
-  co_yield fold.bcast(data);
+  const Collapse collapse(peers, active, given.empty() ? radix : shortest_run);
+  co_yield collapse.reduce(data);
+  if (collapse.takes_part()) co_yield swap_and_multiply(collapse.active(), data, factors);
+  co_yield collapse.bcast(data);
 }
 
 constexpr Restriction enough_ranks{"at least as many ranks as the product of the factors",

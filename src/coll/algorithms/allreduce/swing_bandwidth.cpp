@@ -8,7 +8,7 @@
 
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 
 namespace tutti::coll {
@@ -44,10 +44,11 @@ Schedule swing_bandwidth_allreduce(Peers peers, Buffer data, Context context, Fa
                                    bool all_ports, Count segment) {
   if (dims.empty() && peers.is_whole() && suits_swing(context.layout().torus()))
     dims = context.layout().torus();
-  const Fold fold = Fold::to_even(peers);
-  co_yield fold.reduce(data);
-  if (fold.takes_part()) co_yield swing_on_ports(fold.active(), data, dims, all_ports, segment);
-  co_yield fold.bcast(data);
+  const Collapse collapse = Collapse::to_even(peers);
+  co_yield collapse.reduce(data);
+  if (collapse.takes_part())
+    co_yield swing_on_ports(collapse.active(), data, dims, all_ports, segment);
+  co_yield collapse.bcast(data);
 }
 
 constexpr Restriction even_dims{"at most 8 dims, all even", [](const Call&, const Choice& choice) {

@@ -4,7 +4,7 @@
 
 #include "coll/algorithms/papers.hpp"
 #include "coll/registry/algorithm.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 
 namespace tutti::coll {
@@ -21,10 +21,10 @@ Schedule swap_and_swing(Peers peers, Buffer data) {
 }
 
 Schedule swing_latency_allreduce(Peers peers, Buffer data) {
-  const Fold fold = Fold::to_power(peers);
-  co_yield fold.reduce(data);
-  if (fold.takes_part()) co_yield swap_and_swing(fold.active(), data);
-  co_yield fold.bcast(data);
+  const Collapse collapse = Collapse::to_power(peers);
+  co_yield collapse.reduce(data);
+  if (collapse.takes_part()) co_yield swap_and_swing(collapse.active(), data);
+  co_yield collapse.bcast(data);
 }
 
 }  // namespace

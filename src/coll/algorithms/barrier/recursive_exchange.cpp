@@ -2,8 +2,8 @@
 // q_kα.
 
 #include "coll/registry/algorithm.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
@@ -14,15 +14,15 @@ Schedule exchange_signals(Peers peers, int k) {
 }
 
 // Ranks beyond a power of k report to a neighbour before, and are released by it after.
-Schedule barrier_folding_neighbors(Peers peers, int k) {
-  const Fold fold = Fold::to_power(peers, k);
-  co_yield fold.gather(Buffer{}.split(peers.size()));
-  if (fold.takes_part()) co_yield exchange_signals(fold.active(), k);
-  co_yield fold.bcast(Buffer{});
+Schedule barrier_collapsing_neighbors(Peers peers, int k) {
+  const Collapse collapse = Collapse::to_power(peers, k);
+  co_yield collapse.gather(Buffer{}.split(peers.size()));
+  if (collapse.takes_part()) co_yield exchange_signals(collapse.active(), k);
+  co_yield collapse.bcast(Buffer{});
 }
 
 // The last ranks report to the first instead.
-Schedule barrier_folding_tail(Peers peers, int k) {
+Schedule barrier_collapsing_tail(Peers peers, int k) {
   const int core = floor_power(peers.size(), k);
   if (peers.me() >= core) {
     const Peer deputy = peers[peers.me() % core];
@@ -37,7 +37,7 @@ Schedule barrier_folding_tail(Peers peers, int k) {
 }
 
 Schedule recursive_exchange_barrier(Peers peers, int k, bool tail) {
-  return tail ? barrier_folding_tail(peers, k) : barrier_folding_neighbors(peers, k);
+  return tail ? barrier_collapsing_tail(peers, k) : barrier_collapsing_neighbors(peers, k);
 }
 
 }  // namespace

@@ -5,22 +5,22 @@
 #include "coll/algorithms/papers.hpp"
 #include "coll/registry/algorithm.hpp"
 #include "coll/shapes/butterfly_tree.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 
 namespace tutti::coll {
 namespace {
 
 Schedule bine_scatter_allgather(Peers peers, Buffer data) {
-  const Fold fold = Fold::to_power(peers, 2, Fold::Keeper::first);
-  if (fold.takes_part()) {
-    const Peers active = fold.active();
+  const Collapse collapse = Collapse::to_power(peers, 2, Collapse::Keeper::first);
+  if (collapse.takes_part()) {
+    const Peers active = collapse.active();
     const Swing swing(active.size());
     const Pattern butterfly = bine_pattern(active, data.split(active.size()), swing);
     co_yield scatter_by(butterfly, swing.position(active.me()));
     co_yield allgather_by(butterfly);
   }
-  co_yield fold.bcast(data);
+  co_yield collapse.bcast(data);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/tree_parameters.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
@@ -14,27 +14,27 @@ Schedule doubling_with_relays(Peers peers, Tree tree, Blocks pieces) {
   co_yield doubling_allgather(peers, pieces);
 }
 
-Schedule exchange_with_fold(Peers peers, Tree tree, Blocks pieces, int k) {
+Schedule exchange_collapsed(Peers peers, Tree tree, Blocks pieces, int k) {
   co_yield scatter_down(std::move(tree), pieces, peers.me(), Pace::at_once);
-  const Fold fold = Fold::to_power(peers, k);
-  co_yield fold.gather(pieces);
-  if (fold.takes_part())
-    co_yield allgather_by(near_first_exchange(fold.active(), fold.merged(pieces), k));
-  co_yield fold.bcast(pieces.whole());
+  const Collapse collapse = Collapse::to_power(peers, k);
+  co_yield collapse.gather(pieces);
+  if (collapse.takes_part())
+    co_yield allgather_by(near_first_exchange(collapse.active(), collapse.merged(pieces), k));
+  co_yield collapse.bcast(pieces.whole());
 }
 
 // Only in radix 2 can ranks without a partner be served by relays. That form numbers the pieces
 // from the root, and the other from rank 0.
 Schedule scatter_doubling_allgather(Peers peers, Root root, Buffer data, int k, bool depth_first,
-                                    bool folded) {
+                                    bool collapsed) {
   if (data.empty()) co_return;
   const Blocks pieces = data.cut(peers.size(), ceil_div(data.count, peers.size()));
   const Peers from_root = peers.from(root);
   Tree tree = depth_first ? depth_first_knomial_tree(from_root, k) : knomial_tree(from_root, k);
-  if (k == 2 && !folded)
+  if (k == 2 && !collapsed)
     co_yield doubling_with_relays(from_root, std::move(tree), pieces);
   else
-    co_yield exchange_with_fold(peers, std::move(tree), pieces, k);
+    co_yield exchange_collapsed(peers, std::move(tree), pieces, k);
 }
 
 }  // namespace

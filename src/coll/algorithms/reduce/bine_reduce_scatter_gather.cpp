@@ -5,7 +5,7 @@
 #include "coll/algorithms/papers.hpp"
 #include "coll/registry/algorithm.hpp"
 #include "coll/shapes/butterfly_tree.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 
 namespace tutti::coll {
@@ -16,11 +16,11 @@ Schedule bine_reduce_scatter_gather(Peers peers, Buffer input, Buffer output) {
   if (peers.me() != 0) data = co_yield scratch(input.count);
   co_yield copy(input, data);
 
-  const Fold fold = Fold::to_power(peers, 2, Fold::Keeper::first);
-  co_yield fold.reduce(data);
-  if (!fold.takes_part()) co_return;
+  const Collapse collapse = Collapse::to_power(peers, 2, Collapse::Keeper::first);
+  co_yield collapse.reduce(data);
+  if (!collapse.takes_part()) co_return;
 
-  const Peers active = fold.active();
+  const Peers active = collapse.active();
   const Swing swing(active.size());
   const Pattern butterfly = bine_pattern(active, data.split(active.size()), swing);
   co_yield reduce_scatter_by(butterfly);

@@ -7,42 +7,43 @@
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
 #include "coll/shapes/butterfly_tree.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
 namespace {
 
-Schedule gather_results(Peers peers, Root root, Fold fold, Shares shares, bool redundant);
+Schedule gather_results(Peers peers, Root root, Collapse collapse, Shares shares, bool redundant);
 
 // The root's `data` become the reduction of everyone's.
 Schedule halve_and_gather(Peers peers, Root root, Buffer data, Cut cut, bool in_shares,
                           bool redundant) {
-  const Fold fold = Fold::to_power(peers, 2, Fold::Keeper::first);
+  const Collapse collapse = Collapse::to_power(peers, 2, Collapse::Keeper::first);
   if (in_shares)
-    co_yield fold.reduce_in_shares(data);
+    co_yield collapse.reduce_in_shares(data);
   else
-    co_yield fold.reduce(data);
+    co_yield collapse.reduce(data);
 
   const Shares shares = divide(data, floor_power_of_two(peers.size()), cut);
-  if (fold.takes_part()) co_yield reduce_scatter_by(far_first_exchange(fold.active(), shares));
-  co_yield gather_results(peers, root, fold, shares, redundant);
+  if (collapse.takes_part())
+    co_yield reduce_scatter_by(far_first_exchange(collapse.active(), shares));
+  co_yield gather_results(peers, root, collapse, shares, redundant);
 }
 
 // A binomial gather to the root. A root that has sat out first takes over from rank 0.
-Schedule gather_results(Peers peers, Root root, Fold fold, Shares shares, bool redundant) {
+Schedule gather_results(Peers peers, Root root, Collapse collapse, Shares shares, bool redundant) {
   const int size = shares.size();
   const int root_run = std::max(root / 2, root - (peers.size() - size));
-  const int top = fold.keeper_of(root_run) == root ? root_run : 0;
-  const int replaced = fold.keeper_of(top);
+  const int top = collapse.keeper_of(root_run) == root ? root_run : 0;
+  const int replaced = collapse.keeper_of(top);
   if (replaced != root && peers.me() == replaced) co_yield send(shares[0], peers[root]);
   if (replaced != root && peers.me() == root) co_yield receive(shares[0], peers[replaced]);
-  if (peers.me() != root && (!fold.takes_part() || peers.me() == replaced)) co_return;
+  if (peers.me() != root && (!collapse.takes_part() || peers.me() == replaced)) co_return;
 
-  const int me = peers.me() == root ? top : fold.active().me();
+  const int me = peers.me() == root ? top : collapse.active().me();
   const Peers gatherers = peers.subset(
-      size, me, [&](int run) { return run == top ? root.index : fold.keeper_of(run); });
+      size, me, [&](int run) { return run == top ? root.index : collapse.keeper_of(run); });
   co_yield gather_by(far_first_exchange(gatherers, shares), reverse_digits(me ^ top, size),
                      redundant);
 }

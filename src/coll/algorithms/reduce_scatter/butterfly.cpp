@@ -4,19 +4,19 @@
 // ⌈log2 p⌉α + (p−1)n(β+γ)/p. Träff, 2005.
 
 #include "coll/algorithms/reduce_scatter/family.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/fold.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
 namespace {
 
 // Each active rank has the results of its mirror image's run, and sends them to their owners.
-Schedule swap_results(Peers peers, Fold fold, Blocks sums) {
-  const int mirror = reverse_digits(fold.active().me(), fold.active().size());
-  const Peer keeper = peers[fold.keeper_of(mirror)];
-  const Peer first = peers[fold.first_of(mirror)];
-  if (!fold.takes_part()) {
+Schedule swap_results(Peers peers, Collapse collapse, Blocks sums) {
+  const int mirror = reverse_digits(collapse.active().me(), collapse.active().size());
+  const Peer keeper = peers[collapse.keeper_of(mirror)];
+  const Peer first = peers[collapse.first_of(mirror)];
+  if (!collapse.takes_part()) {
     co_yield receive(sums[peers.me()], keeper);
     co_return;
   }
@@ -26,17 +26,18 @@ Schedule swap_results(Peers peers, Fold fold, Blocks sums) {
 }
 
 Schedule butterfly_reduce_scatter(Peers peers, Blocks sums, bool swap_last) {
-  const Fold fold = Fold::to_power(peers);
-  const int active = fold.active().size();
-  Shares shares = fold.merged(sums);
+  const Collapse collapse = Collapse::to_power(peers);
+  const int active = collapse.active().size();
+  Shares shares = collapse.merged(sums);
   if (!swap_last) shares = shares.reordered([active](int i) { return reverse_digits(i, active); });
 
-  co_yield fold.reduce(sums.whole());
-  if (fold.takes_part()) co_yield reduce_scatter_by(far_first_exchange(fold.active(), shares));
+  co_yield collapse.reduce(sums.whole());
+  if (collapse.takes_part())
+    co_yield reduce_scatter_by(far_first_exchange(collapse.active(), shares));
   if (swap_last)
-    co_yield swap_results(peers, fold, sums);
+    co_yield swap_results(peers, collapse, sums);
   else
-    co_yield fold.scatter(sums);
+    co_yield collapse.scatter(sums);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {
@@ -16,11 +16,12 @@ namespace {
 Schedule recursive_halving(Peers peers, Blocks sums, int radix, Empty empty) {
   if (sums.count() == 0 && empty == Empty::skipped) co_return;
   radix = std::clamp(peers.size(), 2, radix);
-  const Fold fold = Fold::to_power(peers, radix);
-  co_yield fold.reduce(sums.whole());
-  if (fold.takes_part())
-    co_yield reduce_scatter_by(near_first_exchange(fold.active(), fold.merged(sums), radix), empty);
-  co_yield fold.scatter(sums, empty);
+  const Collapse collapse = Collapse::to_power(peers, radix);
+  co_yield collapse.reduce(sums.whole());
+  if (collapse.takes_part())
+    co_yield reduce_scatter_by(near_first_exchange(collapse.active(), collapse.merged(sums), radix),
+                               empty);
+  co_yield collapse.scatter(sums, empty);
 }
 
 }  // namespace

@@ -5,18 +5,18 @@
 #include "coll/shapes/swing.hpp"
 #include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 
 namespace tutti::coll {
 namespace {
 
 Schedule swing_reduce_scatter(Peers peers, Blocks sums) {
-  const Fold fold = Fold::to_even(peers);
-  const Peers active = fold.active();
-  co_yield fold.reduce(sums.whole());
-  if (fold.takes_part())
-    co_yield reduce_scatter_by(swing_pattern(active, fold.merged(sums), Swing(active.size())));
-  co_yield fold.scatter(sums);
+  const Collapse collapse = Collapse::to_even(peers);
+  const Peers active = collapse.active();
+  co_yield collapse.reduce(sums.whole());
+  if (collapse.takes_part())
+    co_yield reduce_scatter_by(swing_pattern(active, collapse.merged(sums), Swing(active.size())));
+  co_yield collapse.scatter(sums);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "coll/shapes/fold.hpp"
+#include "coll/shapes/collapse.hpp"
 
 #include <algorithm>
 
@@ -7,49 +7,50 @@
 
 namespace tutti::coll {
 
-Fold::Fold(Peers peers, int active, int longest_run, Keeper keeper)
+Collapse::Collapse(Peers peers, int active, int longest_run, Keeper keeper)
     : peers_(std::move(peers)),
       active_(active),
       longest_run_(longest_run),
       keeper_(keeper),
       run_(std::max(peers_.me() / longest_run, peers_.me() - (peers_.size() - active))) {}
 
-Fold Fold::to_power(const Peers& peers, int radix, Keeper keeper) {
+Collapse Collapse::to_power(const Peers& peers, int radix, Keeper keeper) {
   return {peers, floor_power(peers.size(), radix), radix, keeper};
 }
 
-Fold Fold::to_even(const Peers& peers, Keeper keeper) {
+Collapse Collapse::to_even(const Peers& peers, Keeper keeper) {
   return {peers, std::max(peers.size() / 2 * 2, 1), 2, keeper};
 }
 
-int Fold::first_of(int run) const {
+int Collapse::first_of(int run) const {
   const int sitting_out = peers_.size() - active_;
   return static_cast<int>(std::min<Count>(Count{run} * longest_run_, run + sitting_out));
 }
 
-int Fold::keeper_of(int run) const {
+int Collapse::keeper_of(int run) const {
   return keeper_ == Keeper::first ? first_of(run) : first_of(run + 1) - 1;
 }
 
-Peers Fold::active() const {
+Peers Collapse::active() const {
   if (active_ == peers_.size()) return peers_;
-  return peers_.subset(active_, run_, [fold = *this](int run) { return fold.keeper_of(run); });
+  return peers_.subset(active_, run_,
+                       [collapse = *this](int run) { return collapse.keeper_of(run); });
 }
 
-Peers Fold::run() const {
+Peers Collapse::run() const {
   const int first = first_of(run_);
   return peers_.subset(first_of(run_ + 1) - first, peers_.me() - first,
                        [first](int index) { return first + index; });
 }
 
-Shares Fold::merged(Shares shares) const {
+Shares Collapse::merged(Shares shares) const {
   if (active_ == peers_.size()) return shares;
-  return {active_, [fold = *this, shares = std::move(shares)](int first, int last) {
-            return shares.range(fold.first_of(first), fold.first_of(last));
+  return {active_, [collapse = *this, shares = std::move(shares)](int first, int last) {
+            return shares.range(collapse.first_of(first), collapse.first_of(last));
           }};
 }
 
-Schedule Fold::reduce(Pieces data) const {
+Schedule Collapse::reduce(Pieces data) const {
   if (!takes_part()) {
     co_yield send(data, peers_[keeper_of(run_)]);
     co_return;
@@ -64,7 +65,7 @@ Schedule Fold::reduce(Pieces data) const {
   }
 }
 
-Schedule Fold::gather(Shares shares) const {
+Schedule Collapse::gather(Shares shares) const {
   if (!takes_part()) {
     co_yield send(shares[peers_.me()], peers_[keeper_of(run_)]);
     co_return;
@@ -74,20 +75,20 @@ Schedule Fold::gather(Shares shares) const {
   co_yield wait_all();
 }
 
-Schedule Fold::reduce_in_shares(Buffer data) const {
+Schedule Collapse::reduce_in_shares(Buffer data) const {
   const Peers members = run();
   if (members.size() == 1) co_return;
   const Shares shares = divide(data, members.size(), Cut::halves);
-  const Fold to_keeper(members, 1, members.size(), keeper_);
+  const Collapse to_keeper(members, 1, members.size(), keeper_);
   co_yield reduce_scatter_by(near_first_exchange(members, shares, members.size()));
   co_yield to_keeper.gather(shares);
 }
 
-Schedule Fold::bcast(Pieces data) const {
+Schedule Collapse::bcast(Pieces data) const {
   return scatter(repeated(std::move(data), peers_.size()));
 }
 
-Schedule Fold::scatter(Shares shares, Empty empty) const {
+Schedule Collapse::scatter(Shares shares, Empty empty) const {
   const bool always = empty == Empty::sent;
   if (!takes_part()) {
     if (always || !shares[peers_.me()].empty())

@@ -7,15 +7,15 @@
 
 namespace tutti::coll::verify {
 
-// Made-up surroundings: a way to place ranks on nodes, and a virtual topology.
-class Habitat {
+// A communicator for a test case: a placement of its ranks on nodes, and a virtual topology.
+class MockCommunicator {
  public:
   static constexpr int placements = 12;
   static constexpr int topologies = 7;
 
-  Habitat(int ranks, int placement, int topology);
-  Habitat(const Habitat&) = delete;
-  Habitat& operator=(const Habitat&) = delete;
+  MockCommunicator(int ranks, int placement, int topology);
+  MockCommunicator(const MockCommunicator&) = delete;
+  MockCommunicator& operator=(const MockCommunicator&) = delete;
 
   const Surroundings& seen_by(int rank) const { return views_[rank]; }
 
@@ -28,20 +28,25 @@ class Habitat {
   // It throws a Fault at a question that a real rank could not answer.
   class View final : public Surroundings {
    public:
-    View(const Habitat& habitat, int rank) : habitat_(&habitat), rank_(rank) {}
+    View(const MockCommunicator& communicator, int rank)
+        : communicator_(&communicator), rank_(rank) {}
 
-    const Layout& layout() const override { return habitat_->layout_; }
-    bool knows_whole_graph() const override { return habitat_->topology_ != distributed_graph; }
-    bool is_cartesian() const override { return habitat_->is_cartesian(); }
-    std::vector<int> sources(int rank) const override { return habitat_->sources_[known(rank)]; }
+    const Layout& layout() const override { return communicator_->layout_; }
+    bool knows_whole_graph() const override {
+      return communicator_->topology_ != distributed_graph;
+    }
+    bool is_cartesian() const override { return communicator_->is_cartesian(); }
+    std::vector<int> sources(int rank) const override {
+      return communicator_->sources_[known(rank)];
+    }
     std::vector<int> destinations(int rank) const override {
-      return habitat_->destinations_[known(rank)];
+      return communicator_->destinations_[known(rank)];
     }
 
    private:
     int known(int rank) const;
 
-    const Habitat* habitat_;
+    const MockCommunicator* communicator_;
     int rank_;
   };
 

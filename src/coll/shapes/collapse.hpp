@@ -4,20 +4,22 @@
 
 namespace tutti::coll {
 
-// Fits any number of peers to a pattern that takes only some numbers. The first peers form runs of
-// neighbours; one of each run takes part for all of it, and the others sit out. Rank order is kept.
-class Fold {
+// Fits any number of peers to a pattern that takes only some numbers, such as powers of two. The
+// first peers form runs of neighbours. Before the pattern, each run collapses into one of its
+// peers, the keeper, and the others sit out until the keeper hands them the result. Rank order is
+// kept.
+class Collapse {
  public:
   enum class Keeper { first, last };
 
   // Leaves `active` peers, by runs of at most `longest_run`.
-  Fold(Peers peers, int active, int longest_run, Keeper keeper = Keeper::last);
+  Collapse(Peers peers, int active, int longest_run, Keeper keeper = Keeper::last);
 
   // Leaves a power of `radix`.
-  static Fold to_power(const Peers& peers, int radix = 2, Keeper keeper = Keeper::last);
+  static Collapse to_power(const Peers& peers, int radix = 2, Keeper keeper = Keeper::last);
 
   // Leaves an even number, or one.
-  static Fold to_even(const Peers& peers, Keeper keeper = Keeper::last);
+  static Collapse to_even(const Peers& peers, Keeper keeper = Keeper::last);
 
   bool takes_part() const { return keeper_of(run_) == peers_.me(); }
 
@@ -35,7 +37,7 @@ class Fold {
   // One share for each active peer: those of its run.
   Shares merged(Shares shares) const;
 
-  // Before the pattern, the keeper collects from its run. A Fold must outlive its schedules.
+  // Before the pattern, the keeper collects from its run. A Collapse must outlive its schedules.
   Schedule reduce(Pieces data) const;
   Schedule gather(Shares shares) const;
 

@@ -1,4 +1,4 @@
-#include "coll/verify/habitat.hpp"
+#include "coll/verify/mock_communicator.hpp"
 
 #include <array>
 
@@ -82,7 +82,7 @@ Layout layout_of(int ranks, int placement) {
 
 }  // namespace
 
-Habitat::Habitat(int ranks, int placement, int topology)
+MockCommunicator::MockCommunicator(int ranks, int placement, int topology)
     : placement_(placement),
       topology_(topology),
       layout_(layout_of(ranks, placement)),
@@ -97,18 +97,19 @@ Habitat::Habitat(int ranks, int placement, int topology)
     views_.emplace_back(*this, rank);
 }
 
-bool Habitat::is_cartesian() const {
+bool MockCommunicator::is_cartesian() const {
   return topology_ == torus || topology_ == mesh || topology_ == ring || topology_ == plane;
 }
 
-int Habitat::View::known(int rank) const {
-  if (rank < 0 || rank >= std::ssize(habitat_->views_)) throw Fault("there is no rank {}", rank);
+int MockCommunicator::View::known(int rank) const {
+  if (rank < 0 || rank >= std::ssize(communicator_->views_))
+    throw Fault("there is no rank {}", rank);
   if (rank != rank_ && !knows_whole_graph())
     throw Fault("asks for the neighbours of rank {}, which takes needs::whole_graph", rank);
   return rank;
 }
 
-void Habitat::connect_as_mesh(int ranks) {
+void MockCommunicator::connect_as_mesh(int ranks) {
   std::vector<int> sides = sides_of(ranks);
   if (topology_ == ring) sides = {ranks};
   if (topology_ == plane) sides = {ranks / sides[0], sides[0]};
@@ -119,7 +120,7 @@ void Habitat::connect_as_mesh(int ranks) {
 }
 
 // With loops, parallel edges, and ranks that have no edge.
-void Habitat::connect_at_random(int ranks) {
+void MockCommunicator::connect_at_random(int ranks) {
   Dice dice(ranks * placements + placement_);
   const auto connect = [this](int from, int to) {
     destinations_[from].push_back(to);
@@ -134,7 +135,7 @@ void Habitat::connect_at_random(int ranks) {
   }
 }
 
-std::string Habitat::placement() const {
+std::string MockCommunicator::placement() const {
   constexpr std::array names{"a node for each rank",
                              "equal nodes of consecutive ranks",
                              "five consecutive ranks to a node",
@@ -150,7 +151,7 @@ std::string Habitat::placement() const {
   return names[placement_];
 }
 
-std::string Habitat::topology() const {
+std::string MockCommunicator::topology() const {
   constexpr std::array names{
       "a periodic mesh", "a mesh with edges",        "a graph",      "a distributed graph",
       "a ring",          "a mesh of two dimensions", "a dense graph"};
