@@ -3,7 +3,7 @@
 // All that the file of an algorithm needs.
 //
 // An algorithm is a function that returns a Schedule. It takes Peers, then its collective's
-// buffers, then one argument for each of its parameters, all by value:
+// buffers, then a Named argument for each of its parameters, all by value:
 //
 //   barrier                   none
 //   bcast                     Buffer data

@@ -6,12 +6,14 @@
 #include <span>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
+#include "coll/registry/parameter.hpp"
 #include "coll/registry/part.hpp"
 
 namespace tutti::coll {
 
-// The types that an algorithm's function can take.
+// The types that an algorithm's function can take. From `integer` on, they are for parameters.
 enum class Slot : std::uint8_t {
   peers,
   buffer,
@@ -24,6 +26,17 @@ enum class Slot : std::uint8_t {
   factors,
   part,
 };
+
+struct Argument {
+  Slot slot;
+  std::string_view name{};  // if it is Named
+};
+
+// The type of the argument for a parameter.
+constexpr Slot slot_for(const Parameter& parameter) {
+  constexpr Slot for_kind[] = {Slot::integer, Slot::size, Slot::choice, Slot::factors, Slot::part};
+  return for_kind[static_cast<int>(parameter.kind)];
+}
 
 // Hands out the arguments of one call, in the function's order.
 class Arguments {
@@ -43,14 +56,20 @@ class Arguments {
   Root take(std::type_identity<Root>) const { return {call_.root}; }
   Context take(std::type_identity<Context>) const { return context_; }
   Count take(std::type_identity<Count>);
-  Factors take(std::type_identity<Factors>) { return choice_.values[parameter_++].factors; }
+  Factors take(std::type_identity<Factors>) { return choice_.values[next_parameter()].factors; }
   Part take(std::type_identity<Part>);
 
   template <class Number>
   requires std::is_scalar_v<Number> Number take(std::type_identity<Number>) {
-    return static_cast<Number>(choice_.values[parameter_++].number);
+    return static_cast<Number>(choice_.values[next_parameter()].number);
   }
 
+  template <class Type, Literal name>
+  Named<Type, name> take(std::type_identity<Named<Type, name>>) {
+    return {next<Type>()};
+  }
+
+  std::size_t next_parameter();
   const Blocks& next_operand();
 
   const Call& call_;
@@ -74,6 +93,12 @@ constexpr Slot slot_of() {
   return std::is_same_v<Type, int> ? Slot::integer : Slot::choice;
 }
 
+template <class Type>
+inline constexpr Argument argument_of{slot_of<Type>()};
+
+template <class Type, Literal name>
+inline constexpr Argument argument_of<Named<Type, name>>{slot_of<Type>(), name.text};
+
 // An algorithm's function, whatever its arguments.
 class Body {
  public:
@@ -83,14 +108,19 @@ class Body {
   Body(Schedule (*function)(Types...))
       : function_(reinterpret_cast<Erased>(function)), invoke_(&invoke<Types...>) {
     static_assert((!std::is_reference_v<Types> && ...), "a schedule takes its arguments by value");
-    static constexpr Slot slots[] = {slot_of<Types>()...};
-    slots_ = slots;
+    static constexpr Argument arguments[] = {argument_of<Types>...};
+    arguments_ = arguments;
   }
 
-  std::span<const Slot> slots() const { return slots_; }
+  // Gives each parameter to the argument of its name and type. An argument without a name takes the
+  // first parameter of its type that is left. False unless that pairs them all.
+  bool bind(std::span<const Parameter> parameters);
+
+  std::span<const Argument> arguments() const { return arguments_; }
   Schedule operator()(Arguments arguments) const { return invoke_(function_, arguments); }
 
  private:
+  friend class Arguments;
   using Erased = void (*)();
 
   template <class... Types>
@@ -102,7 +132,8 @@ class Body {
 
   Erased function_ = nullptr;
   Schedule (*invoke_)(Erased, Arguments&) = nullptr;
-  std::span<const Slot> slots_;
+  std::span<const Argument> arguments_;
+  std::vector<std::size_t> bound_;  // the parameters, in the order in which the function takes them
 };
 
 }  // namespace tutti::coll

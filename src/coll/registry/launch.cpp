@@ -8,8 +8,7 @@ namespace tutti::coll {
 namespace {
 
 bool takes_root(const Choice& choice) {
-  const std::span<const Slot> slots = choice.algorithm->run.slots();
-  return std::ranges::find(slots, Slot::root) != slots.end();
+  return std::ranges::count(choice.algorithm->run.arguments(), Slot::root, &Argument::slot) > 0;
 }
 
 Schedule body_of(const Choice& choice, const Call& call, const Context& context) {

@@ -19,8 +19,7 @@ std::string_view type_name(Slot slot) {
   return names[static_cast<int>(slot)];
 }
 
-std::vector<Slot> slots_needed(const Algorithm& algorithm, Collective collective) {
-  constexpr Slot for_kind[] = {Slot::integer, Slot::size, Slot::choice, Slot::factors, Slot::part};
+std::vector<Slot> operands_of(Collective collective) {
   const Traits& traits = traits_of(collective);
   std::vector<Slot> slots{Slot::peers};
   const auto add_operand = [&](Extent extent) {
@@ -30,19 +29,21 @@ std::vector<Slot> slots_needed(const Algorithm& algorithm, Collective collective
   };
   if (!traits.has(Traits::works_in_output)) add_operand(traits.input);
   add_operand(traits.output);
-  for (const Parameter& parameter : algorithm.parameters)
-    slots.push_back(for_kind[static_cast<int>(parameter.kind)]);
   return slots;
 }
 
-void check_arguments(const Algorithm& algorithm, Collective collective) {
-  std::vector<Slot> taken(algorithm.run.slots().begin(), algorithm.run.slots().end());
-  std::erase_if(taken, [](Slot slot) { return slot == Slot::root || slot == Slot::context; });
-  const std::vector<Slot> needed = slots_needed(algorithm, collective);
-  if (taken == needed) return;
+void bind_arguments(Algorithm& algorithm, Collective collective) {
+  std::vector<Slot> taken;
+  for (const Argument& argument : algorithm.run.arguments()) {
+    if (argument.slot <= Slot::blocks) taken.push_back(argument.slot);
+  }
+  const std::vector<Slot> needed = operands_of(collective);
+  if (taken == needed && algorithm.run.bind(algorithm.parameters)) return;
   std::string types;
   for (const Slot slot : needed)
     types.append(types.empty() ? "" : ", ").append(type_name(slot));
+  for (const Parameter& parameter : algorithm.parameters)
+    types += fmt::format(", Named<{}, \"{}\">", type_name(slot_for(parameter)), parameter.name);
   throw InputError("{} '{}': its function must take ({}), and may take a Context and a Root too",
                    name_of(collective), algorithm.name, types);
 }
@@ -98,9 +99,9 @@ void Library::add(Algorithm algorithm) {
   check_name(algorithm.name);
   if (algorithm.collectives.empty())
     throw InputError("the algorithm '{}' names no collective", algorithm.name);
-  const Algorithm& added = algorithms_.emplace_back(std::move(algorithm));
+  Algorithm& added = algorithms_.emplace_back(std::move(algorithm));
   for (const Collective collective : added.collectives) {
-    check_arguments(added, collective);
+    bind_arguments(added, collective);
     auto& list = by_collective_[static_cast<int>(collective)];
     const auto place = std::ranges::lower_bound(list, added.name, {}, &Algorithm::name);
     if (place != list.end() && (*place)->name == added.name)

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "coll/language/call.hpp"
@@ -23,6 +25,27 @@ struct Parameter {
   std::vector<std::string_view> choices;
   std::string_view usual_part;
   std::optional<Collective> collective;
+};
+
+// A string literal as the argument of a template.
+template <std::size_t size>
+struct Literal {
+  constexpr Literal(const char (&given)[size]) { std::copy_n(given, size, text); }
+
+  char text[size]{};
+};
+
+// An argument that gets the parameter of that name, and is used as its Type: `Named<int, "k"> k`.
+template <class Type, Literal name>
+struct Named {
+  operator Type() const { return value; }
+
+  Type value;
+};
+
+template <class Type, Literal name>
+requires std::is_class_v<Type>
+struct Named<Type, name> : Type {
 };
 
 namespace parameter {

@@ -1,4 +1,5 @@
 #include "coll/chooser.hpp"
+#include "coll/shapes/levels.hpp"
 
 #include <gmock/gmock.h>
 
@@ -149,6 +150,33 @@ TEST(Chooser, ACircleOfFallbacksEndsWithTheSelector) {
                                   chooser.choice(Collective::bcast, "circle"));
   EXPECT_EQ(plan.algorithm, "binomial");
   EXPECT_EQ(plan.note, "circle needs an even number of ranks");
+}
+
+std::vector<int> seen_values;
+
+Schedule note_values(Peers, Named<int, "second"> second, int unnamed, Named<int, "third"> third) {
+  seen_values = {second, unnamed, third};
+  return idle();
+}
+
+Algorithm noting_values(std::string_view last_name) {
+  return {.collectives = {Collective::barrier},
+          .name = "mine",
+          .run = note_values,
+          .parameters = {parameter::integer("first", 1, 0, 9, ""),
+                         parameter::integer("second", 2, 0, 9, ""),
+                         parameter::integer(last_name, 3, 0, 9, "")}};
+}
+
+TEST(Library, BindsParametersByName) {
+  Chooser chooser("auto");
+  EXPECT_THAT([&] { chooser.add(noting_values("thrid")); },
+              ThrowsMessage<InputError>(HasSubstr("Named<int, \"thrid\">")));
+  chooser.add(noting_values("third"));
+  const Call call{.peers = Peers(1, 0)};
+  const Choice& choice = chooser.choice(Collective::barrier, "mine,third=7");
+  const Schedule schedule = chooser.plan(call, choice).schedule(call);
+  EXPECT_EQ(seen_values, (std::vector{2, 1, 7}));
 }
 
 TEST(Library, RefusesAnEntryThatDoesNotFitItsFunction) {

@@ -24,7 +24,7 @@ Pattern bruck_pattern(Peers peers, Shares shares, int radix) {
 
 namespace {
 
-Schedule bruck_allgather(Peers peers, Blocks blocks, int radix) {
+Schedule bruck_allgather(Peers peers, Blocks blocks, Named<int, "k"> radix) {
   return allgather_by(bruck_pattern(peers, blocks, radix));
 }
 

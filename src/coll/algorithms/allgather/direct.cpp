@@ -8,7 +8,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule direct_allgather(Peers peers, Blocks blocks, Order order) {
+Schedule direct_allgather(Peers peers, Blocks blocks, Named<Order, "order"> order) {
   const Shares own = repeated(blocks[peers.me()], peers.size());
   return exchange_with_all(peers, own, blocks, {.order = order});
 }

@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule gather_bcast_allgather(Peers peers, Blocks blocks, Part gather, Part bcast) {
+Schedule gather_bcast_allgather(Peers peers, Blocks blocks, Named<Part, "gather"> gather,
+                                Named<Part, "bcast"> bcast) {
   Buffer own = blocks[peers.me()];
   Blocks row = blocks;
   if (blocks.listed()) {

@@ -8,7 +8,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule mesh_allgather(Peers peers, Blocks blocks, int dimensions) {
+Schedule mesh_allgather(Peers peers, Blocks blocks, Named<int, "dimensions"> dimensions) {
   const Sides sides = dimensions == 2 ? flat_mesh(peers.size()) : cubic_mesh(peers.size());
   int held = 1;
   for (int axis = 0; axis < dimensions; held *= sides[axis++]) {

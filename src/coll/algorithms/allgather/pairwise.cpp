@@ -8,7 +8,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule pairwise_allgather(Peers peers, Blocks blocks, bool by_xor) {
+Schedule pairwise_allgather(Peers peers, Blocks blocks, Named<bool, "partners"> by_xor) {
   for (int step = 1; step < peers.size(); ++step) {
     const Partners next = by_xor ? flipped(peers, step) : shifted(peers, step);
     co_yield exchange(send(blocks[peers.me()], next.to), receive(blocks[next.from], next.from));

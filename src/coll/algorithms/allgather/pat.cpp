@@ -30,7 +30,7 @@ Hop depth_first_hop(int width, int edge) {
   return hop;
 }
 
-Schedule pat_allgather(Peers peers, Blocks blocks, int aggregation) {
+Schedule pat_allgather(Peers peers, Blocks blocks, Named<int, "aggregation"> aggregation) {
   return allgather_by(pat_pattern(peers, blocks, aggregation));
 }
 

@@ -19,8 +19,9 @@ Schedule far_first_allgather(Peers peers, Shares shares, int radix) {
   co_yield allgather_by(far_first_exchange(peers, shares, radix));
 }
 
-Schedule recursive_exchange_allgather(Peers peers, Blocks blocks, int radix, bool far_first) {
-  radix = std::clamp(peers.size(), 2, radix);
+Schedule recursive_exchange_allgather(Peers peers, Blocks blocks, Named<int, "k"> k,
+                                      Named<bool, "first"> far_first) {
+  const int radix = std::clamp<int>(peers.size(), 2, k);
   const Collapse collapse = Collapse::to_power(peers, radix);
   co_yield collapse.gather(blocks);
   if (collapse.takes_part()) {

@@ -42,7 +42,8 @@ class SegmentStream {
   int index_ = 0;
 };
 
-Schedule ring_allgather(Peers peers, Blocks blocks, Count segment, Empty empty) {
+Schedule ring_allgather(Peers peers, Blocks blocks, Named<Count, "segment"> segment,
+                        Named<Empty, "empty"> empty) {
   SegmentStream out(blocks, peers.me(), segment), in(blocks, peers.me() - 1, segment);
   while (!out.ended() || !in.ended()) {
     if (!out.ended()) {

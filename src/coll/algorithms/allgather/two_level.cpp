@@ -10,8 +10,9 @@
 namespace tutti::coll {
 namespace {
 
-Schedule two_level_allgather(Peers peers, Blocks blocks, Context context, Part inter, Part intra,
-                             Part bcast) {
+Schedule two_level_allgather(Peers peers, Blocks blocks, Context context,
+                             Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                             Named<Part, "bcast"> bcast) {
   const Partition& nodes = context.layout().nodes();
   const Levels levels = levels_of(peers.from(peers.with_rank(0)), nodes);
   const Shares in_order = in_node_order(peers, nodes, blocks);

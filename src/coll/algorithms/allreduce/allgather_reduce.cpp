@@ -7,7 +7,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule allgather_reduce_allreduce(Peers peers, Buffer data, Part allgather) {
+Schedule allgather_reduce_allreduce(Peers peers, Buffer data, Named<Part, "allgather"> allgather) {
   const Buffer room = co_yield scratch(peers.size() * data.count);
   const Blocks vectors = room.split(peers.size());
   co_yield copy(data, vectors[peers.me()]);

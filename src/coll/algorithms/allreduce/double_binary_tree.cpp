@@ -15,7 +15,7 @@ Schedule up_and_down(Tree tree, Buffer half, Count segment) {
   co_yield broadcast_down(tree, half, flow);
 }
 
-Schedule double_binary_tree_allreduce(Peers peers, Buffer data, Count segment) {
+Schedule double_binary_tree_allreduce(Peers peers, Buffer data, Named<Count, "segment"> segment) {
   const std::array<Tree, 2> trees = double_binary_trees(peers);
   const Blocks halves = data.split(2);
   return together(up_and_down(trees[0], halves[0], segment),

@@ -9,7 +9,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule equal_ring_allreduce(Peers peers, Buffer data, Part rest) {
+Schedule equal_ring_allreduce(Peers peers, Buffer data, Named<Part, "rest"> rest) {
   const Count length = data.count / peers.size();
   const Blocks blocks = data.first(length * peers.size()).split(peers.size());
   if (length > 0) {

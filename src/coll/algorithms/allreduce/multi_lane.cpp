@@ -8,8 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule multi_lane_allreduce(Peers peers, Buffer data, Context context, Part inter, Part intra,
-                              Part allgather) {
+Schedule multi_lane_allreduce(Peers peers, Buffer data, Context context, Named<Part, "inter"> inter,
+                              Named<Part, "intra"> intra, Named<Part, "allgather"> allgather) {
   const Partition& nodes = context.layout().nodes();
   const Peers node = levels_of(peers.from(peers.with_rank(0)), nodes).node;
   const Blocks slices = data.split(node.size());

@@ -12,10 +12,10 @@
 namespace tutti::coll {
 namespace {
 
-Schedule rabenseifner_allreduce(Peers peers, Buffer data, int radix, Cut cut, bool in_shares,
-                                Empty empty) {
+Schedule rabenseifner_allreduce(Peers peers, Buffer data, Named<int, "k"> k, Named<Cut, "cut"> cut,
+                                Named<bool, "fold"> in_shares, Named<Empty, "empty"> empty) {
   if (data.empty() && empty == Empty::skipped) co_return;
-  radix = std::clamp(peers.size(), 2, radix);
+  const int radix = std::clamp<int>(peers.size(), 2, k);
   const Collapse collapse = Collapse::to_power(
       peers, radix, in_shares ? Collapse::Keeper::first : Collapse::Keeper::last);
   const Peers active = collapse.active();

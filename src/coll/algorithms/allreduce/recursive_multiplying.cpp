@@ -27,9 +27,10 @@ Schedule swap_and_multiply(Peers peers, Buffer data, std::vector<int> factors) {
   }
 }
 
-Schedule recursive_multiplying_allreduce(Peers peers, Buffer data, int radix, Factors given) {
+Schedule recursive_multiplying_allreduce(Peers peers, Buffer data, Named<int, "k"> k,
+                                         Named<Factors, "factors"> given) {
   if (peers.size() == 1) co_return;
-  radix = std::min(radix, peers.size());
+  const int radix = std::min<int>(k, peers.size());
   std::vector<int> factors(given.begin(), given.end());
   if (given.empty()) factors.assign(ceil_log(floor_power(peers.size(), radix), radix), radix);
   const auto active = static_cast<int>(product_of(factors, peers.size()));

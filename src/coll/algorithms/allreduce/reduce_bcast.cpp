@@ -6,7 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule reduce_bcast_allreduce(Peers peers, Buffer data, Part reduce, Part bcast) {
+Schedule reduce_bcast_allreduce(Peers peers, Buffer data, Named<Part, "reduce"> reduce,
+                                Named<Part, "bcast"> bcast) {
   co_yield reduce_in_place(reduce, peers, data);
   co_yield bcast(peers, data);
 }

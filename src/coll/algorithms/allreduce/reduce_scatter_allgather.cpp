@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule composed_allreduce(Peers peers, Buffer data, Part reduce_scatter, Part allgather) {
+Schedule composed_allreduce(Peers peers, Buffer data, Named<Part, "reduce_scatter"> reduce_scatter,
+                            Named<Part, "allgather"> allgather) {
   const Blocks blocks = data.split(peers.size());
   co_yield reduce_scatter_in_place(reduce_scatter, peers, blocks);
   co_yield allgather(peers, blocks);

@@ -26,7 +26,8 @@ int trips_for(Count count, int ranks, Count segment) {
   return static_cast<int>(std::min<Count>((count + (per_trip - 1) / 2) / per_trip, 1 << 30));
 }
 
-Schedule ring_allreduce(Peers peers, Buffer data, Count segment, Cut cut, int lead) {
+Schedule ring_allreduce(Peers peers, Buffer data, Named<Count, "segment"> segment,
+                        Named<Cut, "cut"> cut, Named<int, "lead"> lead) {
   const int ranks = peers.size();
   return reduce_and_share(peers.from(wrap(-lead, ranks)), divide(data, ranks, cut),
                           trips_for(data.count, ranks, segment));

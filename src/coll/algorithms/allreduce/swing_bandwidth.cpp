@@ -40,10 +40,11 @@ Schedule swing_on_ports(Peers peers, Buffer data, Factors dims, bool all_ports, 
   co_yield together(ports);
 }
 
-Schedule swing_bandwidth_allreduce(Peers peers, Buffer data, Context context, Factors dims,
-                                   bool all_ports, Count segment) {
+Schedule swing_bandwidth_allreduce(Peers peers, Buffer data, Context context,
+                                   Named<Factors, "dims"> dims, Named<bool, "ports"> all_ports,
+                                   Named<Count, "segment"> segment) {
   if (dims.empty() && peers.is_whole() && suits_swing(context.layout().torus()))
-    dims = context.layout().torus();
+    dims = {context.layout().torus()};
   const Collapse collapse = Collapse::to_even(peers);
   co_yield collapse.reduce(data);
   if (collapse.takes_part())

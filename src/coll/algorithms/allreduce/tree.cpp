@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule tree_allreduce(Peers peers, Buffer data, bool kary, int k, Count segment) {
+Schedule tree_allreduce(Peers peers, Buffer data, Named<bool, "shape"> kary, Named<int, "k"> k,
+                        Named<Count, "segment"> segment) {
   const Tree tree = kary ? kary_tree(peers, k) : knomial_tree(peers, k);
   co_yield reduce_up(tree, data, data, {.segment = segment, .window = k});
   co_yield broadcast_down(tree, data, {.segment = segment, .pace = Pace::at_once});

@@ -12,8 +12,9 @@
 namespace tutti::coll {
 namespace {
 
-Schedule two_level_allreduce(Peers peers, Buffer data, Context context, Part inter, Part intra,
-                             Part bcast, Count segment) {
+Schedule two_level_allreduce(Peers peers, Buffer data, Context context, Named<Part, "inter"> inter,
+                             Named<Part, "intra"> intra, Named<Part, "bcast"> bcast,
+                             Named<Count, "segment"> segment) {
   const Levels levels = levels_of(peers, context.layout().nodes());
   const Blocks segments = segments_of(data, segment);
   const auto stage = [&](int number, int index) {

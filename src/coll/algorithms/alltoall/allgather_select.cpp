@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule allgather_select_alltoall(Peers peers, Blocks input, Blocks output, Part allgather) {
+Schedule allgather_select_alltoall(Peers peers, Blocks input, Blocks output,
+                                   Named<Part, "allgather"> allgather) {
   const Buffer room = co_yield scratch(peers.size() * input.count());
   const Blocks buffers = room.split(peers.size());
   co_yield copy(input.whole(), buffers[peers.me()]);

@@ -10,7 +10,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule bruck_alltoall(Peers peers, Blocks input, Blocks output, int radix) {
+Schedule bruck_alltoall(Peers peers, Blocks input, Blocks output, Named<int, "k"> radix) {
   const Buffer room = co_yield scratch(input.count());
   const Blocks slots = room.split(peers.size());
   co_yield copy(input.arc(peers.me(), peers.size()), room);

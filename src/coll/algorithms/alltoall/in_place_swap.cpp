@@ -8,8 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule in_place_swap_alltoall(Peers peers, Blocks input, Blocks output, bool by_distance,
-                                Empty empty) {
+Schedule in_place_swap_alltoall(Peers peers, Blocks input, Blocks output,
+                                Named<bool, "order"> by_distance, Named<Empty, "empty"> empty) {
   co_yield copy(input[peers.me()], output[peers.me()]);
   for (int step = 1; step < peers.size(); ++step) {
     const int offset = step % 2 == 1 ? (step + 1) / 2 : -step / 2;

@@ -9,7 +9,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule linear_alltoall(Peers peers, Blocks input, Blocks output, Order order, Empty empty) {
+Schedule linear_alltoall(Peers peers, Blocks input, Blocks output, Named<Order, "order"> order,
+                         Named<Empty, "empty"> empty) {
   co_yield copy(input[peers.me()], output[peers.me()]);
   co_yield exchange_with_all(peers, input, output, {.order = order, .empty = empty});
 }

@@ -13,7 +13,8 @@ Sides sides_of_mesh(const Peers& peers, const Context& context, Factors dims) {
   return dims.empty() ? flat_mesh(peers.size()) : Sides(dims.begin(), dims.end());
 }
 
-Schedule mesh_alltoall(Peers peers, Blocks input, Blocks output, Context context, Factors dims) {
+Schedule mesh_alltoall(Peers peers, Blocks input, Blocks output, Context context,
+                       Named<Factors, "dims"> dims) {
   const Sides sides = sides_of_mesh(peers, context, dims);
   const Buffer room = co_yield scratch(input.count());
   Blocks held = input;

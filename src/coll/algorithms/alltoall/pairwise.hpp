@@ -15,7 +15,8 @@ inline std::vector<Parameter> lockstep_parameters() {
 }
 
 template <Pairing pairing>
-Schedule pairwise_alltoall(Peers peers, Blocks input, Blocks output, Lockstep sync, Part barrier) {
+Schedule pairwise_alltoall(Peers peers, Blocks input, Blocks output, Named<Lockstep, "sync"> sync,
+                           Named<Part, "barrier"> barrier) {
   if (sync == Lockstep::one_barrier || sync == Lockstep::barriers) co_yield barrier(peers);
   co_yield copy(input[peers.me()], output[peers.me()]);
   const Pieces nothing;

@@ -25,8 +25,9 @@ Pieces by_remote_node(const Peers& peers, const Partition& nodes, Blocks table, 
   return list;
 }
 
-Schedule two_level_alltoall(Peers peers, Blocks input, Blocks output, Context context, Part inter,
-                            Part intra, Part scatter) {
+Schedule two_level_alltoall(Peers peers, Blocks input, Blocks output, Context context,
+                            Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                            Named<Part, "scatter"> scatter) {
   const Partition& nodes = context.layout().nodes();
   const Levels levels = levels_of(peers.from(peers.with_rank(0)), nodes);
   if (!levels.leaders) {

@@ -17,9 +17,9 @@ struct Transfer {
   Ticket ticket;
 };
 
-Schedule windowed_alltoall(Peers peers, Blocks input, Blocks output, int window, int batch,
-                           Empty empty) {
-  batch = batch == 0 ? window : std::min(batch, window);
+Schedule windowed_alltoall(Peers peers, Blocks input, Blocks output, Named<int, "window"> window,
+                           Named<int, "batch"> asked_batch, Named<Empty, "empty"> empty) {
+  const int batch = asked_batch == 0 ? int{window} : std::min<int>(asked_batch, window);
   std::deque<Transfer> in_flight;
   co_yield copy(input[peers.me()], output[peers.me()]);
   for (int distance = 1; distance < peers.size(); ++distance) {

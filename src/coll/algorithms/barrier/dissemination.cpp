@@ -8,7 +8,7 @@ namespace tutti::coll {
 namespace {
 
 // After the round with a given distance, a rank has heard of the k times as many ranks behind it.
-Schedule dissemination_barrier(Peers peers, int k) {
+Schedule dissemination_barrier(Peers peers, Named<int, "k"> k) {
   for (Count distance = 1; distance < peers.size(); distance *= k) {
     for (Count hop = distance; hop < k * distance && hop < peers.size(); hop += distance) {
       co_yield post(send(Buffer{}, peers.ahead(static_cast<int>(hop))));

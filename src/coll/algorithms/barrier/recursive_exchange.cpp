@@ -36,7 +36,7 @@ Schedule barrier_collapsing_tail(Peers peers, int k) {
     co_yield send(Buffer{}, peers[extra]);
 }
 
-Schedule recursive_exchange_barrier(Peers peers, int k, bool tail) {
+Schedule recursive_exchange_barrier(Peers peers, Named<int, "k"> k, Named<bool, "fold"> tail) {
   return tail ? barrier_collapsing_tail(peers, k) : barrier_collapsing_neighbors(peers, k);
 }
 

@@ -7,7 +7,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule tree_barrier(Peers peers, int k) {
+Schedule tree_barrier(Peers peers, Named<int, "k"> k) {
   const Tree tree = knomial_tree(peers, k);
   co_yield reduce_up(tree, Buffer{}, Buffer{}, {.window = k - 1});
   co_yield broadcast_down(tree, Buffer{}, {.pace = Pace::at_once});

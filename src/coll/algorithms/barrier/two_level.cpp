@@ -9,7 +9,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule two_level_barrier(Peers peers, Context context, Part inter, Part intra) {
+Schedule two_level_barrier(Peers peers, Context context, Named<Part, "inter"> inter,
+                           Named<Part, "intra"> intra) {
   const Levels levels = levels_of(peers, context.layout().nodes());
   co_yield intra(levels.node);
   if (levels.leaders) co_yield inter(*levels.leaders);

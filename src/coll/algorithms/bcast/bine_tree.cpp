@@ -9,7 +9,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule bine_tree_bcast(Peers peers, Buffer data, Count segment) {
+Schedule bine_tree_bcast(Peers peers, Buffer data, Named<Count, "segment"> segment) {
   return broadcast_down(bine_tree(peers), data, {segment});
 }
 

@@ -8,7 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule binomial_bcast(Peers peers, Buffer data, bool near_first, Count segment, Pace pace) {
+Schedule binomial_bcast(Peers peers, Buffer data, Named<bool, "first"> near_first,
+                        Named<Count, "segment"> segment, Named<Pace, "pace"> pace) {
   Tree tree = near_first ? near_first_knomial_tree(peers, 2) : binomial_tree(peers);
   return broadcast_down(std::move(tree), data, {segment, pace});
 }

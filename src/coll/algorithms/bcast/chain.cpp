@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule chain_bcast(Peers peers, Buffer data, int count, Count segment, Pace pace) {
+Schedule chain_bcast(Peers peers, Buffer data, Named<int, "chains"> count,
+                     Named<Count, "segment"> segment, Named<Pace, "pace"> pace) {
   return broadcast_down(chains(peers, count), data, {segment, pace});
 }
 

@@ -10,7 +10,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule circulant_bcast(Peers peers, Buffer data, Count segment) {
+Schedule circulant_bcast(Peers peers, Buffer data, Named<Count, "segment"> segment) {
   const Blocks segments = segments_of(data, segment);
   const CirculantBroadcast plan(peers, segments.size());
   for (int round = 0; round < plan.rounds(); ++round) {

@@ -10,7 +10,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule double_binary_tree_bcast(Peers peers, Buffer data, Count segment) {
+Schedule double_binary_tree_bcast(Peers peers, Buffer data, Named<Count, "segment"> segment) {
   const std::array<Tree, 2> trees = rooted_double_binary_trees(peers);
   const Blocks halves = data.split(2);
   return together(broadcast_down(trees[0], halves[0], {segment, Pace::at_once}),

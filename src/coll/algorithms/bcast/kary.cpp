@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule kary_bcast(Peers peers, Buffer data, int k, bool strided, Count segment, Pace pace) {
+Schedule kary_bcast(Peers peers, Buffer data, Named<int, "k"> k, Named<bool, "siblings"> strided,
+                    Named<Count, "segment"> segment, Named<Pace, "pace"> pace) {
   Tree tree = strided ? strided_kary_tree(peers, k) : kary_tree(peers, k);
   return broadcast_down(std::move(tree), data, {segment, pace});
 }

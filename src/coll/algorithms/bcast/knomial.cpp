@@ -7,8 +7,9 @@
 namespace tutti::coll {
 namespace {
 
-Schedule knomial_bcast(Peers peers, Buffer data, int k, bool depth_first, Count segment,
-                       Pace pace) {
+Schedule knomial_bcast(Peers peers, Buffer data, Named<int, "k"> k,
+                       Named<bool, "numbering"> depth_first, Named<Count, "segment"> segment,
+                       Named<Pace, "pace"> pace) {
   Tree tree = depth_first ? depth_first_knomial_tree(peers, k) : knomial_tree(peers, k);
   return broadcast_down(std::move(tree), data, {segment, pace});
 }

@@ -25,8 +25,9 @@ Schedule exchange_collapsed(Peers peers, Tree tree, Blocks pieces, int k) {
 
 // Only in radix 2 can ranks without a partner be served by relays. That form numbers the pieces
 // from the root, and the other from rank 0.
-Schedule scatter_doubling_allgather(Peers peers, Root root, Buffer data, int k, bool depth_first,
-                                    bool collapsed) {
+Schedule scatter_doubling_allgather(Peers peers, Root root, Buffer data, Named<int, "k"> k,
+                                    Named<bool, "numbering"> depth_first,
+                                    Named<bool, "extra"> collapsed) {
   if (data.empty()) co_return;
   const Blocks pieces = data.cut(peers.size(), ceil_div(data.count, peers.size()));
   const Peers from_root = peers.from(root);

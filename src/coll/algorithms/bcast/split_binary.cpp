@@ -18,7 +18,7 @@ Schedule feed_both_subtrees(Peers peers, Blocks left, Blocks right) {
 
 // With strided siblings the left subtree has the odd ranks and the right one the even ranks, so the
 // other half is always next door.
-Schedule split_binary_bcast(Peers peers, Buffer data, Count segment) {
+Schedule split_binary_bcast(Peers peers, Buffer data, Named<Count, "segment"> segment) {
   const Blocks halves = data.split(2);
   const int last = peers.size() - 1;
   if (last == 0 || halves[1].count < std::max<Count>(segment, 1)) {

@@ -9,7 +9,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule topology_tree_bcast(Peers peers, Buffer data, Context context, int k, Count segment) {
+Schedule topology_tree_bcast(Peers peers, Buffer data, Context context, Named<int, "k"> k,
+                             Named<Count, "segment"> segment) {
   Tree whole{peers.me()};
   for (const Peers& level : network_levels(peers, context.layout())) {
     const Tree tree = kary_tree(level, k);

@@ -10,8 +10,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule two_level_bcast(Peers peers, Buffer data, Context context, Part inter, Part intra,
-                         Count segment) {
+Schedule two_level_bcast(Peers peers, Buffer data, Context context, Named<Part, "inter"> inter,
+                         Named<Part, "intra"> intra, Named<Count, "segment"> segment) {
   const Levels levels = levels_of(peers, context.layout().nodes());
   const Blocks segments = segments_of(data, segment);
   const auto among_leaders = [&](int index) {

@@ -6,8 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule knomial_gather(Peers peers, Buffer input, Blocks output, int k, bool depth_first,
-                        Pace pace) {
+Schedule knomial_gather(Peers peers, Buffer input, Blocks output, Named<int, "k"> k,
+                        Named<bool, "numbering"> depth_first, Named<Pace, "pace"> pace) {
   Tree tree = depth_first ? depth_first_knomial_tree(peers, k) : knomial_tree(peers, k);
   return gather_to_top(std::move(tree), input, output, pace);
 }

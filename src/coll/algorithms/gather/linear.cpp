@@ -6,8 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule linear_gather(Peers peers, Root root, Buffer input, Blocks output, Pace pace,
-                       Empty empty) {
+Schedule linear_gather(Peers peers, Root root, Buffer input, Blocks output,
+                       Named<Pace, "pace"> pace, Named<Empty, "empty"> empty) {
   if (peers.me() != root) {
     if (input.empty() && empty == Empty::skipped) co_return;
     if (pace == Pace::in_turn)

@@ -10,9 +10,10 @@ namespace tutti::coll {
 namespace {
 
 Schedule linear_paced_gather(Peers peers, Root root, Buffer input, Blocks output,
-                             Count first_segment) {
+                             Named<Count, "first_segment"> first_segment) {
   const auto head = [=](Buffer block) {
-    return block.first(first_segment == 0 ? block.count : std::min(first_segment, block.count));
+    return block.first(first_segment == 0 ? block.count
+                                          : std::min<Count>(first_segment, block.count));
   };
   const auto tail = [=](Buffer block) {
     return block.slice(head(block).count, block.count - head(block).count);

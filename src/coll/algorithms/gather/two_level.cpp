@@ -9,8 +9,9 @@ namespace tutti::coll {
 namespace {
 
 // The root gets the blocks node by node, and then puts them in rank order.
-Schedule two_level_gather(Peers peers, Buffer input, Blocks output, Context context, Part inter,
-                          Part intra, Part uneven) {
+Schedule two_level_gather(Peers peers, Buffer input, Blocks output, Context context,
+                          Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                          Named<Part, "uneven"> uneven) {
   const Partition& nodes = context.layout().nodes();
   const Levels levels = levels_of(peers, nodes);
   if (!levels.leaders) {
@@ -20,7 +21,7 @@ Schedule two_level_gather(Peers peers, Buffer input, Blocks output, Context cont
   const Buffer ours = co_yield scratch(levels.node.size() * input.count);
   co_yield intra(levels.node, input, ours.split(levels.node.size()));
 
-  const Part& among_leaders = nodes.equal() ? inter : uneven;
+  const Part among_leaders = nodes.equal() ? Part(inter) : Part(uneven);
   if (peers.me() != 0) {
     co_yield among_leaders(*levels.leaders, ours, Blocks{});
     co_return;

@@ -8,7 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule bine_tree_reduce(Peers peers, Buffer input, Buffer output, Count segment) {
+Schedule bine_tree_reduce(Peers peers, Buffer input, Buffer output,
+                          Named<Count, "segment"> segment) {
   return reduce_up(bine_tree(peers), input, output, {segment});
 }
 

@@ -8,7 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule binomial_reduce(Peers peers, Buffer input, Buffer output, Count segment, Pace pace) {
+Schedule binomial_reduce(Peers peers, Buffer input, Buffer output, Named<Count, "segment"> segment,
+                         Named<Pace, "pace"> pace) {
   return reduce_up(binomial_tree(peers), input, output, {segment, pace});
 }
 

@@ -6,8 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule chain_reduce(Peers peers, Buffer input, Buffer output, int count, Count segment,
-                      Pace pace) {
+Schedule chain_reduce(Peers peers, Buffer input, Buffer output, Named<int, "chains"> count,
+                      Named<Count, "segment"> segment, Named<Pace, "pace"> pace) {
   return reduce_up(chains(peers, count), input, output, {segment, pace});
 }
 

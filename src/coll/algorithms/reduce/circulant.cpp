@@ -10,7 +10,8 @@ namespace tutti::coll {
 namespace {
 
 // The broadcast, with time and every message turned round.
-Schedule circulant_reduce(Peers peers, Buffer input, Buffer output, Count segment) {
+Schedule circulant_reduce(Peers peers, Buffer input, Buffer output,
+                          Named<Count, "segment"> segment) {
   Buffer data = output;
   if (peers.me() != 0) data = co_yield scratch(input.count);
   co_yield copy(input, data);

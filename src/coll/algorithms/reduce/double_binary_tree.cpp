@@ -9,7 +9,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule double_binary_tree_reduce(Peers peers, Buffer input, Buffer output, Count segment) {
+Schedule double_binary_tree_reduce(Peers peers, Buffer input, Buffer output,
+                                   Named<Count, "segment"> segment) {
   const std::array<Tree, 2> trees = rooted_double_binary_trees(peers);
   const Blocks own = input.split(2);
   const Blocks totals = output.split(2);

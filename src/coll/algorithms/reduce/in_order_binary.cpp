@@ -9,7 +9,7 @@ namespace tutti::coll {
 namespace {
 
 Schedule in_order_binary_reduce(Peers peers, Root root, Buffer input, Buffer output,
-                                Count segment) {
+                                Named<Count, "segment"> segment) {
   const int top = peers.size() - 1;
   Buffer total = output;
   if (peers.me() == top && root != top) total = co_yield scratch(input.count);

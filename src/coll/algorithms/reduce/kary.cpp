@@ -8,7 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule kary_reduce(Peers peers, Buffer input, Buffer output, int k, bool strided, Count segment) {
+Schedule kary_reduce(Peers peers, Buffer input, Buffer output, Named<int, "k"> k,
+                     Named<bool, "siblings"> strided, Named<Count, "segment"> segment) {
   Tree tree = strided ? strided_kary_tree(peers, k) : kary_tree(peers, k);
   std::ranges::reverse(tree.children);  // so that the first child is heard first
   return reduce_up(std::move(tree), input, output, {.segment = segment, .window = k});

@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule knomial_reduce(Peers peers, Buffer input, Buffer output, int k, Count segment) {
+Schedule knomial_reduce(Peers peers, Buffer input, Buffer output, Named<int, "k"> k,
+                        Named<Count, "segment"> segment) {
   return reduce_up(knomial_tree(peers, k), input, output, {.segment = segment, .window = k - 1});
 }
 

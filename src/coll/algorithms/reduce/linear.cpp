@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule linear_reduce(Peers peers, Root root, Buffer input, Buffer output, Pace pace) {
+Schedule linear_reduce(Peers peers, Root root, Buffer input, Buffer output,
+                       Named<Pace, "pace"> pace) {
   if (peers.me() != root) {
     if (pace == Pace::in_turn)
       co_yield send(input, peers[root]);

@@ -57,8 +57,9 @@ Schedule repeat(Buffer pattern, Buffer data) {
   }
 }
 
-Schedule rabenseifner_reduce(Peers peers, Root root, Buffer input, Buffer output, Cut cut,
-                             bool in_shares, bool redundant, bool padded) {
+Schedule rabenseifner_reduce(Peers peers, Root root, Buffer input, Buffer output,
+                             Named<Cut, "cut"> cut, Named<bool, "fold"> in_shares,
+                             Named<bool, "gather"> redundant, Named<bool, "short"> padded) {
   const Count length =
       padded && !input.empty() ? std::max<Count>(input.count, peers.size()) : input.count;
   Buffer data = output;

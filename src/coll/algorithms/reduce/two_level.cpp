@@ -10,8 +10,9 @@
 namespace tutti::coll {
 namespace {
 
-Schedule two_level_reduce(Peers peers, Buffer input, Buffer output, Context context, Part inter,
-                          Part intra, Count segment) {
+Schedule two_level_reduce(Peers peers, Buffer input, Buffer output, Context context,
+                          Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                          Named<Count, "segment"> segment) {
   const Levels levels = levels_of(peers, context.layout().nodes());
   Buffer node_total;
   if (levels.leaders) node_total = co_yield scratch(input.count);

@@ -25,7 +25,7 @@ Schedule swap_results(Peers peers, Collapse collapse, Blocks sums) {
     co_yield exchange(send(sums[keeper], keeper), receive(sums[peers.me()], keeper));
 }
 
-Schedule butterfly_reduce_scatter(Peers peers, Blocks sums, bool swap_last) {
+Schedule butterfly_reduce_scatter(Peers peers, Blocks sums, Named<bool, "blocks"> swap_last) {
   const Collapse collapse = Collapse::to_power(peers);
   const int active = collapse.active().size();
   Shares shares = collapse.merged(sums);
@@ -46,7 +46,7 @@ void add_reduce_scatter_butterfly(Registry& registry) {
   registry.add({
       .collectives = both_reduce_scatters(),
       .name = "butterfly",
-      .run = on_a_copy<butterfly_reduce_scatter, bool>,
+      .run = on_a_copy<butterfly_reduce_scatter>,
       .idea = "Recursive halving with the nearest partner first, which keeps rank order.",
       .cost = "qα + fn(β+γ)",
       .reference = "Träff, An Improved Algorithm for (Non-commutative) Reduce-scatter with an "

@@ -10,7 +10,7 @@
 namespace tutti::coll {
 namespace {
 
-Schedule pat_reduce_scatter(Peers peers, Blocks sums, int aggregation) {
+Schedule pat_reduce_scatter(Peers peers, Blocks sums, Named<int, "aggregation"> aggregation) {
   return reduce_scatter_by(pat_pattern(peers, sums, aggregation));
 }
 
@@ -20,7 +20,7 @@ void add_reduce_scatter_pat(Registry& registry) {
   registry.add({
       .collectives = both_reduce_scatters(),
       .name = "pat",
-      .run = on_a_copy<pat_reduce_scatter, int>,
+      .run = on_a_copy<pat_reduce_scatter>,
       .idea = "Binomial trees to every rank, longest hop last, with at most A blocks in a message.",
       .cost = "at most (log2 A + 2p/A)α + fn(β+γ)",
       .reference = paper::pat,

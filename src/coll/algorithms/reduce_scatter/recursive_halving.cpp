@@ -13,9 +13,10 @@
 namespace tutti::coll {
 namespace {
 
-Schedule recursive_halving(Peers peers, Blocks sums, int radix, Empty empty) {
+Schedule recursive_halving(Peers peers, Blocks sums, Named<int, "k"> k,
+                           Named<Empty, "empty"> empty) {
   if (sums.count() == 0 && empty == Empty::skipped) co_return;
-  radix = std::clamp(peers.size(), 2, radix);
+  const int radix = std::clamp<int>(peers.size(), 2, k);
   const Collapse collapse = Collapse::to_power(peers, radix);
   co_yield collapse.reduce(sums.whole());
   if (collapse.takes_part())
@@ -30,7 +31,7 @@ void add_reduce_scatter_recursive_halving(Registry& registry) {
   registry.add({
       .collectives = both_reduce_scatters(),
       .name = "recursive_halving",
-      .run = on_a_copy<recursive_halving, int, Empty>,
+      .run = on_a_copy<recursive_halving>,
       .idea = "Each rank gives half of what is left to a partner ever nearer.",
       .cost = "q_k·α + fn(β+γ)",
       .reference = paper::mpich,

@@ -6,7 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule reduce_then_scatter(Peers peers, Blocks input, Buffer output, Part reduce, Part scatter) {
+Schedule reduce_then_scatter(Peers peers, Blocks input, Buffer output, Named<Part, "reduce"> reduce,
+                             Named<Part, "scatter"> scatter) {
   Buffer total;
   if (peers.me() == 0) total = co_yield scratch(input.count());
   const Blocks results = peers.me() == 0 ? packed_like(input, total) : Blocks();

@@ -8,7 +8,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule chain_scan(Peers peers, Buffer input, Buffer output, Context context, Count segment) {
+Schedule chain_scan(Peers peers, Buffer input, Buffer output, Context context,
+                    Named<Count, "segment"> segment) {
   const Buffer spare = co_yield scratch(input.count);
   const Blocks before = segments_of(is_inclusive(context) ? spare : output, segment);
   const Buffer running = is_inclusive(context) ? output : spare;

@@ -53,8 +53,8 @@ Schedule scan_in_tree(InOrderLinks links, Blocks lower, Blocks through) {
   }
 }
 
-Schedule in_order_tree_scan(Peers peers, Buffer input, Buffer output, Context context, int trees,
-                            Count segment) {
+Schedule in_order_tree_scan(Peers peers, Buffer input, Buffer output, Context context,
+                            Named<int, "trees"> trees, Named<Count, "segment"> segment) {
   const Buffer spare = co_yield scratch(input.count);
   const Blocks lower = (is_inclusive(context) ? spare : output).split(trees);
   const Blocks through = (is_inclusive(context) ? output : spare).split(trees);

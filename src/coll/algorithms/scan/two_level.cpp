@@ -8,8 +8,9 @@ namespace tutti::coll {
 namespace {
 
 // The last rank of a node ends up with the node's total, so it speaks for the node.
-Schedule two_level_scan(Peers peers, Buffer input, Buffer output, Context context, Part inter,
-                        Part intra, Part spread) {
+Schedule two_level_scan(Peers peers, Buffer input, Buffer output, Context context,
+                        Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                        Named<Part, "bcast"> spread) {
   const Partition& nodes = context.layout().nodes();
   const int node = nodes.part_of(peers.me());
   const int first = nodes.leader(node);

@@ -11,7 +11,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule binomial_tree_scatter(Peers peers, Blocks input, Buffer output, bool near_first) {
+Schedule binomial_tree_scatter(Peers peers, Blocks input, Buffer output,
+                               Named<bool, "first"> near_first) {
   Tree tree = binomial_tree(peers);
   if (near_first) std::ranges::reverse(tree.children);
   return scatter_from_top(std::move(tree), input, output, Pace::in_turn);

@@ -6,8 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule knomial_scatter(Peers peers, Blocks input, Buffer output, int k, bool depth_first,
-                         Pace pace) {
+Schedule knomial_scatter(Peers peers, Blocks input, Buffer output, Named<int, "k"> k,
+                         Named<bool, "numbering"> depth_first, Named<Pace, "pace"> pace) {
   Tree tree = depth_first ? depth_first_knomial_tree(peers, k) : knomial_tree(peers, k);
   return scatter_from_top(std::move(tree), input, output, pace);
 }

@@ -6,8 +6,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule linear_scatter(Peers peers, Root root, Blocks input, Buffer output, Pace pace,
-                        Empty empty) {
+Schedule linear_scatter(Peers peers, Root root, Blocks input, Buffer output,
+                        Named<Pace, "pace"> pace, Named<Empty, "empty"> empty) {
   if (peers.me() != root) {
     if (!output.empty() || empty == Empty::sent) co_yield receive(output, peers[root]);
     co_return;

@@ -7,7 +7,8 @@
 namespace tutti::coll {
 namespace {
 
-Schedule linear_paced_scatter(Peers peers, Root root, Blocks input, Buffer output, int window) {
+Schedule linear_paced_scatter(Peers peers, Root root, Blocks input, Buffer output,
+                              Named<int, "window"> window) {
   if (peers.me() != root) {
     co_yield receive(output, peers[root]);
     co_return;

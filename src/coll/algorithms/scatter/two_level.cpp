@@ -9,8 +9,9 @@ namespace tutti::coll {
 namespace {
 
 // The root first lines the blocks up node by node.
-Schedule two_level_scatter(Peers peers, Blocks input, Buffer output, Context context, Part inter,
-                           Part intra, Part uneven) {
+Schedule two_level_scatter(Peers peers, Blocks input, Buffer output, Context context,
+                           Named<Part, "inter"> inter, Named<Part, "intra"> intra,
+                           Named<Part, "uneven"> uneven) {
   const Partition& nodes = context.layout().nodes();
   const Levels levels = levels_of(peers, nodes);
   if (!levels.leaders) {
@@ -23,7 +24,7 @@ Schedule two_level_scatter(Peers peers, Blocks input, Buffer output, Context con
     co_yield copy(node_by_node(peers, nodes, input), row);
     by_node = leaders_blocks(peers, nodes, row, output.count);
   }
-  const Part& among_leaders = nodes.equal() ? inter : uneven;
+  const Part among_leaders = nodes.equal() ? Part(inter) : Part(uneven);
   const Buffer ours = co_yield scratch(levels.node.size() * output.count);
   co_yield among_leaders(*levels.leaders, by_node, ours);
   co_yield intra(levels.node, ours.split(levels.node.size()), output);
