@@ -122,6 +122,10 @@ Condition::Condition(std::string_view text, Collective collective) {
   }
 }
 
+std::string_view Condition::measure() const {
+  return left_->name;
+}
+
 bool Condition::holds(const Call& call) const {
   const std::int64_t left = left_->of(call);
   const std::int64_t right = right_ ? right_->of(call) : bound_;

@@ -18,6 +18,12 @@ class Condition {
 
   bool holds(const Call& call) const;
 
+  // For writing it in another notation. A flag compares its measure with 0.
+  std::string_view measure() const;
+  std::int64_t bound() const { return bound_; }
+  bool holds_at_bound() const { return if_equal_; }
+  bool holds_above_bound() const { return if_greater_; }
+
  private:
   const Measure* left_ = nullptr;
   const Measure* right_ = nullptr;  // or else the bound

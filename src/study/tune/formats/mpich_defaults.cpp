@@ -1,14 +1,17 @@
 // A selection file replaces all of MPICH's own choices, so it has to repeat those that stay.
+// They are the rules of the selector `mpich`, and those below for the calls that it does not cover.
 
 #include <algorithm>
+#include <map>
 
+#include "coll/selectors/selector.hpp"
 #include "study/tune/formats/mpich_tree.hpp"
 #include "support/text.hpp"
 
 namespace tutti::study::tune::mpich {
 namespace {
 
-// The `smp` rules stand in for the device's node-by-node collectives, which must be switched off.
+// These come before the selector's rules.
 //
 // Version 4.1 renamed the blocking barrier, and a release takes a name that it does not know for a
 // barrier that does nothing. So the barrier is MPI_Ibarrier's, which is a dissemination too. It
@@ -20,62 +23,29 @@ constexpr std::string_view blocking_defaults = R"(
 comm_type=inter -> inter_local_gather_remote_bcast
 [allgatherv]
 comm_type=inter -> inter_remote_gather_local_bcast
-[allgather allgatherv]
-comm_size=pow2 total_msg_size<=524287 -> intra_recursive_doubling
-total_msg_size<=81919                 -> intra_brucks
-                                      -> intra_ring
 [allreduce]
-comm_type=inter                                    -> inter_reduce_exchange_bcast
-comm_hierarchy=parent is_commutative=yes           -> intra_smp
-!avg_msg_size<=8 is_op_built_in=yes !count<pow2    -> intra_reduce_scatter_allgather
-                                                   -> intra_recursive_doubling
+comm_type=inter -> inter_reduce_exchange_bcast
 [alltoall alltoallv alltoallw]
-comm_type=inter        -> inter_pairwise_exchange
-is_sendbuf_inplace=yes -> intra_pairwise_sendrecv_replace
-[alltoall]
-!comm_size<=8 avg_msg_size<=256 -> intra_brucks
-!avg_msg_size<=32768            -> intra_pairwise
-[alltoall alltoallv alltoallw]
--> intra_scattered
+comm_type=inter -> inter_pairwise_exchange
 [bcast]
-comm_type=inter                                           -> inter_remote_send_local_bcast
-comm_hierarchy=parent comm_size<=7                        -> intra_smp
-comm_hierarchy=parent avg_msg_size<=12287                 -> intra_smp
-comm_hierarchy=parent comm_size=pow2 avg_msg_size<=524287 -> intra_smp
-comm_size<=7                                              -> intra_binomial
-avg_msg_size<=12288                                       -> intra_binomial
-comm_size=pow2 avg_msg_size<=524288 -> intra_scatter_recursive_doubling_allgather
-                                    -> intra_scatter_ring_allgather
+comm_type=inter -> inter_remote_send_local_bcast
 [scan]
 is_node_consecutive=yes -> intra_smp
-[exscan scan]
--> intra_recursive_doubling
+[exscan]
 [gather]
 comm_type=inter total_msg_size<=2047 -> inter_local_gather_remote_send
 [scatter]
 comm_type=inter total_msg_size<=2047 -> inter_remote_send_local_scatter
 [gather scatter]
 comm_type=inter -> inter_linear
-                -> intra_binomial
 [gatherv scatterv]
 -> allcomm_linear
 [neighbor_allgather neighbor_allgatherv neighbor_alltoall neighbor_alltoallv neighbor_alltoallw]
 -> allcomm_nb
 [reduce]
-comm_type=inter                                    -> inter_local_reduce_remote_send
-comm_hierarchy=parent is_commutative=yes           -> intra_smp
-!avg_msg_size<=2048 is_op_built_in=yes !count<pow2 -> intra_reduce_scatter_gather
-                                                   -> intra_binomial
+comm_type=inter -> inter_local_reduce_remote_send
 [reduce_scatter reduce_scatter_block]
-comm_type=inter                           -> inter_remote_reduce_local_scatter
-is_commutative=yes total_msg_size<=524287 -> intra_recursive_halving
-is_commutative=yes                        -> intra_pairwise
-[reduce_scatter]
-comm_size=pow2 is_block_regular=yes -> intra_noncommutative
-[reduce_scatter_block]
-comm_size=pow2 -> intra_noncommutative
-[reduce_scatter reduce_scatter_block]
--> intra_recursive_doubling
+comm_type=inter -> inter_remote_reduce_local_scatter
 )";
 
 constexpr std::string_view nonblocking_defaults = R"(
@@ -148,6 +118,37 @@ Rule parse_rule(std::string_view line) {
   return {{words.begin(), words.end() - 2}, std::string(words.back())};
 }
 
+std::string translate(const coll::Condition& condition) {
+  static const std::map<std::string_view, std::string_view> tests{
+      {"ranks", "comm_size<="},
+      {"power_of_two", "comm_size=pow2"},
+      {"bytes", "avg_msg_size<="},
+      {"total", "total_msg_size<="},
+      {"count", "count<pow2"},
+      {"nodes", "comm_hierarchy=parent"},
+      {"ranks_per_node", "comm_hierarchy=parent"},
+      {"consecutive_nodes", "is_node_consecutive=yes"},
+      {"equal_blocks", "is_block_regular=yes"},
+      {"in_place", "is_sendbuf_inplace=yes"},
+      {"commutative", "is_commutative=yes"},
+      {"builtin_op", "is_op_built_in=yes"}};
+  std::string test(tests.at(condition.measure()));
+  const bool negated = condition.holds_above_bound() == (test.find('<') != std::string::npos);
+  if (test.ends_with("<="))
+    test += std::to_string(condition.bound() - (condition.holds_at_bound() == negated ? 1 : 0));
+  return negated ? "!" + test : test;
+}
+
+// `smp` stands in for the device's node-by-node collectives, which must be switched off.
+Rule translate(const coll::Rule& rule) {
+  const std::string& name = rule.choice.name;
+  Rule translated{.algorithm =
+                      "intra_" + (name == "two_level" ? "smp" : name.substr(name.find(':') + 1))};
+  for (const coll::Condition& condition : rule.conditions)
+    translated.tests.push_back(translate(condition));
+  return translated;
+}
+
 Section& section_of(std::vector<Section>& sections, std::string_view collective) {
   const auto found = std::ranges::find(sections, collective, &Section::collective);
   return found != sections.end() ? *found : sections.emplace_back(Section{std::string(collective)});
@@ -160,13 +161,19 @@ std::vector<Section> default_sections() {
   std::vector<std::string_view> heading;
   for (const std::string_view text : {blocking_defaults, nonblocking_defaults}) {
     for (const std::string_view line : split_at_any(text, "\n")) {
-      if (line.starts_with('[')) {
-        heading = split_at_any(line, "[ ]");
-        continue;
+      const bool is_heading = line.starts_with('[');
+      if (is_heading) heading = split_at_any(line, "[ ]");
+      for (const std::string_view collective : heading) {
+        Section& section = section_of(sections, collective);
+        if (!is_heading) section.rules.push_back(parse_rule(line));
       }
-      for (const std::string_view collective : heading)
-        section_of(sections, collective).rules.push_back(parse_rule(line));
     }
+  }
+  const coll::Library library;
+  const auto selector = coll::Selector::open(library, "mpich");
+  for (const coll::Collective collective : coll::all_collectives()) {
+    for (const coll::Rule& rule : selector->rules(collective))
+      section_of(sections, name_of(collective)).rules.push_back(translate(rule));
   }
   return sections;
 }
