@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/digits.hpp"
 #include "coll/shapes/rings.hpp"
 

@@ -3,7 +3,6 @@
 // ⌈log2 p⌉α + (p−1)nβ/p. Träff, 2024.
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/circulant_broadcast.hpp"
 #include "coll/shapes/rings.hpp"
 

@@ -3,7 +3,6 @@
 
 #include "coll/shapes/direct.hpp"
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,8 +1,6 @@
 // Rank 0 gathers the blocks, and broadcasts them in one row.
-// the sum of the parts.
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/shapes/shares.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {

@@ -3,7 +3,6 @@
 // ⌈log2 p⌉α + (p−1)nβ/p. Thakur, Rabenseifner and Gropp, 2005.
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/hypercube.hpp"
 
 namespace tutti::coll {

@@ -3,8 +3,6 @@
 // (p−1)(α + nβ/p). Thakur, Rabenseifner and Gropp, 2005.
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {

@@ -4,7 +4,6 @@
 
 #include "coll/shapes/swing.hpp"
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/collapse.hpp"
 
 namespace tutti::coll {

@@ -1,11 +1,9 @@
 // Each node's leader gathers its ranks' blocks, the leaders exchange them, and each broadcasts the
 // whole row in its node.
-// the sum of the levels. Luo et al., 2020.
+// The sum of the levels. Luo et al., 2020.
 
 #include "coll/algorithms/allgather/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/shares.hpp"
 
 namespace tutti::coll {
 namespace {

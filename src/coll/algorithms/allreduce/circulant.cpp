@@ -2,8 +2,7 @@
 // number of ranks, with none sitting out.
 // 2⌈log2 p⌉α + (p−1)n(2β+γ)/p. Träff, 2024.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {

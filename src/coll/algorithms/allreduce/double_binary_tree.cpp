@@ -2,9 +2,7 @@
 // the other, so every rank sends and receives at full speed.
 // about 2(h+S)(α + n(β+γ)/S), for S segments and depth h. Sanders, Speck and Träff, 2009.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,8 +2,7 @@
 // over take another algorithm.
 // 2(p−1)α + (p−1)n(2β+γ)/p, and the rest. Patarasuk and Yuan, 2009.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/rings.hpp"
 
 namespace tutti::coll {

@@ -1,6 +1,5 @@
 // Each of a node's c ranks takes charge of one c-th of the vector, and reduces it with its
 // counterparts on the other nodes. All ranks drive the network, not only the leaders.
-// the sum of the levels.
 
 #include "coll/algorithms/allreduce/family.hpp"
 #include "coll/shapes/levels.hpp"

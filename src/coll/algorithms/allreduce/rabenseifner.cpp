@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"
 

@@ -2,8 +2,7 @@
 // get the same bits. Ranks beyond a power of two sit out.
 // ⌈log2 p⌉(α + n(β+γ)). Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 
 namespace tutti::coll {

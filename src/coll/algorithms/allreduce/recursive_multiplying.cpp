@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "coll/algorithms/allreduce/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
 #include "coll/shapes/direct.hpp"

@@ -1,5 +1,4 @@
 // The vector is reduced to rank 0, which broadcasts it.
-// the sum of the parts.
 
 #include "coll/algorithms/allreduce/family.hpp"
 

@@ -1,8 +1,7 @@
 // Any reduce-scatter, followed by any allgather.
-// the sum of the parts. Thakur, Rabenseifner and Gropp, 2005.
+// The sum of the parts. Thakur, Rabenseifner and Gropp, 2005.
 
 #include "coll/algorithms/allreduce/family.hpp"
-#include "coll/algorithms/papers.hpp"
 
 namespace tutti::coll {
 namespace {

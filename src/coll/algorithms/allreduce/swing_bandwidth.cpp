@@ -6,8 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 

@@ -2,8 +2,7 @@
 // the sum differently, so it takes only operations that do not round.
 // ⌈log2 p⌉(α + n(β+γ)). De Sensi et al., 2024.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"
 

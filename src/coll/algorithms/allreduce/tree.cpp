@@ -1,8 +1,7 @@
 // Segments are reduced up a tree, and the result comes down the same tree.
 // about 2(h+S)(α + kn(β+γ)/S), for S segments and depth h.
 
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

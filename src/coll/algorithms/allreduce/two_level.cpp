@@ -1,13 +1,11 @@
 // Each node reduces to its leader, the leaders reduce among themselves, and each broadcasts in its
 // node. With segments, the three stages work on successive ones at the same time.
-// the sum of the levels. Luo et al., 2020.
+// The sum of the levels. Luo et al., 2020.
 
 #include <vector>
 
 #include "coll/algorithms/allreduce/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

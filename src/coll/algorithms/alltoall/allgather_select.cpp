@@ -2,7 +2,7 @@
 // and suits only the smallest blocks.
 // an allgather of pn.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

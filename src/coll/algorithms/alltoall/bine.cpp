@@ -2,8 +2,7 @@
 // In Bine's numbering, those are the slots that differ from the rank's own in one bit.
 // log2 p·(α + nβ/2). De Sensi et al., 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/swing.hpp"
 
 namespace tutti::coll {

@@ -3,9 +3,7 @@
 // ⌈log_k p⌉(α + (1−1/k)nβ). Bruck et al., 1997.
 
 #include "coll/algorithms/alltoall/family.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/shapes/digits.hpp"
-#include "coll/shapes/shares.hpp"
 
 namespace tutti::coll {
 namespace {

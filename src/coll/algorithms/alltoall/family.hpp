@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 

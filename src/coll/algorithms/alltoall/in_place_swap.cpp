@@ -3,7 +3,6 @@
 // at least (p−1)(α + nβ/p).
 
 #include "coll/algorithms/alltoall/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
 
 namespace tutti::coll {
 namespace {

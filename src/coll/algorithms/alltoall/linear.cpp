@@ -3,7 +3,6 @@
 // α + (p−1)nβ/p.
 
 #include "coll/algorithms/alltoall/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
 #include "coll/shapes/direct.hpp"
 
 namespace tutti::coll {

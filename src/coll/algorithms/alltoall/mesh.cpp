@@ -3,7 +3,7 @@
 // Σ(α + (1−1/d)nβ) over the sides d.
 
 #include "coll/shapes/mesh.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

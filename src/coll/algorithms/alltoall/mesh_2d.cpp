@@ -3,7 +3,7 @@
 // receiver's column are ever read, so the rest travels as padding.
 // 2α + (Y−1)nβ + (1−1/X)nβ, for X rows of Y.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/mesh.hpp"
 
 namespace tutti::coll {

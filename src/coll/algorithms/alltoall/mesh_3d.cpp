@@ -3,7 +3,7 @@
 // a buffer that the receiver will not pass on travel as padding.
 // 3α + (X²−1)nβ + (1−1/Z)nβ, for Z planes of X × X.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/mesh.hpp"
 
 namespace tutti::coll {

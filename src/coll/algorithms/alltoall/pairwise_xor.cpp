@@ -3,7 +3,6 @@
 // (p−1)(α + nβ/p). Thakur, Rabenseifner and Gropp, 2005.
 
 #include "coll/algorithms/alltoall/pairwise.hpp"
-#include "coll/algorithms/papers.hpp"
 
 namespace tutti::coll {
 

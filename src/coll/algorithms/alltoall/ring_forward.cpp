@@ -2,7 +2,7 @@
 // Only neighbours talk, at p times the bytes.
 // (p−1)(α + nβ).
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

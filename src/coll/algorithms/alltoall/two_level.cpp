@@ -1,10 +1,8 @@
 // Each node's leader gathers its ranks' buffers, the leaders swap all that passes between their
 // nodes in one message a pair, and each scatters what it got.
-// the sum of the levels.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/shares.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -6,8 +6,6 @@
 #include <deque>
 
 #include "coll/algorithms/alltoall/family.hpp"
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,8 +1,7 @@
 // Signals go ever farther round the ring, which suits any number of ranks.
 // q_kα. Hensgen, Finkel and Manber, 1988.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,7 +2,7 @@
 // tells the others.
 // 2pα.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

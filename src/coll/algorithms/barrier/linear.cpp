@@ -1,7 +1,7 @@
 // A flat tree, in and out. Rank 0 leaves one message before the others.
 // 2α, and 2(p−1) messages at rank 0.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

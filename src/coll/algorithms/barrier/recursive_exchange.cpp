@@ -1,7 +1,7 @@
 // A butterfly of empty messages in radix k.
 // q_kα.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/digits.hpp"
 #include "coll/shapes/hypercube.hpp"

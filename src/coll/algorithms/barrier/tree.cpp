@@ -1,8 +1,7 @@
 // A reduction and a broadcast of nothing, on one k-nomial tree.
 // 2q_kα.
 
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

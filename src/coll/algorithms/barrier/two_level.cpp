@@ -1,10 +1,8 @@
 // Inside the nodes, among them, and back. Only the leaders use the network.
 // The sum of its levels. Luo et al., 2020.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

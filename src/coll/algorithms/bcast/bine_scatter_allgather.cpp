@@ -2,8 +2,7 @@
 // make their long hops while the messages are small.
 // 2qα + 2fnβ. De Sensi et al., 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/butterfly_tree.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/swing.hpp"

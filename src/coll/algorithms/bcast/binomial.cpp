@@ -2,8 +2,7 @@
 // leaves the most messages, those of the last round, to neighbours.
 // q(α + nβ). Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,7 +2,7 @@
 // a time, however long they are.
 // ≤ (p/j + S)(α + jnβ/S).
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

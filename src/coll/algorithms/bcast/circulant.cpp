@@ -2,10 +2,8 @@
 // then reach everyone in under q rounds. This takes no more than that, for any number of ranks.
 // (S−1+q)(α + nβ/S). Träff, 2024.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/circulant_broadcast.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -3,9 +3,7 @@
 // receives two.
 // ≈ (h+S)(α + nβ/S). Sanders, Speck and Träff, 2009.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

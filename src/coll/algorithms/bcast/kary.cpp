@@ -2,7 +2,7 @@
 // gains from segments.
 // (h+S−1)(α + knβ/S).
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,7 +2,7 @@
 // message is short.
 // q_k(α + (k−1)nβ).
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

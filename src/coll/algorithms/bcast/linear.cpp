@@ -1,7 +1,7 @@
 // A flat tree: one round, but the root's port carries every copy.
 // α + (p−1)nβ.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,8 +1,7 @@
 // A tree scatter, then an allgather by recursive doubling: the ring's bytes in few rounds.
 // 2q_kα + 2fnβ. Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"
 

@@ -2,10 +2,8 @@
 // twice the data, however many there are.
 // (q+p−1)α + 2fnβ. Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/rings.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

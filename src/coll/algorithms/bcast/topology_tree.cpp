@@ -1,10 +1,8 @@
 // One tree that follows the network's levels. The data enter each group, switch and node once. A
 // leader serves its highest level first, which has the farthest to go.
-// The sum of its levels.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,9 +2,7 @@
 // still consecutive round the ring.
 // qα + fnβ. De Sensi et al., 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,9 +2,7 @@
 // only q messages.
 // qα + fnβ. Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

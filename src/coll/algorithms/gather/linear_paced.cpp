@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,8 +1,7 @@
 // Inside the nodes, then among them, so that one message leaves each node.
 // The sum of its levels. Luo et al., 2020.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
 
 namespace tutti::coll {

@@ -2,7 +2,7 @@
 // halo exchange written by hand.
 // Dα + tmβ.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/neighbors.hpp"
 
 namespace tutti::coll {

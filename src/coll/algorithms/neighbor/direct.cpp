@@ -1,7 +1,7 @@
 // One message along each edge, all at once.
 // α + tmβ.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/neighbors.hpp"
 
 namespace tutti::coll {

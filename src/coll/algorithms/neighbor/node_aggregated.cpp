@@ -1,7 +1,7 @@
 // Small messages between two nodes share one latency, at the price of two local hops.
 // 2 rounds inside the nodes and 1 on the network.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/node_edges.hpp"
 
 namespace tutti::coll {

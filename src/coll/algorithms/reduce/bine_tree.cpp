@@ -1,9 +1,7 @@
 // The Bine broadcast reversed: the first rounds, which have the most messages, join neighbours.
 // q(α + nδ). De Sensi et al., 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,8 +2,7 @@
 // just before it.
 // q(α + nδ). Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

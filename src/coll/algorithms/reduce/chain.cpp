@@ -1,7 +1,7 @@
 // A pipeline towards the root, or j of them side by side. Each rank adds its own to what passes.
 // ≤ (p/j + S)(α + jnδ/S).
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,10 +1,8 @@
 // A pipeline over a circulant graph, in the fewest rounds possible.
 // (S−1+q)(α + nδ/S). Träff, 2024.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/circulant_broadcast.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,9 +2,7 @@
 // leaf of the other, so it receives two halves and sends two.
 // ≈ (h+S)(α + nδ/S). Sanders, Speck and Träff, 2009.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

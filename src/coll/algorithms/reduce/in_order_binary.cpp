@@ -2,8 +2,7 @@
 // the root is: the last rank is its top.
 // (h+S−1)(α + 2nδ/S) + α + nβ.
 
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,7 +2,7 @@
 // receives are kept posted.
 // q_k(α + (k−1)nδ).
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

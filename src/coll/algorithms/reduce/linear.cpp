@@ -2,7 +2,7 @@
 // of them.
 // α + (p−1)nδ.
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,10 +2,8 @@
 // network, the nodes reduce the next.
 // The sum of its levels. Luo et al., 2020.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
-#include "coll/shapes/tree_walks.hpp"
 
 namespace tutti::coll {
 namespace {

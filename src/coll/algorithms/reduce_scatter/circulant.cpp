@@ -2,7 +2,6 @@
 // are the fewest possible for any number of ranks, and none sits out.
 // ⌈log2 p⌉α + (p−1)n(β+γ)/p. Träff, 2024.
 
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/rings.hpp"
 

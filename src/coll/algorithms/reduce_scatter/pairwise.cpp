@@ -2,7 +2,6 @@
 // r−s to its own.
 // (p−1)(α + n(β+γ)/p). Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 
 namespace tutti::coll {

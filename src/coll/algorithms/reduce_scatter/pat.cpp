@@ -2,8 +2,6 @@
 // first, and at most A blocks share a message.
 // at most (log2 A + 2p/A)α + (p−1)n(β+γ)/p. Jeaugey, 2025.
 
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/rings.hpp"
 

@@ -2,7 +2,6 @@
 // whole vector in every round, but it keeps rank order on any number of ranks.
 // ⌈log2 p⌉α + (⌈log2 p⌉ − 1 + 1/p)n(β+γ). Thakur, Rabenseifner and Gropp, 2005.
 
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/hypercube.hpp"
 

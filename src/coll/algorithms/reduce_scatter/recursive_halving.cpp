@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "coll/algorithms/exchange_parameters.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/collapse.hpp"
 #include "coll/shapes/hypercube.hpp"

@@ -1,5 +1,4 @@
 // The whole vector is reduced to rank 0, which scatters it.
-// the sum of the parts.
 
 #include "coll/algorithms/reduce_scatter/family.hpp"
 

@@ -2,7 +2,6 @@
 // operand.
 // (p−1)(α + n(β+γ)/p). Patarasuk and Yuan, 2009.
 
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/rings.hpp"
 

@@ -3,7 +3,6 @@
 // ⌈log2 p⌉α + (p−1)n(β+γ)/p. De Sensi et al., 2024.
 
 #include "coll/shapes/swing.hpp"
-#include "coll/algorithms/papers.hpp"
 #include "coll/algorithms/reduce_scatter/family.hpp"
 #include "coll/shapes/collapse.hpp"
 

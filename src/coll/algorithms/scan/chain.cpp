@@ -1,9 +1,7 @@
 // The sequential scan, pipelined: the fewest operations, and the most rounds.
 // (p+S−2)(α + nδ/S).
 
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/scan/family.hpp"
 
 namespace tutti::coll {
 namespace {

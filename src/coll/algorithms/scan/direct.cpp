@@ -1,8 +1,7 @@
 // Every rank computes its prefix alone, from all the inputs below it: one round, p²/2 messages.
 // α + (p−1)nδ.
 
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/scan/family.hpp"
 #include "coll/shapes/prefix.hpp"
 
 namespace tutti::coll {

@@ -3,8 +3,7 @@
 // back the round that the first shift costs.
 // ⌈log2(4(p−1)/3)⌉(α + nδ). Träff, 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/prefix.hpp"
 
 namespace tutti::coll {

@@ -1,10 +1,7 @@
 // An up-sweep and a down-sweep, pipelined, on one binary tree or two complementary ones.
 // ≈ 2(h+S)(α + 2nδ/S). Sanders, Speck and Träff, 2009.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/scan/family.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,8 +2,7 @@
 // group's total.
 // q(α + nβ + 2nγ).
 
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/scan/family.hpp"
 #include "coll/shapes/prefix.hpp"
 
 namespace tutti::coll {

@@ -1,9 +1,7 @@
 // A prefix of 2^s inputs joins the one that ends 2^s ranks earlier.
 // q(α + nδ). Träff, 2025.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/scan/family.hpp"
 #include "coll/shapes/prefix.hpp"
 
 namespace tutti::coll {

@@ -1,8 +1,6 @@
 // Each node scans alone, and then learns the total of the nodes before it.
-// The sum of its levels.
 
-#include "coll/algorithms/scan/inclusive.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/scan/family.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
-#include "coll/shapes/tree_walks.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,7 +1,7 @@
 // The binomial scatter in radix k: fewer rounds, and each block is forwarded less often.
 // q_kα + fnβ.
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,7 +1,7 @@
 // A flat tree. Nothing is forwarded, so the blocks may have any sizes.
 // α + fnβ.
 
-#include "coll/algorithms/tree_parameters.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,7 +2,7 @@
 // requests.
 // ≤ (p−1)α + fnβ.
 
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -1,8 +1,7 @@
 // Among the nodes, then inside them, so that one message enters each node.
 // The sum of its levels. Luo et al., 2020.
 
-#include "coll/algorithms/papers.hpp"
-#include "coll/registry/algorithm.hpp"
+#include "coll/algorithms/common.hpp"
 #include "coll/shapes/levels.hpp"
 
 namespace tutti::coll {

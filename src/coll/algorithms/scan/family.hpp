@@ -1,6 +1,6 @@
 #pragma once
 
-#include "coll/registry/part.hpp"
+#include "coll/algorithms/common.hpp"
 
 namespace tutti::coll {
 
