@@ -10,10 +10,13 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 # From the bottom up: a layer may use only those before it.
-foreach(layer support overlay sim platform network kernel coll trace exec mpi abi host extensions observe pages runtime study cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+foreach(layer
+    support sim platform network kernel coll trace exec model scenario engine
+    frontends/smpi frontends/loader
+    mpi abi host extensions observe pages overlay
+    drivers/schedules drivers/replay report drivers/program
+    study frontends/preload frontends/library cli)
+  add_subdirectory(src/${layer})
 endforeach()
 
 add_subdirectory(packaging)

@@ -1,4 +1,4 @@
-tutti_layer(cli USES support overlay platform kernel coll host observe runtime study EXCEPT /main.cpp)
+tutti_layer(cli USES support overlay platform kernel coll host observe report loader study EXCEPT /main.cpp)
 target_compile_definitions(tutti_cli PRIVATE TUTTI_VERSION="${PROJECT_VERSION}")
 # The option parser is slow to optimise fully; not optimised at all, it adds 4 ms to every run.
 target_compile_options(tutti_cli PRIVATE -O1)

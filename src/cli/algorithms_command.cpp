@@ -1,8 +1,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/report_option.hpp"
-#include "cli/shared_options.hpp"
+#include "support/input_error.hpp"
 #include "study/catalogue.hpp"
 #include "study/pages/steps_page.hpp"
 #include "support/output.hpp"

@@ -1,9 +1,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/report_option.hpp"
 #include "cli/runner_options.hpp"
-#include "cli/shared_options.hpp"
 #include "host/heap.hpp"
 #include "study/bench.hpp"
 #include "study/pages/result_pages.hpp"
@@ -17,9 +15,6 @@ constexpr const char* bench_examples = R"(Examples:
   tutti bench alltoall -n 64 --sizes 8,256,8KiB,256KiB --report alltoall.html
   tutti bench bcast -n 64 --sizes 1KiB,1MiB --algorithm binomial --algorithm knomial,k=8 --csv)";
 
-// Times any number of ranks, this still fits in 64 bits.
-constexpr double largest_bench_size = 1L << 40;
-
 }  // namespace
 
 void add_bench_command(CLI::App& tutti) {
@@ -30,21 +25,18 @@ void add_bench_command(CLI::App& tutti) {
   command.add_option("collective", options->collective, "As in MPI, in lower case")
       ->type_name("")
       ->required();
-  add_cluster_options(command, options->cluster);
+  add_options(command, options->scenario, {scenario::Group::cluster});
   command.add_option("--sizes", options->sizes, "The count times the type's size [8,1KiB,1MiB]")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(CLI::AsSizeValue(true).description(""))
-      ->check(number_between(0, largest_bench_size))
+      ->check(number_between(0, study::largest_trial))
       ->type_name("BYTES,...");
   command.add_option("--algorithm", options->algorithms, "One to compare [all]")
       ->type_name("NAME[,KEY=VALUE...]")
       ->allow_extra_args(false);
-  command
-      .add_option("--selector", options->parts.selector,
-                  "Chooses the parts of compositions [the model's]")
-      ->type_name("NAME|FILE");
-  add_plugin_option(command, options->parts.plugins);
+  add_options(command, options->scenario, {scenario::Group::library});
+  command.get_option("--selector")->description("Chooses the parts of compositions [the model's]");
   const CLI::Option* csv = command.add_flag("--csv")->description("Prints CSV instead of a table");
   const auto report = std::make_shared<std::string>();
   add_report_option(command, *report, "time against size, and the winners");

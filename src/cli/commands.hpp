@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "runtime/options.hpp"
+#include "cli/options.hpp"
 
 namespace tutti::cli {
 
@@ -25,8 +25,6 @@ void add_manual(CLI::App& tutti);
 
 // Answers a shell that asks how the words after "tutti" can go on. Gives the exit status.
 int complete(const CLI::App& tutti, const std::vector<std::string>& words);
-
-void add_run_options(CLI::App& command, runtime::RunOptions& options);
 
 // The message for a word that looks like an option of `command`, but is none.
 std::string unknown_option(const CLI::App& command, const std::string& word);

@@ -12,9 +12,8 @@
 #include "host/inspect.hpp"
 #include "host/processes/file.hpp"
 #include "host/program.hpp"
-#include "kernel/kernel.hpp"
-#include "runtime/page/run_page.hpp"
-#include "runtime/recording.hpp"
+#include "report/page/run_page.hpp"
+#include "report/recording.hpp"
 #include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
@@ -77,14 +76,14 @@ int parse_rank_count(const std::string& text, int others) {
   int ranks = 0;
   const char* const end = text.data() + text.size();
   if (std::from_chars(text.data(), end, ranks).ptr != end || ranks < 1 ||
-      ranks > kernel::max_ranks - others)
-    throw InputError("-n: '{}' is not a number from 1 to {}", text, kernel::max_ranks - others);
+      ranks > scenario::most_ranks - others)
+    throw InputError("-n: '{}' is not a number from 1 to {}", text, scenario::most_ranks - others);
   return ranks;
 }
 
 // "a : -n 3 b" names two programs. Any other colon is an argument.
-std::vector<runtime::App> find_apps(const std::vector<std::string>& words, int& ranks) {
-  std::vector<runtime::App> apps{{.ranks = ranks}};
+std::vector<scenario::App> find_apps(const std::vector<std::string>& words, int& ranks) {
+  std::vector<scenario::App> apps{{.ranks = ranks}};
   for (std::size_t at = 0; at < words.size(); ++at) {
     const bool next_app = at > 0 && words[at] == ":" && at + 1 < words.size() &&
                           (words[at + 1] == "-n" || words[at + 1] == "-np");
@@ -101,27 +100,27 @@ std::vector<runtime::App> find_apps(const std::vector<std::string>& words, int& 
       at += 3;
     }
   }
-  for (runtime::App& app : apps)
+  for (scenario::App& app : apps)
     app.path = find_program(words[app.first_word]);
   return apps;
 }
 
-void note_command(const std::vector<runtime::App>& apps, const std::vector<std::string>& words) {
-  for (const runtime::App& app : apps)
+void note_command(const std::vector<scenario::App>& apps, const std::vector<std::string>& words) {
+  for (const scenario::App& app : apps)
     note_input(app.path, "program");
   note_arguments({words.begin() + 1, words.end()});
 }
 
-std::optional<std::string> obstacle_to_fibers(const std::vector<runtime::App>& apps) {
+std::optional<std::string> obstacle_to_fibers(const std::vector<scenario::App>& apps) {
   std::optional<std::string> obstacle;
-  for (const runtime::App& app : apps)
+  for (const scenario::App& app : apps)
     obstacle = host::inspect_program(app.path);
   return apps.size() == 1 ? obstacle : "the job has several programs";
 }
 
 [[noreturn]] void become(const std::string& path, const std::vector<std::string>& arguments,
-                         const runtime::RunOptions& options) {
-  setenv(host::options_variable, runtime::encode(options).c_str(), 1);
+                         const scenario::Options& options) {
+  setenv(host::options_variable, scenario::encode(options).c_str(), 1);
   throw InputError("cannot run '{}': {}", path,
                    host::why_not_started(host::execute(path, arguments)));
 }
@@ -131,20 +130,20 @@ std::optional<std::string> obstacle_to_fibers(const std::vector<runtime::App>& a
 std::vector<std::string> programs_of(const std::vector<std::string>& command) {
   int ranks = 1;
   std::vector<std::string> paths;
-  const std::vector<runtime::App> apps = find_apps(command, ranks);
+  const std::vector<scenario::App> apps = find_apps(command, ranks);
   note_command(apps, command);
-  for (const runtime::App& app : apps) {
+  for (const scenario::App& app : apps) {
     host::inspect_program(app.path);
     paths.push_back(app.path);
   }
   return paths;
 }
 
-void launch(runtime::RunOptions options, std::vector<std::string> command) {
-  runtime::keep_typed_command(options, command);
-  const std::vector<runtime::App> apps = find_apps(command, options.cluster.ranks);
+void launch(scenario::Options options, std::vector<std::string> command) {
+  report::keep_typed_command(options, command);
+  const std::vector<scenario::App> apps = find_apps(command, options.ranks);
   note_command(apps, command);
-  runtime::note_outputs(options);
+  report::note_outputs(options);
   const std::string& program = apps.front().path;
   std::optional<std::string> obstacle = obstacle_to_fibers(apps);
   if (obstacle && options.ranks_as == "fibers") {

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/manual/completion.hpp"
 #include "cli/manual/formats.hpp"
+#include "model/native.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 
@@ -23,8 +24,9 @@ Examples:
 void add_describe_command(CLI::App& tutti) {
   CLI::App& command = *tutti.add_subcommand("describe", "Prints the reference of all commands");
   const CLI::Option* format =
-      command.add_option("format")->required()->check(CLI::IsMember({"markdown", "man"}));
+      command.add_option("format")->required()->check(CLI::IsMember({"markdown", "man", "parameters"}));
   command.group("")->callback([&tutti, format] {
+    if (format->as<std::string>() == "parameters") return write_output(model::parameter_table());
     const auto render = format->as<std::string>() == "man" ? as_man_page : as_markdown;
     write_output(render(outline_of(tutti)));
   });

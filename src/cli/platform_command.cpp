@@ -1,15 +1,14 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/shared_options.hpp"
 #include "coll/chooser.hpp"
-#include "kernel/kernel.hpp"
+#include "frontends/smpi/settings.hpp"
 #include "platform/hostfile.hpp"
 #include "platform/overview.hpp"
 #include "platform/placement.hpp"
 #include "platform/toml/as_toml.hpp"
 #include "platform/toml/machine_file.hpp"
-#include "runtime/site.hpp"
+#include "frontends/loader/load.hpp"
 #include "support/output.hpp"
 
 namespace tutti::cli {
@@ -23,7 +22,7 @@ constexpr const char* platform_examples = R"(Examples:
   tutti platform site.xml --toml > site.toml)";
 
 struct PlatformQuery {
-  runtime::ClusterOptions options;
+  scenario::Options options;
   std::string from;
   std::string to;
   bool as_toml = false;
@@ -34,13 +33,13 @@ void answer(const PlatformQuery& query) {
   if (query.as_toml) return write_output(platform::toml_source(query.options.platform));
   if (!query.from.empty() && query.to.empty())
     throw InputError("a route needs two hosts: FROM and TO");
-  runtime::Site site(query.options);
-  const platform::Platform& platform = *site.platform;
+  scenario::Scenario site = loader::load_without_ranks(query.options);
+  const platform::Platform& platform = *site.machine;
   std::vector<platform::HostId> hosts;
   if (!query.options.hostfile.empty())
     hosts = platform::Placement::from_hostfile(platform, query.options.hostfile, {}).hosts();
-  runtime::apply_host_settings(platform, platform.unlike_hosts(), site.settings.protocol);
-  const coll::Chooser checked(site.settings.selector, site.settings.algorithms);
+  smpi::apply_host_settings(platform, platform.unlike_hosts(), site.model.protocol);
+  site.new_chooser();
 
   std::string text = platform::overview(platform, hosts);
   if (!query.from.empty()) {
@@ -48,7 +47,7 @@ void answer(const PlatformQuery& query) {
     text +=
         "\n" + platform::describe_route(platform, from, platform::known_host(platform, query.to));
   }
-  write_error(site.notes());
+  write_error(site.notes);
   write_output(text);
 }
 
@@ -67,8 +66,9 @@ void add_platform_command(CLI::App& tutti) {
   command.add_option("--hostfile", query->options.hostfile, "Checks this too")->type_name("FILE");
   command.add_option("-n", query->options.ranks, "The ranks that a preset is to hold [1]")
       ->type_name("N")
-      ->check(number_between(1, kernel::max_ranks));
-  add_cfg_option(command, query->options);
+      ->check(number_between(1, scenario::most_ranks));
+  add_option(command, query->options, "--set");
+  add_option(command, query->options, "--cfg");
   command.add_flag("--toml", query->as_toml, "Prints it as a TOML file instead")
       ->excludes("from", "--hostfile", "-n", "--set", "--cfg");
   command.footer(platform_examples);

@@ -12,8 +12,8 @@
 #include "cli/repeated_input.hpp"
 #include "host/processes/file.hpp"
 #include "observe/spread.hpp"
-#include "runtime/report.hpp"
-#include "runtime/site.hpp"
+#include "report/report.hpp"
+#include "frontends/loader/load.hpp"
 #include "study/points/held_signals.hpp"
 #include "study/points/inputs.hpp"
 #include "study/points/results.hpp"
@@ -24,8 +24,8 @@ namespace tutti::cli {
 namespace {
 
 // None if the model has no seed: then only measured computation varies.
-std::optional<std::uint64_t> first_seed(const runtime::ClusterOptions& cluster) {
-  for (const auto& [key, value] : runtime::Site(cluster).settings.native_parameters) {
+std::optional<std::uint64_t> first_seed(const scenario::Options& options) {
+  for (const auto& [key, value] : loader::load_without_ranks(options).model.parameters) {
     if (key == "seed") return parse_whole_number(value);
   }
   return std::nullopt;
@@ -49,7 +49,7 @@ int wait_for(pid_t child, const study::HeldSignals& signals) {
 }
 
 // The summary comes back in memory, so that no file is left whatever happens.
-Repetition run_once(runtime::RunOptions options, const std::vector<std::string>& command,
+Repetition run_once(scenario::Options options, const std::vector<std::string>& command,
                     const overlay::Overlay& overlay, int input, const study::HeldSignals& signals) {
   const host::File summary = host::File::in_memory(0);
   const pid_t child = fork();
@@ -63,7 +63,7 @@ Repetition run_once(runtime::RunOptions options, const std::vector<std::string>&
     try {
       launch(options, command);
     } catch (const InputError& error) {
-      _exit(runtime::report_refusal(error.what()));
+      _exit(report::report_refusal(error.what()));
     }
   }
   const int status = wait_for(child, signals);
@@ -71,18 +71,18 @@ Repetition run_once(runtime::RunOptions options, const std::vector<std::string>&
 }
 
 // Gives the first run to fail, or else all runs' summary.
-Repetition run_all(const overlay::Overlay& overlay, int runs, runtime::RunOptions options,
+Repetition run_all(const overlay::Overlay& overlay, int runs, scenario::Options options,
                    const std::vector<std::string>& command, const study::HeldSignals& signals) {
-  const std::optional<std::uint64_t> seed = first_seed(options.cluster);
+  const std::optional<std::uint64_t> seed = first_seed(options);
   RepeatedInput input;
   std::vector<std::string> summaries;
   for (int index = 0; index < runs; ++index) {
-    if (seed) options.cluster.set.push_back(fmt::format("model.seed={}", *seed + index));
+    if (seed) options.set.push_back(fmt::format("model.seed={}", *seed + index));
     if (index > 0) overlay.start_again();
     Repetition run = run_once(options, command, overlay, input.rewind(), signals);
     if (run.status != 0 || run.summary.empty()) return run;
     summaries.push_back(run.summary);
-    if (seed) options.cluster.set.pop_back();
+    if (seed) options.set.pop_back();
     options.quiet = true;
     options.trace.clear();
     options.report.clear();
@@ -101,16 +101,16 @@ std::filesystem::path new_scratch_folder() {
   throw InputError("--repeat: cannot make a folder for the runs' files: {}", std::strerror(errno));
 }
 
-std::optional<OutputFile> summary_file(const runtime::RunOptions& options) {
+std::optional<OutputFile> summary_file(const scenario::Options& options) {
   return options.json.empty() ? std::nullopt : std::optional(OutputFile(options.json));
 }
 
 }  // namespace
 
-int repeat(int runs, const runtime::RunOptions& options, const std::vector<std::string>& command) {
+int repeat(int runs, const scenario::Options& options, const std::vector<std::string>& command) {
   // Whatever is refused must be so before there is a folder.
   programs_of(command);
-  study::files_behind(options.cluster, options.algorithms);
+  study::files_behind(options);
   const std::optional<OutputFile> json = summary_file(options);
 
   const study::HeldSignals signals;
@@ -125,7 +125,7 @@ int repeat(int runs, const runtime::RunOptions& options, const std::vector<std::
   return all.status;
 }
 
-int repeat_under(const overlay::Overlay& overlay, int runs, const runtime::RunOptions& options,
+int repeat_under(const overlay::Overlay& overlay, int runs, const scenario::Options& options,
                  const std::vector<std::string>& command) {
   const study::HeldSignals signals;
   const Repetition all = run_all(overlay, runs, options, command, signals);

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "study/replay/replay.hpp"
+#include "study/replay.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -15,8 +15,8 @@ constexpr const char* replay_examples = R"(Examples:
 void add_replay_command(CLI::App& tutti) {
   CLI::App& command = *tutti.add_subcommand("replay", "Replays a trace of Tutti's or SMPI's");
   const auto path = std::make_shared<std::string>();
-  const auto options = std::make_shared<runtime::RunOptions>();
-  options->cluster.ranks = 0;
+  const auto options = std::make_shared<scenario::Options>();
+  options->ranks = 0;
   command.add_option("trace", *path, "A time-independent trace")->type_name("FILE")->required();
   add_run_options(command, *options);
   command.get_option("-n")->required(false)->description("The number of ranks [the trace's]");

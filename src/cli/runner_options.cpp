@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 
 namespace tutti::cli {
 

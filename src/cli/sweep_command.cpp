@@ -5,7 +5,6 @@
 #include "cli/program_words.hpp"
 #include "cli/repeat.hpp"
 #include "cli/runner_options.hpp"
-#include "kernel/kernel.hpp"
 #include "study/pages/result_pages.hpp"
 #include "study/sweep/sweep.hpp"
 #include "study/task.hpp"
@@ -39,8 +38,8 @@ std::vector<int> rank_counts_in(const std::vector<std::string>& lists) {
   for (const std::string& list : lists) {
     for (const std::string_view word : split(list, ',')) {
       const std::uint64_t count = parse_whole_number(word).value_or(0);
-      if (count < 1 || count > kernel::max_ranks)
-        throw InputError("-n: {} is not a number from 1 to {}", quote(word), kernel::max_ranks);
+      if (count < 1 || count > scenario::most_ranks)
+        throw InputError("-n: {} is not a number from 1 to {}", quote(word), scenario::most_ranks);
       counts.push_back(static_cast<int>(count));
     }
   }
@@ -70,7 +69,7 @@ void add_list_options(CLI::App& command, SweepCommand& given) {
 }
 
 int carry_out(SweepCommand given) {
-  runtime::RunOptions& shared = given.sweep.run.options;
+  scenario::Options& shared = given.sweep.run.options;
   std::optional<OutputFile> json;
   if (!shared.json.empty()) json.emplace(std::exchange(shared.json, ""));
   const std::string report = std::exchange(shared.report, "");

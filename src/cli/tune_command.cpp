@@ -1,12 +1,9 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "cli/report_option.hpp"
 #include "cli/runner_options.hpp"
-#include "cli/shared_options.hpp"
 #include "coll/selectors/selector.hpp"
 #include "host/heap.hpp"
-#include "kernel/kernel.hpp"
 #include "platform/toml/machine_file.hpp"
 #include "study/pages/result_pages.hpp"
 #include "study/tune/assumptions.hpp"
@@ -23,7 +20,7 @@ constexpr const char* tune_examples = R"(Examples:
 
 // Those of other commands, but with lists of ranks and platforms.
 void add_tuned_clusters(CLI::App& command, study::tune::TuneOptions& options) {
-  add_cluster_options(command, options.cluster);
+  add_options(command, options.cluster, {scenario::Group::cluster});
   command.remove_option(command.get_option("-n"));
   command.remove_option(command.get_option("--platform"));
   command.add_option("-n", options.ranks, "The numbers of ranks [those of --for]")
@@ -31,7 +28,7 @@ void add_tuned_clusters(CLI::App& command, study::tune::TuneOptions& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(without_leading_zeros)
-      ->check(number_between(2, kernel::max_ranks));
+      ->check(number_between(2, scenario::most_ranks));
   command
       .add_option("--platform", options.platforms,
                   "TOML or XML, or " + platform::preset_list() +

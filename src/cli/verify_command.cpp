@@ -3,7 +3,6 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "cli/shared_options.hpp"
 #include "coll/registry/text.hpp"
 #include "coll/verify/verifier.hpp"
 #include "observe/figures.hpp"

@@ -20,18 +20,18 @@ void Executor::count_call(const coll::Plan& plan, const coll::Call& call) {
                    .total_bytes = static_cast<std::uint64_t>(coll::block_bytes(call))});
 }
 
-coll::Layout Executor::lay_out(std::span<const kernel::Rank> members) const {
+coll::Layout lay_out(const platform::Platform& platform, std::span<const platform::HostId> hosts, std::span<const kernel::Rank> members) {
   std::vector<coll::Place> places;
   places.reserve(members.size());
-  bool in_host_order = members.size() == platform_.host_count();
+  bool in_host_order = members.size() == platform.host_count();
   for (const kernel::Rank member : members) {
-    const platform::HostId host = hosts_[member];
-    const platform::Enclosures enclosures = platform_.enclosures(host);
+    const platform::HostId host = hosts[member];
+    const platform::Enclosures enclosures = platform.enclosures(host);
     in_host_order = in_host_order && host == places.size();
     places.push_back({host, enclosures.leaf, enclosures.group});
   }
   if (!in_host_order) return coll::Layout(places);
-  const std::vector<std::uint32_t> sides = platform_.torus_shape();
+  const std::vector<std::uint32_t> sides = platform.torus_shape();
   return coll::Layout(places, {sides.begin(), sides.end()});
 }
 

@@ -39,6 +39,10 @@ struct WaitLists {
   std::vector<kernel::Outcome> outcomes;
 };
 
+// Where these ranks run. `hosts` has the host of each rank.
+coll::Layout lay_out(const platform::Platform& platform, std::span<const platform::HostId> hosts,
+                     std::span<const kernel::Rank> members);
+
 // What the collectives of all the ranks in a process share.
 class Executor {
  public:
@@ -63,8 +67,9 @@ class Executor {
   trace::Announcer* announcer() const { return announcer_; }
   void set_announcer(trace::Announcer& announcer) { announcer_ = &announcer; }
 
-  // Where these ranks run.
-  coll::Layout lay_out(std::span<const kernel::Rank> members) const;
+  coll::Layout lay_out(std::span<const kernel::Rank> members) const {
+    return exec::lay_out(platform_, hosts_, members);
+  }
 
  private:
   kernel::Port& port_;

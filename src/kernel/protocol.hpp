@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "kernel/vocabulary.hpp"
@@ -89,10 +87,5 @@ constexpr bool completes_at_once(const Send& send, std::uint64_t eager_limit) {
   return send.mode == SendMode::buffered ||
          (send.mode == SendMode::standard && send.data.bytes + send.padding < eager_limit);
 }
-
-Protocol smpi_protocol();
-
-// Each parameter's name and value.
-std::vector<std::pair<std::string, std::string>> describe(const Protocol& protocol);
 
 }  // namespace tutti::kernel

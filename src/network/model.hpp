@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 namespace tutti::network {
@@ -44,11 +42,5 @@ struct Model {
     return found;
   }
 };
-
-// The defaults of SimGrid's SMPI 3.32.
-Model smpi_model();
-
-// The name and value of every parameter.
-std::vector<std::pair<std::string, std::string>> describe(const Model& model);
 
 }  // namespace tutti::network

@@ -10,9 +10,6 @@
 
 namespace tutti::network {
 
-// About how far times may stray from the exact ones, as a fraction. 0 is exact.
-inline constexpr double default_tolerance = 0.002;
-
 struct Departure {
   sim::Time time = 0;   // from which the latency counts
   double slowdown = 1;  // of both the latency and the bytes
@@ -22,7 +19,8 @@ struct Departure {
 // with the others. Those that would end past sim::horizon end at the first instant past it.
 class Network {
  public:
-  // The platform must outlive the network.
+  // The platform must outlive the network. `tolerance` is about how far times may stray from the
+  // exact ones, as a fraction.
   Network(const platform::Platform& platform, const Model& model, double tolerance);
   ~Network();
 

@@ -22,9 +22,9 @@ std::vector<std::string> contestants(const BenchOptions& options, coll::Collecti
 
 Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
   const coll::Collective collective = coll::parse_collective(options.collective);
-  TrialTimer timer(runner, options.cluster, options.parts);
-  const runtime::Cluster& cluster = timer.cluster();
-  Comparison comparison{options.collective, cluster.platform().description(), cluster.ranks(),
+  TrialTimer timer(runner, options.scenario);
+  const scenario::Scenario& scenario = timer.scenario();
+  Comparison comparison{options.collective, scenario.machine->description(), scenario.ranks(),
                         options.sizes};
   if (collective == coll::Collective::barrier) comparison.sizes = {0};
 

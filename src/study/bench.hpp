@@ -3,15 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 #include "study/collective_time.hpp"
 #include "study/points/runner.hpp"
 
 namespace tutti::study {
 
 struct BenchOptions {
-  runtime::ClusterOptions cluster;
-  runtime::AlgorithmOptions parts;  // for algorithms that are composed of the selected ones
+  scenario::Options scenario;
   std::string collective;
   std::vector<std::string> algorithms;  // none for all
   std::vector<coll::Count> sizes;

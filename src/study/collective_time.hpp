@@ -4,13 +4,14 @@
 #include <string>
 
 #include "coll/chooser.hpp"
-#include "coll/sample.hpp"
-#include "runtime/cluster.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::study {
 
-// One call of a collective on all the ranks of a cluster, with rank 0 as its root. Reductions are
-// of 4-byte elements where the size allows, and neighbours are those of a periodic cubic mesh.
+// Times any number of ranks, a block of this size still fits in 64 bits.
+inline constexpr coll::Count largest_trial = 1L << 40;
+
+// One call of a collective on all ranks: see drivers::CollectiveTimer.
 struct Trial {
   coll::Collective collective = coll::Collective::barrier;
   std::string algorithm;  // NAME[,KEY=VALUE...]
@@ -22,12 +23,7 @@ struct Timing {
   std::string note;
 };
 
-// Where a trial's ranks are, and who their neighbours are.
-coll::CartesianSurroundings sample_surroundings(const runtime::Cluster& cluster,
-                                                coll::Chooser& chooser);
-
-// From when all ranks enter until the last one leaves. It runs the schedules as a program's call
-// would, but with no program and no data. Throws InputError.
-Timing time_collective(const runtime::Cluster& cluster, coll::Chooser& chooser, const Trial& trial);
+// Throws InputError.
+Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& chooser, const Trial& trial);
 
 }  // namespace tutti::study

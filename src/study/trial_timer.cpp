@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontends/loader/load.hpp"
 #include "observe/figures.hpp"
 #include "study/points/inputs.hpp"
 #include "study/points/packing.hpp"
@@ -31,18 +32,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialRequest, options, trial)
 
 class TrialPoints final : public Points {
  public:
-  TrialPoints(runtime::RunOptions options, int workers)
-      : options_(std::move(options)), cluster_(options_.cluster), choosers_(workers) {
+  TrialPoints(const scenario::Options& options, int workers)
+      : scenario_(loader::load(options)), choosers_(workers) {
     chooser(0);
   }
 
-  const runtime::Cluster& cluster() const { return cluster_; }
+  const scenario::Scenario& scenario() const { return scenario_; }
   void assign(std::span<const Trial> trials) { trials_.assign(trials.begin(), trials.end()); }
 
   coll::Chooser& chooser(int worker) {
     std::unique_ptr<coll::Chooser>& own = choosers_[worker];
     // A Chooser cannot be moved, which make_unique would need.
-    if (!own) own.reset(new coll::Chooser(cluster_.new_chooser(options_.algorithms)));  // NOLINT
+    if (!own) own.reset(new coll::Chooser(scenario_.new_chooser()));  // NOLINT
     return *own;
   }
 
@@ -52,20 +53,19 @@ class TrialPoints final : public Points {
 
   Question question(std::size_t point) override {
     if (inputs_.empty()) {
-      inputs_ = input_files(files_behind(cluster_, options_.cluster, options_.algorithms));
-      encoded_options_ = runtime::encode(options_);
+      inputs_ = input_files(files_behind(scenario_.options));
+      encoded_options_ = scenario::encode(scenario_.options);
     }
     return {trials_[point].algorithm, pack(TrialRequest{encoded_options_, trials_[point]}),
             inputs_};
   }
 
   Answer answer(std::size_t point, const Desk& desk) override {
-    return {pack(time_collective(cluster_, chooser(desk.worker), trials_[point]))};
+    return {pack(time_collective(scenario_, chooser(desk.worker), trials_[point]))};
   }
 
  private:
-  runtime::RunOptions options_;
-  runtime::Cluster cluster_;
+  scenario::Scenario scenario_;
   std::vector<std::unique_ptr<coll::Chooser>> choosers_;
   std::vector<Trial> trials_;
 
@@ -74,16 +74,13 @@ class TrialPoints final : public Points {
   std::vector<InputFile> inputs_;
 };
 
-TrialTimer::TrialTimer(Runner& runner, const runtime::ClusterOptions& cluster,
-                       const runtime::AlgorithmOptions& parts)
-    : runner_(runner),
-      points_(std::make_unique<TrialPoints>(
-          runtime::RunOptions{.cluster = cluster, .algorithms = parts}, runner.workers())) {}
+TrialTimer::TrialTimer(Runner& runner, const scenario::Options& options)
+    : runner_(runner), points_(std::make_unique<TrialPoints>(options, runner.workers())) {}
 
 TrialTimer::~TrialTimer() = default;
 
-const runtime::Cluster& TrialTimer::cluster() const {
-  return points_->cluster();
+const scenario::Scenario& TrialTimer::scenario() const {
+  return points_->scenario();
 }
 
 coll::Chooser& TrialTimer::chooser() {
@@ -116,7 +113,7 @@ std::unique_ptr<Points> trials_from(const std::vector<Question>& questions, int 
     request = unpack<TrialRequest>(question.request).value();
     trials.push_back(request.trial);
   }
-  auto points = std::make_unique<TrialPoints>(runtime::decode(request.options), workers);
+  auto points = std::make_unique<TrialPoints>(scenario::decode(request.options), workers);
   points->assign(trials);
   return points;
 }

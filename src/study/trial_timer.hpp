@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 #include "study/collective_time.hpp"
 #include "study/points/runner.hpp"
 
@@ -15,12 +15,11 @@ class TrialPoints;
 // Times collectives on one cluster, as points of a runner.
 class TrialTimer {
  public:
-  // `parts` chooses the parts of compositions. Throws InputError.
-  TrialTimer(Runner& runner, const runtime::ClusterOptions& cluster,
-             const runtime::AlgorithmOptions& parts);
+  // The options' selector chooses the parts of compositions. Throws InputError.
+  TrialTimer(Runner& runner, const scenario::Options& options);
   ~TrialTimer();
 
-  const runtime::Cluster& cluster() const;
+  const scenario::Scenario& scenario() const;
 
   // For use between rounds.
   coll::Chooser& chooser();

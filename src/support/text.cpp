@@ -98,6 +98,13 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+double parse_between(std::string_view text, double least, double most) {
+  const std::optional<double> number = parse_number(text);
+  if (!number || *number < least || *number > most)
+    throw InputError("{} is not a plain number from {:g} to {:g}", quote(text), least, most);
+  return *number;
+}
+
 std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
   std::uint64_t number = 0;
   const char* end = text.data() + text.size();

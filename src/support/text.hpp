@@ -35,6 +35,9 @@ bool same_but_for_case(std::string_view a, std::string_view b);
 // A finite number such as -1.5e3, and nothing else.
 std::optional<double> parse_number(std::string_view text);
 
+// The same, within bounds. Throws InputError.
+double parse_between(std::string_view text, double least, double most);
+
 // Decimal digits and nothing else.
 std::optional<std::uint64_t> parse_whole_number(std::string_view text);
 

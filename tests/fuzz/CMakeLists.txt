@@ -8,6 +8,6 @@ endfunction()
 
 tutti_fuzzer(hostfile platform)
 tutti_fuzzer(machine platform)
-tutti_fuzzer(platform runtime)
+tutti_fuzzer(platform loader)
 tutti_fuzzer(rules coll)
 tutti_fuzzer(trace trace)

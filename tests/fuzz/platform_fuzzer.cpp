@@ -1,5 +1,7 @@
+#include "frontends/loader/load.hpp"
+#include "frontends/smpi/settings.hpp"
 #include "input_file.hpp"
-#include "runtime/site.hpp"
+#include "support/input_error.hpp"
 
 using namespace tutti;
 
@@ -23,12 +25,12 @@ void check_route(const platform::Platform& platform, platform::HostId from, plat
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   try {
-    runtime::Site site({.platform = fuzz::input_file(bytes, size)});
-    const platform::Platform& platform = *site.platform;
+    scenario::Scenario site = loader::load_without_ranks({.platform = fuzz::input_file(bytes, size)});
+    const platform::Platform& platform = *site.machine;
     const platform::HostId count = platform.host_count();
     std::vector<platform::HostId> hosts = platform.first_hosts(std::min(count, 4U));
     hosts.insert(hosts.end(), {count / 3, count / 2, count - 1});
-    runtime::apply_host_settings(platform, hosts, site.settings.protocol);
+    smpi::apply_host_settings(platform, hosts, site.model.protocol);
     for (const platform::HostId from : hosts) {
       fuzz::require(platform.find_host(platform.host_name(from)) == from);
       for (const platform::HostId to : hosts)

@@ -29,6 +29,11 @@ def test_the_reference_is_current(tutti):
         "run: build/bin/tutti describe markdown > docs/command-line.md"
 
 
+def test_the_table_of_parameters_is_current(tutti):
+    assert tutti("describe", "parameters").stdout in (ROOT / "docs" / "accuracy.md").read_text(), \
+        "paste the output of: build/bin/tutti describe parameters"
+
+
 def test_every_command_has_help_with_its_options_and_examples(tutti):
     assert {"run", "bench", "verify"} < set(commands())
     for command in commands():

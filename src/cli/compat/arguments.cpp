@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernel/kernel.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
@@ -46,8 +45,8 @@ std::string Arguments::take_value() {
 int Arguments::take_count() {
   const std::string text = take_value();
   const std::uint64_t count = parse_whole_number(text).value_or(0);
-  if (count >= 1 && count <= kernel::max_ranks) return static_cast<int>(count);
-  throw InputError("{}: {} is not a number from 1 to {}", flag_, quote(text), kernel::max_ranks);
+  if (count >= 1 && count <= scenario::most_ranks) return static_cast<int>(count);
+  throw InputError("{}: {} is not a number from 1 to {}", flag_, quote(text), scenario::most_ranks);
 }
 
 void Arguments::refuse_flag() const {

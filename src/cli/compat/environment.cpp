@@ -6,12 +6,12 @@
 
 namespace tutti::cli {
 
-void apply_environment(runtime::RunOptions& options) {
+void apply_environment(scenario::Options& options) {
   // Scripts that work under a real launcher must go on working.
-  options.debug.type_mismatch = "warning";
+  options.type_mismatch = "warning";
 
   const char* const platform = std::getenv("TUTTI_PLATFORM");
-  if (platform && options.cluster.platform.empty()) options.cluster.platform = platform;
+  if (platform && options.platform.empty()) options.platform = platform;
 
   const char* const more = std::getenv("TUTTI_OPTIONS");
   if (!more) return;

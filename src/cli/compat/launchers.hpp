@@ -4,7 +4,7 @@
 // names. Each gives the exit status, or becomes the program. They throw InputError.
 
 #include "cli/compat/arguments.hpp"
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 
 namespace tutti::cli {
 
@@ -12,6 +12,6 @@ int act_as_smpirun(Arguments arguments);
 int act_as_mpiexec(Arguments arguments);
 
 // Fills in what TUTTI_PLATFORM and TUTTI_OPTIONS say. The second has the last word.
-void apply_environment(runtime::RunOptions& options);
+void apply_environment(scenario::Options& options);
 
 }  // namespace tutti::cli

@@ -53,9 +53,8 @@ class Mpiexec {
       command.push_back(arguments_.take_word());
     if (command.empty()) throw InputError("no program to run; see 'mpiexec --help'");
 
-    runtime::ClusterOptions& cluster = options_.cluster;
-    const bool has_hosts = !cluster.hostfile.empty() || !cluster.hosts.empty();
-    cluster.ranks = ranks_ > 0 || has_hosts ? ranks_ : std::max(1, cluster.ranks_per_host);
+    const bool has_hosts = !options_.hostfile.empty() || !options_.hosts.empty();
+    options_.ranks = ranks_ > 0 || has_hosts ? ranks_ : std::max(1, options_.ranks_per_host);
     apply_environment(options_);
     follow_library_settings();
     if (std::ranges::count(command, ":") > 0 && !flag_for_one_program_.empty())
@@ -72,7 +71,7 @@ class Mpiexec {
   // TUTTI_OPTIONS has the last word.
   void follow_library_settings() {
     const LibrarySettings::Effect effect = library_settings_.effect();
-    std::vector<std::string>& forced = options_.algorithms.forced;
+    std::vector<std::string>& forced = options_.algorithms;
     forced.insert(forced.begin(), effect.algorithms.begin(), effect.algorithms.end());
     write_error(effect.notes);
   }
@@ -81,11 +80,11 @@ class Mpiexec {
     if (take("n np c")) {
       ranks_ = arguments_.take_count();
     } else if (take("f hostfile machinefile")) {
-      options_.cluster.hostfile = arguments_.take_value();
+      options_.hostfile = arguments_.take_value();
     } else if (take("hosts host H")) {
-      options_.cluster.hosts = arguments_.take_value();
+      options_.hosts = arguments_.take_value();
     } else if (take("ppn npernode N perhost")) {
-      options_.cluster.ranks_per_host = arguments_.take_count();
+      options_.ranks_per_host = arguments_.take_count();
     } else if (take("map-by")) {
       read_mapping(arguments_.take_value());
     } else if (take("genv env x")) {
@@ -128,7 +127,7 @@ class Mpiexec {
   // Within a host, it makes no difference where a rank runs.
   void read_mapping(const std::string& policy) {
     const std::vector<std::string_view> parts = split(policy, ':');
-    if (parts[0] == "node") options_.cluster.ranks_per_host = 1;
+    if (parts[0] == "node") options_.ranks_per_host = 1;
     const auto takes_cores = [](std::string_view part) {
       return same_but_for_case(part.substr(0, 3), "pe=");
     };
@@ -141,7 +140,7 @@ class Mpiexec {
     const auto count = is_per_node ? parse_whole_number(parts[1]).value_or(0) : 0;
     if (count == 0 || count > 1 << 22)
       throw InputError("--map-by {}: a platform has only hosts; write ppr:N:node", quote(policy));
-    options_.cluster.ranks_per_host = static_cast<int>(count);
+    options_.ranks_per_host = static_cast<int>(count);
   }
 
   // NAME=VALUE, or NAME VALUE; but after -x, a name alone passes on what is there anyway.
@@ -162,13 +161,13 @@ class Mpiexec {
     std::error_code unknown;
     const auto pin = [&](std::string& path) { path = fs::absolute(path, unknown); };
     for (std::string* input :
-         {&options_.cluster.platform, &options_.cluster.hostfile, &options_.algorithms.selector}) {
+         {&options_.platform, &options_.hostfile, &options_.selector}) {
       if (fs::exists(*input, unknown)) pin(*input);
     }
     for (std::string* output : {&options_.json, &options_.trace, &options_.report}) {
       if (!output->empty()) pin(*output);
     }
-    for (std::string& plugin : options_.algorithms.plugins)
+    for (std::string& plugin : options_.plugins)
       pin(plugin);
     if (!fs::exists(fs::path(folder_) / program, unknown) && fs::exists(program, unknown))
       pin(program);
@@ -177,7 +176,7 @@ class Mpiexec {
   }
 
   Arguments arguments_;
-  runtime::RunOptions options_;
+  scenario::Options options_;
   LibrarySettings library_settings_;
   std::string flag_for_one_program_;  // under a real launcher
   int ranks_ = 0;

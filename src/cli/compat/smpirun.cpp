@@ -7,7 +7,7 @@
 
 #include "cli/compat/launchers.hpp"
 #include "cli/launch.hpp"
-#include "study/replay/replay.hpp"
+#include "study/replay.hpp"
 #include "support/input_error.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
@@ -40,8 +40,8 @@ $TUTTI_OPTIONS may hold any options of 'tutti run'.
 class Smpirun {
  public:
   explicit Smpirun(Arguments arguments) : arguments_(std::move(arguments)) {
-    options_.cluster.ranks = 0;
-    options_.cluster.as_smpirun = true;
+    options_.ranks = 0;
+    options_.as_smpirun = true;
     if (const char* const way = std::getenv("SMPI_PRIVATIZATION"); way && *way != '\0')
       set("smpi/privatization", way);
   }
@@ -50,7 +50,7 @@ class Smpirun {
     if (!arguments_.read_flags([this] { read_flag(); })) return 0;
     const std::vector<std::string> command = read_command();
     if (!trace_format_.empty()) ask_for_trace();
-    if (options_.cluster.platform.empty() && !link_flag_.empty())
+    if (options_.platform.empty() && !link_flag_.empty())
       note_no_effect(link_flag_, "describe the links in a platform file");
     apply_environment(options_);
     if (!replayed_.empty()) return study::replay(replayed_, options_);
@@ -63,7 +63,7 @@ class Smpirun {
   bool take(std::string_view flags) { return arguments_.take_flag(flags); }
 
   void set(std::string_view key, std::string_view value) {
-    options_.cluster.cfg.push_back(fmt::format("{}:{}", key, value));
+    options_.cfg.push_back(fmt::format("{}:{}", key, value));
   }
 
   static void note_no_effect(std::string_view flag, std::string_view reason) {
@@ -72,13 +72,13 @@ class Smpirun {
 
   void read_flag() {
     if (take("np n")) {
-      options_.cluster.ranks = arguments_.take_count();
+      options_.ranks = arguments_.take_count();
     } else if (take("platform")) {
-      options_.cluster.platform = arguments_.take_value();
+      options_.platform = arguments_.take_value();
     } else if (take("hostfile machinefile")) {
-      options_.cluster.hostfile = arguments_.take_value();
+      options_.hostfile = arguments_.take_value();
     } else if (take("cfg")) {
-      options_.cluster.cfg.push_back(arguments_.take_value());
+      options_.cfg.push_back(arguments_.take_value());
     } else if (take("log")) {
       read_log(arguments_.take_value());
     } else if (take("map")) {
@@ -133,7 +133,7 @@ class Smpirun {
   }
 
   bool names_trace_file() const {
-    return std::ranges::any_of(options_.cluster.cfg, [](const std::string& setting) {
+    return std::ranges::any_of(options_.cfg, [](const std::string& setting) {
       return setting.starts_with("tracing/filename:");
     });
   }
@@ -187,7 +187,7 @@ class Smpirun {
 
   Arguments arguments_;
   const std::vector<std::string> typed_ = arguments_.all();
-  runtime::RunOptions options_;
+  scenario::Options options_;
   std::string replayed_;
   std::string link_flag_;     // SMPI reads it only if it makes up the platform
   std::string trace_format_;  // empty for no trace

@@ -7,7 +7,7 @@
 #include "platform/quantity.hpp"
 #include "platform/toml/as_toml.hpp"
 #include "platform/toml/machine_file.hpp"
-#include "runtime/site.hpp"
+#include "frontends/loader/load.hpp"
 #include "study/calibrate/fit.hpp"
 #include "support/embedded_file.hpp"
 
@@ -68,9 +68,9 @@ Calibration calibrate(const std::vector<std::string>& measurement_files,
     result.notes += read_measurements(path, measurements);
 
   const int ranks = std::max(2, static_cast<int>(measurements.hosts.size()));
-  const runtime::Site site({.ranks = ranks, .platform = skeleton, .ranks_per_host = 1});
+  const scenario::Scenario site = loader::load_without_ranks({.ranks = ranks, .platform = skeleton, .ranks_per_host = 1});
   platform::as_toml(skeleton);  // if it refuses, it had better do so before the search
-  const Rehearsal rehearsal(*site.platform, measurements);
+  const Rehearsal rehearsal(*site.machine, measurements);
   const Guess guess = fit(rehearsal, measurements, model_of(skeleton));
 
   result.platform = platform::as_toml(

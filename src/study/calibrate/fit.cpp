@@ -4,11 +4,12 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include "frontends/loader/native_settings.hpp"
 
 namespace tutti::study {
 namespace {
 
-using runtime::NativeModel;
+using model::NativeModel;
 
 constexpr double least_latency_factor = 1e-3;
 
@@ -182,7 +183,7 @@ Guess search_from_both_ends(const Guess& start, const Rehearsal& rehearsal,
 Guess fit(const Rehearsal& rehearsal, const Measurements& measurements,
           std::vector<platform::Setting> assumed) {
   assumed.insert(assumed.end(), measurements.figures.begin(), measurements.figures.end());
-  Guess guess{.model = runtime::read_native_model(assumed),
+  Guess guess{.model = loader::read_native_model(assumed),
               .bandwidth_factors = rehearsal.link_kinds()};
   std::vector<Knob> knobs = pair_knobs(guess, rehearsal);
 

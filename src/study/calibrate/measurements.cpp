@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/settings/native.hpp"
+#include "model/native.hpp"
 #include "study/calibrate/row.hpp"
 #include "support/text.hpp"
 
@@ -175,7 +175,7 @@ class MeasurementReader {
           {std::string(key), fmt::format("{:.0f}{}", row.number(1, 0, 1e15), unit), row.place()});
     } else if (key == "start_skew") {
       expect_words(2);
-      const double seconds = std::min(row.number(1, 0, 1e6), runtime::longest_model_time);
+      const double seconds = std::min(row.number(1, 0, 1e6), model::longest_model_time);
       all_.figures.push_back({std::string(key), fmt::format("{}s", seconds), row.place()});
     } else if (key == "end") {
       if (!all_.hosts.empty() && all_.hosts != hosts_)

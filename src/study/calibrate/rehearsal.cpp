@@ -4,7 +4,7 @@
 #include <bit>
 #include <set>
 
-#include "exec/phantoms.hpp"
+#include "drivers/schedules/bare_schedules.hpp"
 #include "support/text.hpp"
 
 namespace tutti::study {
@@ -163,21 +163,19 @@ bool Rehearsal::measures_shared_memory() const {
 }
 
 std::vector<double> Rehearsal::ratios(const Guess& guess) const {
-  const GuessedPlatform platform(skeleton_, guess);
-  runtime::NativeModel calm_model = guess.model;
+  const auto machine = std::make_shared<const GuessedPlatform>(skeleton_, guess);
+  model::NativeModel calm_model = guess.model;
   calm_model.jitter = 0;
-  const runtime::Settings usual = settings_of(guess.model);
-  const runtime::Settings calm = settings_of(calm_model);
-  const int ranks = static_cast<int>(hosts_.size());
+  const scenario::Scenario usual{{}, machine, hosts_, model_of(guess.model)};
+  const scenario::Scenario calm{{}, machine, hosts_, model_of(calm_model)};
 
   const auto seconds_of = [&](const Experiment& experiment) {
-    const runtime::Settings& settings = experiment.traffic == Traffic::quickest ? calm : usual;
-    network::Network network(platform, settings.wires, network::default_tolerance);
-    exec::Phantoms phantoms(network, hosts_, settings.protocol, *chooser_);
-    const std::optional<sim::Time> time =
-        phantoms.play([&](int rank) { return coll::Call{.peers = coll::Peers(ranks, rank)}; },
-                      [&](const coll::Call& call) { return rounds_of(experiment, call.peers); });
-    return sim::to_seconds(std::max<sim::Time>(time.value_or(sim::horizon), 1));
+    const engine::Result result = drivers::run_schedules(
+        experiment.traffic == Traffic::quickest ? calm : usual, *chooser_,
+        [&](int rank) { return coll::Call{.peers = coll::Peers(usual.ranks(), rank)}; },
+        [&](const coll::Call& call) { return rounds_of(experiment, call.peers); });
+    const sim::Time time = result.stop == engine::Stop::done ? result.time : sim::horizon;
+    return sim::to_seconds(std::max<sim::Time>(time, 1));
   };
 
   std::vector<double> all;

@@ -6,14 +6,14 @@
 
 #include "coll/chooser.hpp"
 #include "platform/platform.hpp"
-#include "runtime/settings/native.hpp"
+#include "model/native.hpp"
 #include "study/calibrate/measurements.hpp"
 
 namespace tutti::study {
 
 // Values for all that a calibration can change.
 struct Guess {
-  runtime::NativeModel model;
+  model::NativeModel model;
   double latency_factor = 1;
 
   // Links that the skeleton gives one bandwidth are of one kind, and get one factor.

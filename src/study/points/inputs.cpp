@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "frontends/loader/load.hpp"
 #include "support/files_in_use.hpp"
 #include "support/input_error.hpp"
 
@@ -19,24 +20,17 @@ const std::string& own_program() {
   return path;
 }
 
-std::vector<std::string> files_behind(const runtime::ClusterOptions& options,
-                                      const runtime::AlgorithmOptions& algorithms) {
-  for (const std::string& name : {options.platform, options.hostfile, algorithms.selector}) {
+std::vector<std::string> files_behind(const scenario::Options& options) {
+  for (const std::string& name : {options.platform, options.hostfile, options.selector}) {
     std::error_code unknown;
     if (std::filesystem::is_other(name, unknown)) refuse_irregular(name);
   }
   const InputList read;
-  runtime::Cluster(options).new_chooser(algorithms);
+  loader::load(options).new_chooser();
   std::vector<std::string> files = read.paths();
   files.push_back(own_program());
-  files.insert(files.end(), algorithms.plugins.begin(), algorithms.plugins.end());
+  files.insert(files.end(), options.plugins.begin(), options.plugins.end());
   return files;
-}
-
-std::vector<std::string> files_behind(const runtime::Cluster&,
-                                      const runtime::ClusterOptions& options,
-                                      const runtime::AlgorithmOptions& algorithms) {
-  return files_behind(options, algorithms);
 }
 
 std::vector<InputFile> input_files(const std::vector<std::string>& paths) {

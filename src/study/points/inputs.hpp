@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/cluster.hpp"
+#include "scenario/scenario.hpp"
 #include "study/points/digest.hpp"
 
 namespace tutti::study {
@@ -12,12 +12,8 @@ namespace tutti::study {
 const std::string& own_program();
 
 // The files behind a simulation's result, a program apart: Tutti, the plugins, and all that is read
-// to set up the cluster and its selector. Throws InputError, as the run would.
-std::vector<std::string> files_behind(const runtime::ClusterOptions& options,
-                                      const runtime::AlgorithmOptions& algorithms);
-std::vector<std::string> files_behind(const runtime::Cluster& cluster,
-                                      const runtime::ClusterOptions& options,
-                                      const runtime::AlgorithmOptions& algorithms);
+// to set up the scenario. Throws InputError, as the run would.
+std::vector<std::string> files_behind(const scenario::Options& options);
 
 // Throws InputError for one that cannot be read again, such as a pipe.
 std::vector<InputFile> input_files(const std::vector<std::string>& paths);

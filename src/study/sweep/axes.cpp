@@ -84,19 +84,19 @@ void add_values(std::vector<Axis>& axes, Axis::Kind kind, const std::string& nam
 
 }  // namespace
 
-void Axis::apply(const std::string& value, runtime::RunOptions& options) const {
+void Axis::apply(const std::string& value, scenario::Options& options) const {
   switch (kind) {
     case Kind::platform:
-      options.cluster.platform = value;
+      options.platform = value;
       break;
     case Kind::setting:
-      options.cluster.set.push_back(name + "=" + value);
+      options.set.push_back(name + "=" + value);
       break;
     case Kind::selector:
-      options.algorithms.selector = value;
+      options.selector = value;
       break;
     case Kind::algorithm:
-      options.algorithms.forced.push_back(name + "=" + value);
+      options.algorithms.push_back(name + "=" + value);
       break;
   }
 }

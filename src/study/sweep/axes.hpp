@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 
 namespace tutti::study {
 
@@ -12,7 +12,7 @@ namespace tutti::study {
 struct Axis {
   enum class Kind : std::uint8_t { platform, setting, selector, algorithm };
 
-  void apply(const std::string& value, runtime::RunOptions& options) const;
+  void apply(const std::string& value, scenario::Options& options) const;
 
   Kind kind;
   std::string name;

@@ -19,20 +19,15 @@
 
 namespace tutti::study {
 
-// runtime::encode leaves out what only the launcher needs.
 void to_json(nlohmann::json& json, const ProgramRun& run) {
-  json = {{"options", runtime::encode(run.options)},
-          {"ranks_as", run.options.ranks_as},
-          {"abi", run.options.abi},
+  json = {{"options", scenario::encode(run.options)},
           {"command", run.command},
           {"repeats", run.repeats},
           {"surroundings", run.surroundings}};
 }
 
 void from_json(const nlohmann::json& json, ProgramRun& run) {
-  run.options = runtime::decode(json.at("options").get<std::string>());
-  run.options.ranks_as = json.at("ranks_as");
-  run.options.abi = json.at("abi");
+  run.options = scenario::decode(json.at("options").get<std::string>());
   json.at("command").get_to(run.command);
   run.repeats = json.at("repeats");
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "overlay/overlay.hpp"
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 #include "study/points/points.hpp"
 #include "study/sweep/dependencies.hpp"
 
@@ -12,7 +12,7 @@ namespace tutti::study {
 
 // What `tutti run` would be given.
 struct ProgramRun {
-  runtime::RunOptions options;
+  scenario::Options options;
   std::vector<std::string> command;
   int repeats = 0;           // 0 without --repeat
   std::string surroundings;  // whatever else tells it from another run; only the key has it

@@ -103,7 +103,7 @@ void compare_runs(SweepOutcome::Series& series, const SweepOutcome::Series& firs
 }  // namespace
 
 Sweep::Sweep(const SweepOptions& options) : plan_{options.run.command} {
-  const std::vector<Axis> axes = axes_of(options.lists, options.run.options.algorithms.plugins);
+  const std::vector<Axis> axes = axes_of(options.lists, options.run.options.plugins);
   for (const Axis& axis : axes)
     plan_.axes.push_back(axis.name);
   plan_.series = all_series(axes, {options.ranks.begin(), options.ranks.end()});
@@ -122,10 +122,10 @@ Sweep::Sweep(const SweepOptions& options) : plan_{options.run.command} {
 void Sweep::plan_series(SweepOutcome::Series& series, ProgramRun run, const Paths& program_files) {
   const std::size_t before = questions_.size();
   for (SweepOutcome::Run& point : series.runs) {
-    run.options.cluster.ranks = point.ranks;
+    run.options.ranks = point.ranks;
     try {
       const Paths files =
-          joined(files_behind(run.options.cluster, run.options.algorithms), program_files);
+          joined(files_behind(run.options), program_files);
       questions_.push_back({name_of(plan_, series, point), request_for(run), input_files(files)});
     } catch (const InputError& error) {
       point.failure = error.what();

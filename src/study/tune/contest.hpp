@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/options.hpp"
+#include "scenario/option_table.hpp"
 #include "study/tune/outcome.hpp"
 
 namespace tutti::study::tune {
@@ -37,7 +37,7 @@ struct Use {
 // The tuning of one collective on one number of ranks: all that its outcome depends on.
 struct Contest {
   coll::Collective collective = coll::Collective::barrier;
-  std::vector<runtime::ClusterOptions> clusters;  // with equally many ranks
+  std::vector<scenario::Options> clusters;  // with equally many ranks
   Terms terms;
   std::vector<coll::Count> sizes;  // ascending
   bool open_below = false;         // whether the first range goes on down to nothing

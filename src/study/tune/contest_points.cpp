@@ -3,9 +3,21 @@
 #include <fmt/core.h>
 
 #include "coll/registry/collectives.hpp"
-#include "runtime/options_json.hpp"
+#include "scenario/option_table.hpp"
 #include "study/points/inputs.hpp"
 #include "study/points/packing.hpp"
+
+namespace tutti::scenario {
+
+void to_json(nlohmann::json& json, const Options& options) {
+  json = encode(options);
+}
+
+void from_json(const nlohmann::json& json, Options& options) {
+  options = decode(json.get<std::string>());
+}
+
+}  // namespace tutti::scenario
 
 namespace tutti::study::tune {
 
@@ -31,10 +43,10 @@ std::string title_of(const Contest& contest) {
 
 std::vector<InputFile> inputs_of(const Contest& contest) {
   std::vector<std::string> paths;
-  for (const runtime::ClusterOptions& options : contest.clusters) {
-    const std::vector<std::string> more =
-        files_behind(runtime::Cluster(options), options,
-                     {.selector = contest.terms.selector, .plugins = contest.terms.plugins});
+  for (scenario::Options options : contest.clusters) {
+    options.selector = contest.terms.selector;
+    options.plugins = contest.terms.plugins;
+    const std::vector<std::string> more = files_behind(options);
     paths.insert(paths.end(), more.begin(), more.end());
   }
   return input_files(paths);

@@ -72,11 +72,11 @@ bool is_wanted(const Profile::Entry& entry, const TuneOptions& options, const Fo
 
 }  // namespace
 
-std::vector<runtime::ClusterOptions> clusters_of(const TuneOptions& options, int ranks) {
-  runtime::ClusterOptions cluster = options.cluster;
+std::vector<scenario::Options> clusters_of(const TuneOptions& options, int ranks) {
+  scenario::Options cluster = options.cluster;
   cluster.ranks = ranks;
   if (options.platforms.empty()) return {cluster};
-  std::vector<runtime::ClusterOptions> clusters;
+  std::vector<scenario::Options> clusters;
   for (const std::string& platform : options.platforms) {
     cluster.platform = platform;
     clusters.push_back(cluster);

@@ -11,7 +11,7 @@
 namespace tutti::study::tune {
 
 // One for each platform.
-std::vector<runtime::ClusterOptions> clusters_of(const TuneOptions& options, int ranks);
+std::vector<scenario::Options> clusters_of(const TuneOptions& options, int ranks);
 
 // Over a ladder of sizes. Throws InputError.
 std::vector<Contest> contests_of(const TuneOptions& options, const Format& format);

@@ -14,7 +14,7 @@ constexpr int calls_in_a_loop = 10;
 
 Judge::Judge(const Contest& contest) : contest_(contest) {
   const int calls = contest.terms.calls_in_a_row;
-  for (const runtime::ClusterOptions& cluster : contest.clusters) {
+  for (const scenario::Options& cluster : contest.clusters) {
     timers_.emplace_back(cluster, contest, std::max(calls, 1));
     if (calls == 0) loop_timers_.emplace_back(cluster, contest, calls_in_a_loop);
   }

@@ -69,11 +69,11 @@ double core_seconds(const kernel::Protocol& protocol, int rank, const RankWork& 
 // The traffic between one host and all others.
 class HostTraffic {
  public:
-  HostTraffic(const runtime::Cluster& cluster, platform::HostId host)
-      : cluster_(cluster), wires_(cluster.settings().wires), host_(host) {}
+  HostTraffic(const scenario::Scenario& scenario, platform::HostId host)
+      : scenario_(scenario), wires_(scenario.model.network), host_(host) {}
 
   void add(const Transfer& transfer) {
-    const platform::HostId other = cluster_.hosts()[transfer.peer];
+    const platform::HostId other = scenario_.hosts[transfer.peer];
     if (other == host_) return;
     const std::uint64_t bytes = transfer.bytes + wires_.envelope_bytes;
     const Pair pair = transfer.is_sent ? Pair{host_, other} : Pair{other, host_};
@@ -82,7 +82,7 @@ class HostTraffic {
   }
 
   double seconds() const {
-    const auto& transport = cluster_.protocol().transport;
+    const auto& transport = scenario_.protocol().transport;
     const double gap = transport ? sim::to_seconds(transport->injection_gap) : 0;
     return std::max(gap * (departures_ - 1), busiest_link_seconds());
   }
@@ -91,12 +91,12 @@ class HostTraffic {
   using Pair = std::pair<platform::HostId, platform::HostId>;
 
   double busiest_link_seconds() const {
-    if (!cluster_.platform().changing_links().empty()) return 0;
+    if (!scenario_.machine->changing_links().empty()) return 0;
     double most = 0;
     std::map<platform::LinkId, double> loads;
     for (const auto& [pair, bytes] : bytes_) {
       platform::Route route;
-      cluster_.platform().route(pair.first, pair.second, route);
+      scenario_.machine->route(pair.first, pair.second, route);
       for (const platform::Link& link : route) {
         if (link.sharing != platform::Sharing::shared) continue;
         const double load = loads[link.id] += bytes * (1 + wires_.wire_overhead);
@@ -106,7 +106,7 @@ class HostTraffic {
     return most;
   }
 
-  const runtime::Cluster& cluster_;
+  const scenario::Scenario& scenario_;
   const network::Model& wires_;
   platform::HostId host_;
   std::map<Pair, double> bytes_;
@@ -115,14 +115,15 @@ class HostTraffic {
 
 }  // namespace
 
-double estimate_messages(const runtime::Cluster& cluster, const coll::Plan& plan,
-                         const CallOf& call_of) {
+double estimate_messages(const drivers::CollectiveTimer& timer, const coll::Plan& plan, coll::Count bytes) {
+  const scenario::Scenario& scenario = timer.scenario();
+  const drivers::CallOf call_of = timer.calls_of(bytes);
   constexpr int most_samples = 7;
   const auto ends_at = [&](int rank) {
     return static_cast<double>(work_of(plan, call_of(rank)).transfers.size());
   };
   // The root stands only for itself.
-  const int others = cluster.ranks() - 1;
+  const int others = scenario.ranks() - 1;
   const int samples = std::min(others, most_samples);
   double ends = ends_at(0);
   for (int sample = 0; sample < samples; ++sample)
@@ -130,15 +131,16 @@ double estimate_messages(const runtime::Cluster& cluster, const coll::Plan& plan
   return ends / 2;
 }
 
-double least_seconds(const runtime::Cluster& cluster, const coll::Plan& plan,
-                     const CallOf& call_of) {
-  const platform::HostId host = cluster.hosts().front();
-  HostTraffic traffic(cluster, host);
+double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& plan, coll::Count bytes) {
+  const scenario::Scenario& scenario = timer.scenario();
+  const drivers::CallOf call_of = timer.calls_of(bytes);
+  const platform::HostId host = scenario.hosts.front();
+  HostTraffic traffic(scenario, host);
   double busiest_core = 0;
-  for (int rank = 0; rank < cluster.ranks(); ++rank) {
-    if (cluster.hosts()[rank] != host) continue;
+  for (int rank = 0; rank < scenario.ranks(); ++rank) {
+    if (scenario.hosts[rank] != host) continue;
     const RankWork work = work_of(plan, call_of(rank));
-    busiest_core = std::max(busiest_core, core_seconds(cluster.protocol(), rank, work));
+    busiest_core = std::max(busiest_core, core_seconds(scenario.protocol(), rank, work));
     for (const Transfer& transfer : work.transfers)
       traffic.add(transfer);
   }

@@ -2,21 +2,14 @@
 
 // What a collective asks of a cluster, from a few ranks' schedules and without simulating it.
 
-#include <functional>
-
-#include "coll/chooser.hpp"
-#include "runtime/cluster.hpp"
+#include "drivers/schedules/collective_timer.hpp"
 
 namespace tutti::study::tune {
 
-using CallOf = std::function<coll::Call(int rank)>;
-
 // Roughly, of all ranks.
-double estimate_messages(const runtime::Cluster& cluster, const coll::Plan& plan,
-                         const CallOf& call_of);
+double estimate_messages(const drivers::CollectiveTimer& timer, const coll::Plan& plan, coll::Count bytes);
 
 // The call takes at least this long: the first host's cores and links are busy for it.
-double least_seconds(const runtime::Cluster& cluster, const coll::Plan& plan,
-                     const CallOf& call_of);
+double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& plan, coll::Count bytes);
 
 }  // namespace tutti::study::tune

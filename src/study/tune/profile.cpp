@@ -56,7 +56,7 @@ Profile parse_profile(const std::string& text) {
     throw InputError("this is UTF-16 or not text at all; save it as UTF-8");
   const nlohmann::json run = nlohmann::json::parse(text);
   number_in(run, "schema", 1, 1);
-  Profile profile{.ranks = static_cast<int>(number_in(run, "ranks", 1, kernel::max_ranks)),
+  Profile profile{.ranks = static_cast<int>(number_in(run, "ranks", 1, scenario::most_ranks)),
                   .seconds = number_in(run, "simulated_s", 0, sim::to_seconds(sim::never)),
                   .platform = field(run, "platform")};
   for (const nlohmann::json& use : field(run, "collectives"))

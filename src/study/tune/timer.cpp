@@ -4,24 +4,23 @@
 
 #include <algorithm>
 
-#include "exec/phantoms.hpp"
-#include "study/collective_time.hpp"
+#include "frontends/loader/load.hpp"
 
 namespace tutti::study::tune {
 namespace {
 
 // In a model with noise, the winner of one run may only have been lucky. Many ranks even it out.
-std::deque<runtime::Cluster> with_seeds(const runtime::ClusterOptions& options) {
+std::deque<scenario::Scenario> with_seeds(const scenario::Options& options) {
   constexpr int seeds = 4;
   constexpr int most_ranks = 64;
-  std::deque<runtime::Cluster> clusters;
-  const auto& transport = clusters.emplace_back(options).protocol().transport;
+  std::deque<scenario::Scenario> clusters;
+  const auto& transport = clusters.emplace_back(loader::load(options)).protocol().transport;
   const bool is_noisy = transport && (transport->jitter > 0 || transport->noise > 0);
   if (!is_noisy || options.ranks > most_ranks) return clusters;
   for (int seed = 1; seed < seeds; ++seed) {
-    runtime::ClusterOptions other = options;
+    scenario::Options other = options;
     other.set.push_back(fmt::format("model.seed={}", transport->seed ^ (seed << 8)));
-    clusters.emplace_back(other);
+    clusters.push_back(loader::load(other));
   }
   return clusters;
 }
@@ -35,19 +34,13 @@ std::optional<double> projection(double limit, double fraction) {
   return limit / std::min(fraction, at_most);
 }
 
-coll::Schedule in_a_row(const coll::Plan* plan, coll::Call call, int calls) {
-  for (int made = 0; made < calls; ++made)
-    co_yield plan->schedule(call);
-}
-
 }  // namespace
 
-Timer::Timer(const runtime::ClusterOptions& options, const Contest& contest, int calls)
-    : collective_(contest.collective),
-      calls_(calls),
-      clusters_(with_seeds(options)),
-      chooser_(contest.terms.selector, {}, contest.terms.plugins),
-      surroundings_(sample_surroundings(clusters_.front(), chooser_)) {}
+Timer::Timer(const scenario::Options& options, const Contest& contest, int calls)
+    : calls_(calls), chooser_(contest.terms.selector, {}, contest.terms.plugins) {
+  for (scenario::Scenario& seeded : with_seeds(options))
+    timers_.emplace_back(std::move(seeded), chooser_, contest.collective);
+}
 
 std::optional<double> Timer::seconds(const std::string& algorithm, coll::Count bytes,
                                      double limit) {
@@ -64,10 +57,8 @@ double Timer::messages(const std::string& algorithm, coll::Count bytes) {
 }
 
 const coll::Plan* Timer::plan_of(const std::string& algorithm, coll::Count bytes) {
-  const coll::Call call = calls_of(bytes)(0);
-  if (algorithm.empty()) return &chooser_.plan(call);
-  const coll::Plan& plan = chooser_.plan(call, chooser_.choice(collective_, algorithm));
-  return plan.fell_back ? nullptr : &plan;
+  const coll::Plan& plan = timers_.front().plan(algorithm, bytes);
+  return plan.fell_back && !algorithm.empty() ? nullptr : &plan;
 }
 
 Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
@@ -76,36 +67,27 @@ Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
   Record& record = place->second;
   if (!is_new) return record;
 
-  record.messages = estimate_messages(clusters_.front(), plan, calls_of(bytes));
+  record.messages = estimate_messages(timers_.front(), plan, bytes);
   if (record.messages < costly_messages) return record;
   // Calls in a row overlap, but all of them take as long as one at least.
-  record.least_seconds = least_seconds(clusters_.front(), plan, calls_of(bytes)) / calls_;
+  record.least_seconds = least_seconds(timers_.front(), plan, bytes) / calls_;
   infer_from_smaller(history, bytes);
   return record;
 }
 
-CallOf Timer::calls_of(coll::Count bytes) const {
-  return [this, bytes](int rank) {
-    return coll::sample_call(collective_, clusters_.front().ranks(), rank, 0, bytes, surroundings_);
-  };
-}
-
 void Timer::simulate(const coll::Plan& plan, coll::Count bytes, double limit, Record& record) {
-  const auto calls = static_cast<double>(clusters_.size() * calls_);
-  const auto schedule_of = [&](const coll::Call& call) { return in_a_row(&plan, call, calls_); };
+  const auto calls = static_cast<double>(timers_.size() * calls_);
   double total = 0;
-  for (const runtime::Cluster& cluster : clusters_) {
-    network::Network network = cluster.new_network();
-    exec::Phantoms phantoms(network, cluster.hosts(), cluster.protocol(), chooser_);
+  for (const drivers::CollectiveTimer& timer : timers_) {
     const sim::Time left = sim::from_seconds(std::max(limit * calls - total, 0.0));
-    const auto time = phantoms.play(calls_of(bytes), schedule_of, {.time = left});
-    if (!time) {
+    const engine::Result result = timer.time(plan, bytes, {.time = left}, calls_);
+    if (result.stop != engine::Stop::done) {
       record.least_seconds = limit;
-      const auto sent = static_cast<double>(phantoms.messages());
+      const auto sent = static_cast<double>(result.traffic.messages);
       record.projected = projection(limit, sent / (record.messages * calls_));
       return;
     }
-    total += sim::to_seconds(*time);
+    total += sim::to_seconds(result.time);
   }
   record.seconds = total / calls;
 }

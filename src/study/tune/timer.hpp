@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 
-#include "coll/sample.hpp"
 #include "study/tune/contest.hpp"
 #include "study/tune/history.hpp"
 #include "study/tune/load.hpp"
@@ -23,7 +22,7 @@ inline constexpr double costly_messages = 15'000;
 class Timer {
  public:
   // A time is the mean of `calls` in a row. Throws InputError.
-  Timer(const runtime::ClusterOptions& options, const Contest& contest, int calls);
+  Timer(const scenario::Options& options, const Contest& contest, int calls);
 
   // Nothing if it takes longer than `limit`, or cannot take the call.
   std::optional<double> seconds(const std::string& algorithm, coll::Count bytes,
@@ -39,14 +38,11 @@ class Timer {
   // Null if it cannot take the call.
   const coll::Plan* plan_of(const std::string& algorithm, coll::Count bytes);
   Record& record_of(const coll::Plan& plan, coll::Count bytes);
-  CallOf calls_of(coll::Count bytes) const;
   void simulate(const coll::Plan& plan, coll::Count bytes, double limit, Record& record);
 
-  coll::Collective collective_;
-  int calls_;                              // in a row
-  std::deque<runtime::Cluster> clusters_;  // the same one, with a few seeds if they matter
+  int calls_;  // in a row
   coll::Chooser chooser_;
-  coll::CartesianSurroundings surroundings_;
+  std::deque<drivers::CollectiveTimer> timers_;  // one for each seed, if seeds matter
 
   // By what runs, so that two names for the same messages share one.
   std::map<std::string, History> histories_;

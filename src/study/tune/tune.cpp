@@ -4,7 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "runtime/cluster.hpp"
+#include "frontends/loader/load.hpp"
 #include "study/tune/contest_points.hpp"
 #include "study/tune/contests.hpp"
 #include "support/input_error.hpp"
@@ -30,11 +30,11 @@ Tuning blank_tuning(const TuneOptions& options, int most_ranks) {
   Tuning tuning{.format = terms.format,
                 .selector = terms.format == "tutti" ? terms.selector : terms.format,
                 .margin = terms.margin};
-  for (const runtime::ClusterOptions& one : clusters_of(options, most_ranks)) {
-    const runtime::Cluster cluster(one);
-    write_error(cluster.notes());
-    tuning.platforms.push_back(cluster.platform().description());
-    if (tuning.selector.empty()) tuning.selector = cluster.settings().selector;
+  for (const scenario::Options& one : clusters_of(options, most_ranks)) {
+    const scenario::Scenario cluster = loader::load(one);
+    write_error(cluster.notes);
+    tuning.platforms.push_back(cluster.machine->description());
+    if (tuning.selector.empty()) tuning.selector = cluster.selector;
   }
   return tuning;
 }

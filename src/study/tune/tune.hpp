@@ -13,7 +13,7 @@ namespace tutti::study::tune {
 inline constexpr coll::Count largest_size = coll::Count{1} << 38;
 
 struct TuneOptions {
-  runtime::ClusterOptions cluster;  // but for its ranks and platform
+  scenario::Options cluster;  // but for its ranks and platform
   std::vector<int> ranks;
   std::vector<std::string> platforms;    // none for the built-in cluster
   std::vector<std::string> collectives;  // none for all

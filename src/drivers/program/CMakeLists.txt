@@ -1,0 +1,1 @@
+tutti_layer(program USES host mpi abi extensions report)

@@ -1,0 +1,168 @@
+#include "drivers/program/fibers/fiber_driver.hpp"
+
+#include <unistd.h>
+
+#include <utility>
+
+#include "abi/runtime.hpp"
+#include "host/long_computation.hpp"
+#include "drivers/program/spinning.hpp"
+#include "support/code/backtrace.hpp"
+#include "support/prefetch.hpp"
+
+namespace tutti::drivers {
+
+FiberDriver::FiberDriver(const host::Program& program, const scenario::Scenario& given)
+    : ProgramDriver(given, memory_),
+      fibers_(program, {scenario().ranks(), scenario().stack_size, options().tag_output}, *this),
+      processes_(scenario().ranks()) {
+  for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank)
+    processes_[rank].emplace(job_, rank);
+  if (fibers_.moves_pages()) port_.spin_watch().expect_slow_switches();
+  if (scenario().measures_computation) {
+    port_.measure_computation(scenario().ranks(), options().core_speed,
+                              scenario().protocol().shortest_burst,
+                              scenario().ignored_below.has_value());
+  }
+}
+
+void FiberDriver::watch_computation() {
+  const auto each_second = [this] {
+    const int limit = options().spin_limit;
+    if (has_just_spun_for(limit) && !std::exchange(has_reported_spinning_, true))
+      report_spinning(limit);
+  };
+  host::interrupt_long_computation(each_second, [this]() -> std::optional<std::uint64_t> {
+    if (!port_.is_computing()) return std::nullopt;
+    return kernel().now() + port_.rank();
+  });
+}
+
+void FiberDriver::take_turns() {
+  watch_computation();
+  engine().run(*this);
+}
+
+void FiberDriver::take_turn(kernel::Turn turn) {
+  if (kernel().upcoming_turn(1)) prefetch_turns();
+  if (referee().has_ended(turn.rank)) return;  // it has left a chore undone
+  port_.begin_turn(turn);
+  if (turn.token != kernel::program_token) {
+    kernel::Chore::prefetch_around(turn.token);
+    kernel::Chore& chore = kernel::Chore::from(turn.token);
+    if (!chore.runs_program_code()) {
+      doing_chore_ = true;
+      chore.resume();
+      doing_chore_ = false;
+      return;
+    }
+  }
+  abi::set_current(&*processes_[turn.rank]);
+  fibers_.resume(turn.rank);
+}
+
+// In two stages, since the first thing fetched says where the rest is.
+void FiberDriver::prefetch_turns() {
+  const kernel::Turn* far = kernel().upcoming_turn(4);
+  if (far && far->token != kernel::program_token) kernel::Chore::prefetch_around(far->token);
+
+  const kernel::Turn& near = *kernel().upcoming_turn(1);
+  if (near.token == kernel::program_token) {
+    prefetch(processes_[near.rank]);
+    fibers_.prefetch(near.rank);
+  } else if (!referee().has_ended(near.rank)) {
+    kernel::Chore::from(near.token).prefetch();
+  }
+}
+
+std::vector<observe::CollectiveUse> FiberDriver::collectives() const {
+  std::vector<observe::CollectiveUse> all;
+  for (const exec::Usage& usage : job_.executor().usage())
+    all.push_back(report::describe(usage));
+  return all;
+}
+
+sim::Time FiberDriver::read_clock() {
+  port_.charge_computation();
+  const sim::Time now = port_.read_clock();
+  port_.leave();
+  return now;
+}
+
+void FiberDriver::sleep(sim::Time duration) {
+  port_.charge_computation();
+  port_.sleep(duration);
+  port_.leave();
+}
+
+void FiberDriver::stand_by() {
+  port_.forget_computation();  // it has only tried for a lock since it was charged
+  standing_by_.insert(port_.rank());
+  port_.stand_by();
+  standing_by_.erase(port_.rank());
+  port_.leave();
+}
+
+std::string FiberDriver::host_name() {
+  return job_.host_name(port_.rank());
+}
+
+void FiberDriver::rank_ended(int rank, int status) {
+  port_.forget_computation();
+  const bool within_mpi = processes_[rank]->stage() == mpi::Process::Stage::running;
+  record_end(rank, status, within_mpi,
+             referee().would_blame(status, within_mpi) ? programs_call() : 0);
+}
+
+void FiberDriver::crashed(int rank, const host::Crash& crash, bool stack_overflow) {
+  const bool is_bad_access = crash.is_bad_access() && !stack_overflow;
+  const std::optional<BadBuffer> buffer =
+      is_bad_access ? memory_.buffer_in_copy(crash.was_writing) : std::nullopt;
+  const int culprit = buffer ? buffer->rank : doing_chore_ ? port_.rank() : rank;
+  const int status = report_crash_of(culprit, crash.signal, stack_overflow);
+  if (buffer) {
+    report_bad_buffer(*buffer, kernel(), glossary());
+    _exit(status);
+  }
+  if (is_bad_access && (doing_chore_ || (rank >= 0 && processes_[rank]->depth() > 0)))
+    report_bad_access_in_mpi();
+  if (doing_chore_)
+    write_error(fmt::format("  in or after {}\n", glossary().call(kernel().last_call(culprit))));
+  else
+    trace_interrupted_calls(write_error);
+  _exit(status);
+}
+
+FiberDriver::Job::Job(FiberDriver& driver)
+    : ScenarioJob(driver.scenario(), driver.port_, driver.port_),
+      driver_(driver) {}
+
+void FiberDriver::Job::abort(int code) {
+  driver_.inspector().abort(driver_.port_.rank(), code, programs_call());
+}
+
+void FiberDriver::Job::fail(std::string_view message) {
+  driver_.inspector().fail(message, programs_call());
+}
+
+void FiberDriver::Job::warn(std::string_view message) {
+  driver_.inspector().warn(driver_.port_.rank(), message);
+}
+
+void FiberDriver::Job::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  driver_.inspector().warn_of(message, calls);
+}
+
+void FiberDriver::Job::collective_fails(const mpi::Occasion& occasion) {
+  driver_.inspector().collective_fails(occasion);
+}
+
+void FiberDriver::Job::collective_starts(const mpi::CollectiveCall& call) {
+  driver_.inspector().collective_starts(driver_.port_.rank(), call);
+}
+
+void FiberDriver::Job::communicator_named(kernel::ContextId context, std::string_view name) {
+  driver_.inspector().communicator_named(context, name);
+}
+
+}  // namespace tutti::drivers

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "host/fibers/fibers.hpp"
+#include "host/world.hpp"
+#include "mpi/process.hpp"
+#include "mpi/window/heap_blocks.hpp"
+#include "drivers/program/scenario_job.hpp"
+#include "drivers/program/fibers/fiber_memory.hpp"
+#include "drivers/program/fibers/fiber_port.hpp"
+#include "drivers/program/program_driver.hpp"
+
+namespace tutti::drivers {
+
+// A run whose ranks are fibers of this process. It is what they see of the world through their C
+// library.
+class FiberDriver final : public ProgramDriver, host::Fibers::Listener {
+ public:
+  // Throws InputError.
+  FiberDriver(const host::Program& program, const scenario::Scenario& given);
+
+ private:
+  class Job final : public ScenarioJob {
+   public:
+    explicit Job(FiberDriver& driver);
+
+    std::shared_ptr<std::byte> share_memory(std::uint64_t key, std::uint64_t bytes,
+                                            int sharers) override {
+      return shared_.share(key, bytes, sharers);
+    }
+    void abort(int code) override;
+    void fail(std::string_view message) override;
+    void warn(std::string_view message) override;
+    void warn_of(std::string_view message, std::span<const mpi::Culprit> calls) override;
+    void collective_starts(const mpi::CollectiveCall& call) override;
+    void collective_fails(const mpi::Occasion& occasion) override;
+    void communicator_named(kernel::ContextId context, std::string_view name) override;
+
+   private:
+    FiberDriver& driver_;
+    mpi::HeapBlocks shared_;
+  };
+
+  void take_turns() override;
+  void take_turn(kernel::Turn turn) override;
+  std::vector<kernel::Rank> blocked_ranks() const override {
+    return {standing_by_.begin(), standing_by_.end()};
+  }
+  void stop_ranks() override { fibers_.flush_output(); }
+  std::vector<observe::CollectiveUse> collectives() const override;
+
+  sim::Time read_clock() override;
+  void sleep(sim::Time duration) override;
+  sim::Time now() override { return kernel().now(); }
+  std::string host_name() override;
+  bool has_host(std::string_view name) override { return scenario().has_host(name); }
+  void stand_by() override;
+  void rouse(int rank) override { port_.rouse(rank); }
+  void rank_ended(int rank, int status) override;
+  void crashed(int rank, const host::Crash& crash, bool stack_overflow) override;
+
+  void watch_computation();
+  void prefetch_turns();
+
+  FiberMemory memory_{fibers_};
+  FiberPort port_{kernel(), fibers_};
+  Job job_{*this};
+  host::Fibers fibers_;
+  std::vector<std::optional<mpi::Process>> processes_;
+  std::set<kernel::Rank> standing_by_;
+  bool doing_chore_ = false;  // of a rank that does not run
+  bool has_reported_spinning_ = false;
+};
+
+}  // namespace tutti::drivers

@@ -1,0 +1,70 @@
+#include "drivers/program/fibers/fiber_port.hpp"
+
+#include <utility>
+
+namespace tutti::drivers {
+
+void FiberPort::measure_computation(int ranks, double core_speed, sim::Time shortest_burst,
+                                    bool drops_short_bursts) {
+  stopwatch_.emplace();
+  slowdown_ = 1 / core_speed;
+  shortest_burst_ = shortest_burst;
+  drops_short_bursts_ = drops_short_bursts;
+  uncharged_.resize(ranks);
+}
+
+void FiberPort::enter(kernel::CallSite site) {
+  LocalPort::enter(site);
+  charge_computation();
+  begin_call();
+}
+
+void FiberPort::leave() {
+  LocalPort::leave();
+  spin_watch_.program_runs();
+  if (!stopwatch_) return;
+  computing_ = true;
+  stopwatch_->start();
+}
+
+auto FiberPort::watch_poll(auto make) {
+  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  const auto found = make();
+  spin_watch_.poll_ends(rank(), static_cast<bool>(found));
+  return found;
+}
+
+bool FiberPort::test(kernel::RequestId request) {
+  return watch_poll([&] { return LocalPort::test(request); });
+}
+
+std::optional<std::size_t> FiberPort::test_any(std::span<const kernel::RequestId> requests) {
+  return watch_poll([&] { return LocalPort::test_any(requests); });
+}
+
+std::optional<kernel::Outcome> FiberPort::test_probe(kernel::Envelope envelope) {
+  return watch_poll([&] { return LocalPort::test_probe(envelope); });
+}
+
+sim::Time FiberPort::read_clock() {
+  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  const sim::Time now = LocalPort::read_clock();
+  return spin_watch_.reading_ends(rank(), now);
+}
+
+void FiberPort::charge_computation() {
+  QueryStreak* const streak = spin_watch_.program_stops();
+  if (std::exchange(computing_, false)) charge_burst();
+  spin_watch_.call_begins(streak);
+}
+
+void FiberPort::charge_burst() {
+  sim::Time& uncharged = uncharged_[rank()];
+  uncharged += sim::from_seconds(sim::to_seconds(stopwatch_->stop()) * slowdown_);
+  if (uncharged >= shortest_burst_)
+    compute({sim::to_seconds(std::exchange(uncharged, 0))});
+  else if (drops_short_bursts_)
+    uncharged = 0;
+}
+
+}  // namespace tutti::drivers

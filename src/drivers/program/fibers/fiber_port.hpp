@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "exec/executor.hpp"
+#include "host/fibers/fibers.hpp"
+#include "host/stopwatch.hpp"
+#include "kernel/local_port.hpp"
+#include "drivers/program/spin_watch.hpp"
+
+namespace tutti::drivers {
+
+// The port of ranks on fibers. It can charge what they compute between their calls.
+class FiberPort final : public kernel::LocalPort, public exec::Locator {
+ public:
+  FiberPort(kernel::Kernel& kernel, host::Fibers& fibers)
+      : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
+
+  // A simulated core is `core_speed` times as fast as this one.
+  void measure_computation(int ranks, double core_speed, sim::Time shortest_burst,
+                           bool drops_short_bursts);
+
+  SpinWatch& spin_watch() { return spin_watch_; }
+
+  void enter(kernel::CallSite site) override;
+  void leave() override;
+
+  bool test(kernel::RequestId request) override;
+  std::optional<std::size_t> test_any(std::span<const kernel::RequestId> requests) override;
+  std::optional<kernel::Outcome> test_probe(kernel::Envelope envelope) override;
+  sim::Time read_clock() override;
+
+  std::byte* locate(kernel::Address address) const override {
+    return fibers_.locate(rank(), address);
+  }
+
+  // Charges the running rank for what it has computed since `leave`.
+  void charge_computation();
+
+  bool is_computing() const { return computing_; }
+
+  // The running rank has ended, and owes nothing.
+  void forget_computation() {
+    computing_ = false;
+    spin_watch_.program_stops();
+  }
+
+ private:
+  void suspend() override { fibers_.yield(); }
+  void charge_burst();
+  auto watch_poll(auto make);
+
+  host::Fibers& fibers_;
+  SpinWatch spin_watch_;
+  std::optional<host::Stopwatch> stopwatch_;
+  bool computing_ = false;
+  bool drops_short_bursts_ = false;
+  double slowdown_ = 1;
+  sim::Time shortest_burst_ = 0;
+  std::vector<sim::Time> uncharged_;  // by rank
+};
+
+}  // namespace tutti::drivers

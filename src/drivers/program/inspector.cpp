@@ -1,0 +1,114 @@
+#include "drivers/program/inspector.hpp"
+
+#include <fmt/core.h>
+
+#include "support/input_error.hpp"
+
+namespace tutti::drivers {
+namespace {
+
+using Topic = observe::Warnings::Topic;
+
+}  // namespace
+
+Inspector::Inspector(const scenario::Options& options, kernel::Kernel& kernel, report::Referee& referee,
+                     std::function<void(const report::Verdict&)> end_run)
+    : options_(options),
+      kernel_(kernel),
+      referee_(referee),
+      glossary_(referee.glossary()),
+      end_run_(std::move(end_run)),
+      ledger_([this](const mpi::Disagreement& found) { judge(found); }),
+      poll_watch_(kernel, options.poll_limit) {
+  if (options_.debug_rank >= std::ssize(referee.ended()))
+    throw InputError("--debug-rank is {}; the ranks are 0 to {}", options_.debug_rank,
+                     referee.ended().size() - 1);
+}
+
+void Inspector::communicator_named(kernel::ContextId context, std::string_view name) {
+  glossary_.name_communicator(context, name);
+}
+
+void Inspector::warn(kernel::Rank rank, std::string_view message) {
+  const kernel::CallSite site = kernel_.last_call(rank);
+  warnings_.add(Topic::data, site, [&] {
+    return fmt::format("rank {}: {}: {}{}", rank, glossary_.function(site), message,
+                       glossary_.at(site.return_address));
+  });
+}
+
+void Inspector::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  warnings_.add(Topic::misuse, calls.back().site, [&] {
+    std::string text(message);
+    for (const auto& [rank, site] : calls)
+      text += fmt::format("\n  rank {}: {}", rank, glossary_.call(site));
+    return text;
+  });
+}
+
+void Inspector::abort(kernel::Rank rank, int code, kernel::Address call) {
+  report::Verdict verdict = report::aborted(rank, code);
+  verdict.explanation += glossary_.at(call);
+  end_run_(verdict);
+}
+
+void Inspector::fail(std::string_view message, kernel::Address call) {
+  // Running out of memory is no misuse.
+  const std::string text = std::string(message) + glossary_.at(call);
+  end_run_(message.ends_with("(MPI_ERR_NO_MEM)") ? report::refused(text) : report::misused(text));
+}
+
+// The ranks that came first may have left the call long ago, so the only error that can be returned
+// is that of a message which turns out too long.
+void Inspector::judge(const mpi::Disagreement& disagreement) {
+  const std::string_view severity =
+      disagreement.is_about_data ? options_.type_mismatch : std::string_view("error");
+  if (severity == "ignore") return;
+  if (severity == "error" && disagreement.may_be_returned) {
+    disputes_[disagreement.occasion].disagreement = disagreement;
+  } else if (severity == "error") {
+    const std::string_view advice = disagreement.is_about_data ? mpi::mismatch_advice : "";
+    return end_run_(report::misused(describe(disagreement, advice)));
+  }
+  warnings_.add(Topic::collective, disagreement.parties.back().site,
+                [&] { return describe(disagreement, ""); });
+}
+
+std::string Inspector::describe(const mpi::Disagreement& disagreement,
+                                std::string_view advice) const {
+  std::string text =
+      fmt::format("the ranks of {} {}{}", glossary_.communicator(disagreement.occasion.context),
+                  disagreement.subject, advice);
+  for (const auto& [rank, site, argument] : disagreement.parties) {
+    text +=
+        fmt::format("\n  rank {}: {}{}{}{}", rank, glossary_.function(site),
+                    argument.empty() ? "" : " with ", argument, glossary_.at(site.return_address));
+  }
+  return text;
+}
+
+void Inspector::look_for_endless_poll() {
+  if (!poll_watch_.finds_endless(referee_.ended())) return;
+  end_run_(referee_.endless_poll(
+      fmt::format(
+          "for {:.3g} s of real time no message has moved, and every poll has failed. If the "
+          "program would have gone on, raise --poll-limit",
+          poll_watch_.quiet_seconds()),
+      poll_watch_.suspected_at()));
+}
+
+report::Verdict Inspector::review(const report::Verdict& verdict) const {
+  if (verdict.status != 0) return verdict;
+  for (const auto& [occasion, dispute] : disputes_) {
+    if (dispute.disagreement && !dispute.was_returned)
+      return report::misused(describe(*dispute.disagreement, mpi::mismatch_advice));
+  }
+  return verdict;
+}
+
+std::string Inspector::warnings(const report::Verdict& verdict) {
+  if (verdict.ending == observe::Ending::finished) warnings_.add_leaks(kernel_, glossary_);
+  return warnings_.text();
+}
+
+}  // namespace tutti::drivers

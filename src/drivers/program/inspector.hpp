@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "mpi/agreement/ledger.hpp"
+#include "mpi/job.hpp"
+#include "observe/diagnosis/poll_watch.hpp"
+#include "observe/diagnosis/warnings.hpp"
+#include "scenario/option_table.hpp"
+#include "report/verdict.hpp"
+
+namespace tutti::drivers {
+
+// Hears what ranks say of their calls, on either host, and finds the mistakes that no rank can see
+// by itself.
+class Inspector {
+ public:
+  // `end_run` does not return.
+  Inspector(const scenario::Options& options, kernel::Kernel& kernel, report::Referee& referee,
+            std::function<void(const report::Verdict&)> end_run);
+
+  void collective_starts(kernel::Rank rank, const mpi::CollectiveCall& call) {
+    ledger_.enter(rank, kernel_.last_call(rank), call);
+  }
+
+  void collective_fails(const mpi::Occasion& occasion) { disputes_[occasion].was_returned = true; }
+
+  void communicator_named(kernel::ContextId context, std::string_view name);
+  void warn(kernel::Rank rank, std::string_view message);
+  void warn_of(std::string_view message, std::span<const mpi::Culprit> calls);
+
+  // Both end the run. `call` is the return address of the program's call.
+  void abort(kernel::Rank rank, int code, kernel::Address call);
+  void fail(std::string_view message, kernel::Address call);
+
+  // Call about ten times a real second.
+  void look_for_endless_poll();
+
+  // A run fails after all if ranks disagreed about a collective's counts and none was told.
+  report::Verdict review(const report::Verdict& verdict) const;
+
+  // Whole lines, for the end of the run.
+  std::string warnings(const report::Verdict& verdict);
+
+ private:
+  // About the counts of a collective whose errors are returned.
+  struct Dispute {
+    std::optional<mpi::Disagreement> disagreement;
+    bool was_returned = false;
+  };
+
+  void judge(const mpi::Disagreement& disagreement);
+  std::string describe(const mpi::Disagreement& disagreement, std::string_view advice) const;
+
+  const scenario::Options& options_;
+  const kernel::Kernel& kernel_;
+  const report::Referee& referee_;
+  observe::Glossary& glossary_;
+  std::function<void(const report::Verdict&)> end_run_;
+  mpi::Ledger ledger_;
+  observe::PollWatch poll_watch_;
+  observe::Warnings warnings_;
+  std::map<mpi::Occasion, Dispute> disputes_;
+};
+
+}  // namespace tutti::drivers

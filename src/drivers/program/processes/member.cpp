@@ -1,0 +1,159 @@
+#include "drivers/program/processes/member.hpp"
+
+#include <mutex>
+#include <utility>
+
+#include "abi/runtime.hpp"
+#include "host/long_computation.hpp"
+#include "mpi/agreement/collective_call.hpp"
+#include "drivers/program/spinning.hpp"
+#include "support/code/backtrace.hpp"
+
+namespace tutti::drivers {
+
+Member::Member(host::Line& line, scenario::Scenario scenario, host::Packet first)
+    : line_(line),
+      scenario_(std::move(scenario)),
+      connection_(line, std::move(first), [this] { report_collectives(); }) {
+  abi::set_current(&process_);
+  line.tell_mpi_by(Turnstile::is_held);
+  watch_computation();
+  stand_in_.emplace(line_, connection_, turnstile_, meter_, port_, scenario_.measures_computation);
+}
+
+void Member::watch_computation() {
+  host::interrupt_long_computation([this] {
+    const int limit = scenario_.options.spin_limit;
+    if (has_just_spun_for(limit) && line_.is_first_to_spin()) report_spinning(limit);
+  });
+}
+
+// Like an MPI call, but it leaves no call site.
+auto Member::outside_mpi(auto work) {
+  const std::lock_guard lock(turnstile_);
+  const bool outermost = process_.depth()++ == 0;
+  if (outermost) {
+    port_.stop_computing();
+    port_.charge_computation();
+  }
+  const sim::Time result = work();
+  --process_.depth();
+  if (outermost) port_.start_computing();
+  return result;
+}
+
+// Threads read the clock while they hold locks of their own, so then it must not wait.
+sim::Time Member::read_clock() {
+  if (Turnstile::is_held()) return connection_.now();
+  if (!host::Threads::of_process().alone()) return connection_.now() + meter_.lead();
+  return outside_mpi([this] { return port_.read_clock(); });
+}
+
+void Member::sleep(sim::Time duration) {
+  if (Connection::is_in_use()) return;
+  outside_mpi([&] {
+    port_.sleep(duration);
+    return duration;
+  });
+}
+
+void Member::say_goodbye(int status) {
+  if (Connection::is_in_use()) return;
+  const std::lock_guard lock(turnstile_);
+  if (status != 0 || reported_within_mpi_) {
+    const kernel::Address place = port_.portable(programs_call());
+    connection_.calls().put(Call::exit_call, place);
+  }
+  send_news();
+}
+
+void Member::send_news() {
+  host::flush_standard_output();
+  report_collectives();
+  connection_.hand_over();
+}
+
+// The conductor kills the process, and so never answers.
+void Member::end_run(Call call, const auto& argument) {
+  report_collectives();
+  const kernel::Address place = port_.portable(programs_call());
+  connection_.calls().put(call, argument, place);
+  send_news();
+}
+
+void Member::report_collectives() {
+  for (const exec::Usage& usage : job_.executor().usage()) {
+    const observe::CollectiveUse use = report::describe(usage);
+    connection_.calls().put(Call::count_collective);
+    for (const std::string& text :
+         {use.collective, use.algorithm, use.parameters, use.asked_for, use.note})
+      connection_.calls().put_text(text);
+    connection_.calls().put(use.calls, use.sizes.classes());
+  }
+  job_.executor().forget_usage();
+}
+
+// At once, since the process may end without another word.
+void Member::report_stage() {
+  const bool within_mpi = process_.stage() == mpi::Process::Stage::running;
+  if (std::exchange(reported_within_mpi_, within_mpi) == within_mpi) return;
+  connection_.calls().put(Call::within_mpi, within_mpi);
+  send_news();
+}
+
+Member::Port::Port(Member& member)
+    : RemotePort(member.connection_, member.turnstile_, member.meter_,
+                 member.scenario_.protocol().eager_limit),
+      member_(member) {}
+
+void Member::Port::leave() {
+  member_.report_stage();
+  RemotePort::leave();
+}
+
+Member::Job::Job(Member& member)
+    : ScenarioJob(member.scenario_, member.port_, member.port_), member_(member) {}
+
+std::shared_ptr<std::byte> Member::Job::share_memory(std::uint64_t key, std::uint64_t bytes,
+                                                     int sharers) {
+  Connection& connection = member_.connection_;
+  connection.calls().put(Call::share_memory, key, bytes);
+  connection.hand_over();
+  const int descriptor = connection.results().get<int>();
+  connection.calls().put(Call::drop_memory, key, sharers);
+  return host::map_shared(member_.line_.path_of(descriptor));
+}
+
+void Member::Job::abort(int code) {
+  member_.end_run(Call::abort, code);
+}
+
+void Member::Job::fail(std::string_view message) {
+  member_.end_run(Call::fail, std::span(message));
+}
+
+void Member::Job::warn(std::string_view message) {
+  member_.connection_.calls().put(Call::warn, std::span(message));
+}
+
+void Member::Job::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+  member_.connection_.calls().put(Call::warn_of, std::span(message), calls);
+}
+
+kernel::Address Member::Job::portable(kernel::Address code) {
+  return member_.port_.portable(code);
+}
+
+void Member::Job::collective_fails(const mpi::Occasion& occasion) {
+  member_.connection_.calls().put(Call::fail_collective, occasion);
+}
+
+void Member::Job::collective_starts(const mpi::CollectiveCall& call) {
+  member_.connection_.calls().put(Call::start_collective, call);
+}
+
+void Member::Job::communicator_named(kernel::ContextId context, std::string_view name) {
+  member_.connection_.calls().put(Call::name_communicator, context, std::span(name));
+}
+
+}  // namespace tutti::drivers

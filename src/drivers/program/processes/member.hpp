@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "mpi/process.hpp"
+#include "drivers/program/scenario_job.hpp"
+#include "drivers/program/processes/remote_port.hpp"
+#include "drivers/program/processes/stand_in.hpp"
+
+namespace tutti::drivers {
+
+// A process that has joined a run as one of its ranks: the rank's layers, put together.
+class Member {
+ public:
+  // `first` is the rest of the conductor's first packet. Throws InputError.
+  Member(host::Line& line, scenario::Scenario scenario, host::Packet first);
+
+  Turnstile& turnstile() { return turnstile_; }
+
+  // For the C library. Any thread may call them.
+  sim::Time read_clock();
+  void sleep(sim::Time duration);
+  sim::Time now() const { return connection_.now(); }
+  const scenario::Scenario& scenario() const { return scenario_; }
+
+  // The process is about to end.
+  void say_goodbye(int status);
+
+ private:
+  class Port final : public RemotePort {
+   public:
+    explicit Port(Member& member);
+    void leave() override;
+
+   private:
+    Member& member_;
+  };
+
+  class Job final : public ScenarioJob {
+   public:
+    explicit Job(Member& member);
+
+    std::shared_ptr<std::byte> share_memory(std::uint64_t key, std::uint64_t bytes,
+                                            int sharers) override;
+    void abort(int code) override;
+    void fail(std::string_view message) override;
+    void warn(std::string_view message) override;
+    void warn_of(std::string_view message, std::span<const mpi::Culprit> calls) override;
+    kernel::Address portable(kernel::Address code) override;
+    void collective_starts(const mpi::CollectiveCall& call) override;
+    void collective_fails(const mpi::Occasion& occasion) override;
+    void communicator_named(kernel::ContextId context, std::string_view name) override;
+
+   private:
+    Member& member_;
+  };
+
+  void watch_computation();
+  void report_collectives();
+  void report_stage();
+  void send_news();
+  void end_run(Call call, const auto& argument);
+  auto outside_mpi(auto work);
+
+  host::Line& line_;
+  const scenario::Scenario scenario_;
+  Connection connection_;
+  Meter meter_{scenario_, line_.rank()};
+  Turnstile turnstile_{line_, connection_, meter_};
+  Port port_{*this};
+  Job job_{*this};
+  mpi::Process process_{job_, line_.rank()};
+  bool reported_within_mpi_ = false;
+  std::optional<StandIn> stand_in_;  // it starts once all else is ready
+};
+
+}  // namespace tutti::drivers

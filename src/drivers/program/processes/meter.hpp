@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+
+#include "host/processes/threads.hpp"
+#include "scenario/scenario.hpp"
+#include "sim/time.hpp"
+
+namespace tutti::drivers {
+
+// Says what a rank owes for the computation of all its threads. Simulated time stands still during
+// the rank's turn, so all that they compute in one turn starts at the same instant.
+class Meter {
+ public:
+  Meter(const scenario::Scenario& scenario, int rank);
+
+  // Around what the calling thread computes.
+  void start() { threads_.start_computing(); }
+  void stop() { threads_.stop_computing(); }
+
+  // The seconds of computation that come before a call, or 0 if they are not worth charging yet.
+  double charge();
+
+  // The rank gives up its turn. What no call has been charged for goes on in the background.
+  void end_turn(sim::Time now);
+
+  // How much of that is left, and how much of it delays the rank's calls.
+  sim::Time background(sim::Time now) const { return std::max<sim::Time>(busy_until_ - now, 0); }
+  sim::Time delay(sim::Time now) const { return measured_ ? background(now) : 0; }
+
+  // How far the rank's computation is ahead of simulated time. Any thread may ask.
+  sim::Time lead() const { return measured_ ? uncharged() : 0; }
+
+  // The same, even if computation is to take no time.
+  sim::Time uncharged() const;
+
+  // How much other threads may compute before simulated time has to move on.
+  sim::Time patience() const { return (measured_ ? 1'000 : 20'000) * sim::microsecond * cores_; }
+
+ private:
+  sim::Time simulated(sim::Time real) const;
+
+  host::Threads& threads_ = host::Threads::of_process();
+  bool measured_;
+  bool drops_short_bursts_;
+  double core_speed_;
+  double host_slowdown_ = 1;
+  int cores_;
+  sim::Time shortest_burst_;
+  sim::Time charged_ = 0;  // in this turn, in real time
+  sim::Time busy_until_ = 0;
+};
+
+}  // namespace tutti::drivers

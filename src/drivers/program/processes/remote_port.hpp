@@ -1,0 +1,126 @@
+#pragma once
+
+#include "exec/executor.hpp"
+#include "drivers/program/processes/port_server.hpp"
+#include "drivers/program/processes/turnstile.hpp"
+#include "drivers/program/spin_watch.hpp"
+#include "support/code/loaded_code.hpp"
+
+namespace tutti::drivers {
+
+// The port of a rank that is a process. It asks the conductor only what it cannot know itself.
+class RemotePort : public kernel::Port, public exec::Locator {
+  // These have the PortServer run a function from its lists, and give the result.
+  template <auto function>
+  auto call(const auto&... arguments) {
+    using Result = ResultOf<function>;
+    constexpr int index = PortServer::Calls::index_of<function>();
+    calls().put(static_cast<Call>(static_cast<int>(Call::enter) + index));
+    put_arguments(calls(), function, arguments...);
+    if constexpr (!std::is_void_v<Result> && !std::is_same_v<Result, kernel::RequestId>) {
+      connection_.hand_over();
+      return unmarshal<Result>(connection_.results());
+    }
+  }
+
+  template <auto function>
+  auto wait(const auto&... arguments) {
+    constexpr int index = PortServer::Waits::index_of<function>();
+    const Seat seat = turnstile_.take_seat(static_cast<Wait>(index));
+    put_arguments(calls(), function, arguments...);
+    return unmarshal<ResultOf<function>>(turnstile_.await(seat));
+  }
+
+  template <auto function>
+  auto poll(const auto& subject) {
+    begin_query();
+    const auto found = wait<function>(subject);
+    spin_watch_.poll_ends(0, static_cast<bool>(found));
+    return found;
+  }
+
+ public:
+  RemotePort(Connection& connection, Turnstile& turnstile, Meter& meter, std::uint64_t eager_limit)
+      : connection_(connection), turnstile_(turnstile), meter_(meter), eager_limit_(eager_limit) {
+    spin_watch_.expect_slow_switches();
+  }
+
+  // Charges the calling thread, whose meter is stopped.
+  void charge_computation();
+
+  // Around what the calling thread computes between two calls.
+  void start_computing();
+  void stop_computing();
+
+  // An address of this process's code, as the conductor's CodeMap takes it.
+  kernel::Address portable(kernel::Address address);
+
+  void enter(kernel::CallSite site) override;
+  void leave() override;
+
+  kernel::RequestId post(const kernel::Send& send) override;
+  kernel::RequestId post(const kernel::Receive& receive) override;
+  kernel::RequestId open() override;
+  void close(kernel::RequestId request) override;
+  void finish(std::span<const kernel::RequestId> requests,
+              std::span<kernel::Outcome> outcomes) override;
+  std::size_t wait_any(std::span<const kernel::RequestId> requests) override {
+    return wait<&Port::wait_any>(requests);
+  }
+  bool test(kernel::RequestId request) override { return poll<&Port::test>(request); }
+  std::optional<std::size_t> test_any(std::span<const kernel::RequestId> requests) override {
+    return poll<&Port::test_any>(requests);
+  }
+  std::optional<kernel::Outcome> test_probe(kernel::Envelope envelope) override {
+    return poll<&Port::test_probe>(envelope);
+  }
+  kernel::Outcome probe(kernel::Envelope envelope) override { return wait<&Port::probe>(envelope); }
+  std::optional<kernel::Outcome> peek(kernel::RequestId request) override;
+  void cancel(kernel::RequestId request) override;
+  void release(kernel::RequestId request) override;
+  bool watch(std::span<const kernel::RequestId> requests, kernel::Token token) override;
+  sim::Time read_clock() override;
+  void sleep(sim::Time duration) override { wait<&Port::sleep>(duration); }
+  void compute(kernel::Work work) override { wait<&Port::compute>(work); }
+  void annotate(std::span<const char> note) override { call<&Port::annotate>(note); }
+  void note_control(int level, std::string_view name) override {
+    call<&Port::note_control>(level, name);
+  }
+  void note_collective(const kernel::CollectivePart& part, std::string_view name) override {
+    call<&Port::note_collective>(part, name);
+  }
+  void charge(kernel::Handling handling) override { call<&Port::charge>(handling); }
+  kernel::ContextId new_context() override { return call<&Port::new_context>(); }
+  kernel::GroupId share_group(std::span<const kernel::Rank> members,
+                              std::int32_t readers) override {
+    return call<&Port::share_group>(members, readers);
+  }
+  std::int32_t group_size(kernel::GroupId group) override { return call<&Port::group_size>(group); }
+  void read_group(kernel::GroupId group, std::span<kernel::Rank> members) override;
+  void drop_group(kernel::GroupId group) override { call<&Port::drop_group>(group); }
+
+  std::byte* locate(kernel::Address address) const override {
+    return reinterpret_cast<std::byte*>(address);
+  }
+
+ private:
+  struct CodeFile {
+    LoadedCode code;
+    kernel::Address base = 0;
+  };
+
+  host::Packet& calls() { return connection_.calls(); }
+  kernel::RequestId name_new_request(bool complete);
+  void begin_query();
+  bool known_complete(std::span<const kernel::RequestId> requests);
+
+  Connection& connection_;
+  Turnstile& turnstile_;
+  Meter& meter_;
+  std::uint64_t eager_limit_;
+  std::vector<CodeFile> code_files_;
+  SpinWatch spin_watch_{1};
+  kernel::Address last_call_ = 0;
+};
+
+}  // namespace tutti::drivers

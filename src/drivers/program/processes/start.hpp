@@ -1,0 +1,26 @@
+#pragma once
+
+// What it takes to start ranks as processes.
+
+#include <string>
+
+#include "host/processes/processes.hpp"
+#include "scenario/scenario.hpp"
+#include "scenario/option_table.hpp"
+
+namespace tutti::drivers {
+
+// Each rank reads the run's files for itself, so what comes through a pipe is kept in memory.
+scenario::Options with_lasting_files(scenario::Options options);
+
+// Throws InputError if the machine cannot hold a process for each rank.
+int checked_process_count(const scenario::Scenario& scenario);
+
+// Throws InputError.
+void start_ranks(const scenario::Scenario& scenario, char** command,
+                 host::Processes& processes);
+
+// A rank's even share of its host's cores, and at least one.
+int cores_of(const scenario::Scenario& scenario, int rank);
+
+}  // namespace tutti::drivers

@@ -1,0 +1,119 @@
+#include "drivers/program/program_driver.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "abi/runtime.hpp"
+#include "host/line_merger.hpp"
+#include "host/stopwatch.hpp"
+#include "support/input_error.hpp"
+
+namespace tutti::drivers {
+
+namespace {
+
+constexpr const char* out_of_memory =
+    "the memory is running out; use fewer ranks, or a smaller problem";
+
+report::Verdict with_lost_output(const report::Verdict& verdict) {
+  if (host::lost_output_error == 0) return verdict;
+  return report::with_failure(verdict, fmt::format("some of the program's output is lost: {}",
+                                           std::strerror(host::lost_output_error)));
+}
+
+observe::Names names_in(CodeMap& code) {
+  return {[](std::uint32_t function) { return std::string(abi::function_name(function)); },
+          [&code](kernel::Address address) { return to_text(code.locate(address)); }};
+}
+
+}  // namespace
+
+ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory& memory)
+    : scenario_(scenario),
+      report_(scenario),
+      engine_(scenario, &memory),
+      recording_(scenario, kernel(), names_in(code_)),
+      referee_(kernel(), scenario.ranks(), abi::function_name, &code_),
+      inspector_(options(), kernel(), referee_,
+                 [this](const report::Verdict& verdict) { conclude(verdict); }),
+      progress_(kernel(), host::real_seconds()),
+      watchdog_([this](int signal) { conclude(report::interrupted(signal)); }) {
+  engine_.stop_at(scenario.time_limit());
+  // A report replays the run with other algorithms.
+  const bool is_traced = scenario.trace_format == scenario::TraceFormat::replayable;
+  if (is_traced || !options().report.empty()) {
+    recorder_.emplace(is_traced ? scenario.trace : "", kernel(), scenario.ranks(),
+                      abi::function_name, !options().report.empty());
+  }
+}
+
+void ProgramDriver::run() {
+  try {
+    take_turns();
+    Watchdog::stand_down();
+    conclude(inspector_.review(referee_.verdict(scenario_.time_limit())));
+  } catch (const InputError& error) {
+    conclude(report::refused(error.what()));
+  } catch (const std::bad_alloc&) {
+    conclude(report::refused(out_of_memory));
+  }
+}
+
+void ProgramDriver::look_around() {
+  if (Watchdog::stop_signal() != 0) {
+    Watchdog::stand_down();
+    conclude(report::interrupted(Watchdog::stop_signal()));
+  }
+  progress_.update(host::real_seconds());
+  if (memory_gauge_.is_running_out()) throw std::bad_alloc();
+  if (!awaits_real_world()) inspector_.look_for_endless_poll();
+}
+
+void ProgramDriver::conclude(const report::Verdict& verdict) {
+  progress_.clear();
+  stop_ranks();
+  write_error(inspector_.warnings(verdict));
+  const report::Verdict recorded =
+      recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
+  _exit(report_.deliver(recorded, kernel(), collectives(), recording_.profile(),
+                        recorder_ ? recorder_->copy() : trace::Recorded()));
+}
+
+report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const {
+  const std::vector<kernel::Rank> ranks = blocked_ranks();
+  if (verdict.ending != observe::Ending::deadlock || ranks.empty()) return verdict;
+  verdict.explanation +=
+      fmt::format("\n  {}: past that call, and waiting outside MPI for a lock or the like",
+                  observe::show_ranks(ranks));
+  return verdict;
+}
+
+report::Verdict ProgramDriver::publish_trace(report::Verdict verdict) {
+  if (!recorder_) return verdict;
+  try {
+    if (!referee_.all_ended() && recorder_->has_file())
+      throw InputError("'{}' was not written, as the run did not reach its end", scenario_.trace);
+    recorder_->publish();
+  } catch (const InputError& error) {
+    return report::with_failure(std::move(verdict), error.what());
+  }
+  return verdict;
+}
+
+void ProgramDriver::record_end(kernel::Rank rank, int status, bool within_mpi,
+                            kernel::Address exit_call) {
+  referee_.rank_ended(rank, status, within_mpi, exit_call);
+  recording_.rank_ended(rank);
+  // The others still have this instant, in which one of them may say what went wrong.
+  if (referee_.doomed()) engine_.stop_at(kernel().now());
+}
+
+int ProgramDriver::report_crash_of(kernel::Rank rank, int signal, bool stack_overflow) {
+  progress_.clear();
+  return report::report_crash(rank, signal, stack_overflow, scenario_.stack_size);
+}
+
+}  // namespace tutti::drivers

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "host/memory.hpp"
+#include "observe/progress.hpp"
+#include "scenario/scenario.hpp"
+#include "drivers/program/inspector.hpp"
+#include "drivers/program/watchdog.hpp"
+#include "report/recording.hpp"
+#include "report/report.hpp"
+#include "report/verdict.hpp"
+#include "support/code/code_map.hpp"
+#include "trace/write/recorder.hpp"
+
+namespace tutti::drivers {
+
+// Plays the ranks with a real program. It has what every such run needs: the engine, and all that
+// watches the run and ends it. A subclass runs the ranks as fibers or as processes.
+class ProgramDriver : public engine::Driver {
+ public:
+  // Both end the process, which is the program's own.
+  [[noreturn]] void run();
+  [[noreturn]] void conclude(const report::Verdict& verdict);
+
+ protected:
+  // The scenario must outlive it, and `memory` is not used before `run`. Throws InputError.
+  ProgramDriver(const scenario::Scenario& scenario, kernel::Memory& memory);
+
+  // Starts the ranks, and runs the engine.
+  virtual void take_turns() = 0;
+
+  // No rank runs after this, and all that they have printed is written.
+  virtual void stop_ranks() = 0;
+
+  virtual std::vector<observe::CollectiveUse> collectives() const = 0;
+
+  // Those that wait outside MPI, in order, and whether one may come back whatever the others do.
+  virtual std::vector<kernel::Rank> blocked_ranks() const = 0;
+  virtual bool awaits_real_world() const { return false; }
+
+  bool is_done() final {
+    if (referee_.all_ended()) return true;
+    attend_to_real_world();
+    return false;
+  }
+
+  void attend_to_real_world() {
+    if (Watchdog::stop_signal() != 0 || watchdog_.tick()) look_around();
+  }
+
+  // `within_mpi`: after MPI_Init and before MPI_Finalize.
+  void record_end(kernel::Rank rank, int status, bool within_mpi, kernel::Address exit_call);
+
+  // Safe in a signal handler. Gives the exit status.
+  int report_crash_of(kernel::Rank rank, int signal, bool stack_overflow);
+
+  const scenario::Options& options() const { return scenario_.options; }
+  const scenario::Scenario& scenario() const { return scenario_; }
+  const report::Referee& referee() const { return referee_; }
+  const observe::Glossary& glossary() { return referee_.glossary(); }
+  engine::Engine& engine() { return engine_; }
+  kernel::Kernel& kernel() { return engine_.kernel(); }
+  Inspector& inspector() { return inspector_; }
+  CodeMap& code() { return code_; }
+
+ private:
+  void look_around();
+  report::Verdict with_blocked_ranks(report::Verdict verdict) const;
+  report::Verdict publish_trace(report::Verdict verdict);
+
+  const scenario::Scenario& scenario_;
+  CodeMap code_;
+  const report::Report report_;
+  engine::Engine engine_;
+  std::optional<trace::Recorder> recorder_;
+  report::Recording recording_;
+  report::Referee referee_;
+  Inspector inspector_;
+  observe::Progress progress_;
+  host::MemoryGauge memory_gauge_;
+  Watchdog watchdog_;
+};
+
+}  // namespace tutti::drivers

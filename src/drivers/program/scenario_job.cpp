@@ -1,0 +1,48 @@
+#include "drivers/program/scenario_job.hpp"
+
+#include "extensions/configuration.hpp"
+#include "host/debugger.hpp"
+#include "host/folding.hpp"
+
+namespace tutti::drivers {
+
+ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
+                       const exec::Locator& locator)
+    : mpi::Job(scenario.ranks(), port, &executor_),
+      scenario_(scenario),
+      chooser_(scenario.new_chooser()),
+      executor_(port, &locator, chooser_, *scenario.machine, scenario.hosts),
+      announcer_(port, scenario.ranks()) {
+  const scenario::Options& options = scenario.options;
+  if (options.type_mismatch == "warning") set_mismatches(mpi::Mismatches::warning);
+  if (options.type_mismatch == "ignore") set_mismatches(mpi::Mismatches::ignore);
+  set_strict(options.strict);
+
+  if (scenario.trace_format == scenario::TraceFormat::replayable || !options.report.empty())
+    executor_.set_announcer(announcer_);
+  port.set_timed(scenario.keeps_history());
+
+  extensions::configuration = {.folds = scenario.shared_malloc == scenario::SharedMalloc::global,
+                               .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
+                               .core_speed = options.core_speed,
+                               .shortest_seconds = scenario.ignored_below.value_or(0)};
+  if (scenario.fold_from > 0) host::fold_from = scenario.fold_from;
+}
+
+bool ScenarioJob::is_folded(kernel::Address data) const {
+  return host::is_in_special_block(data);
+}
+
+void ScenarioJob::rank_starts(kernel::Rank rank) {
+  if (rank == scenario_.options.debug_rank) host::stop_for_debugger(rank);
+}
+
+std::int32_t ScenarioJob::host_index(kernel::Rank rank) const {
+  return static_cast<std::int32_t>(scenario_.hosts[rank]);
+}
+
+std::string ScenarioJob::host_name(kernel::Rank rank) const {
+  return scenario_.host_name(rank);
+}
+
+}  // namespace tutti::drivers

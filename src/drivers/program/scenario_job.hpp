@@ -1,0 +1,34 @@
+#pragma once
+
+#include "exec/executor.hpp"
+#include "mpi/job.hpp"
+#include "scenario/scenario.hpp"
+#include "report/report.hpp"
+#include "trace/write/announcer.hpp"
+
+namespace tutti::drivers {
+
+// What ranks see of the run through MPI. Each process that has ranks has one.
+class ScenarioJob : public mpi::Job {
+ public:
+  // Throws InputError.
+  ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
+             const exec::Locator& locator);
+
+  std::int32_t host_index(kernel::Rank rank) const final;
+  std::string host_name(kernel::Rank rank) const final;
+  int app_number(kernel::Rank rank) const final { return app_of(scenario_.options, rank); }
+  std::vector<std::pair<std::string, std::string>> parameters() const final {
+    return scenario_.model.parameters;
+  }
+  bool is_folded(kernel::Address data) const final;
+  void rank_starts(kernel::Rank rank) final;
+
+ private:
+  const scenario::Scenario& scenario_;
+  coll::Chooser chooser_;
+  exec::Executor executor_;
+  trace::Announcer announcer_;
+};
+
+}  // namespace tutti::drivers

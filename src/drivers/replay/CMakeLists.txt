@@ -1,0 +1,1 @@
+tutti_layer(replay USES engine trace)

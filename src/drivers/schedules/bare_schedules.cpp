@@ -1,0 +1,61 @@
+#include "drivers/schedules/bare_schedules.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+
+#include "exec/run.hpp"
+#include "kernel/local_port.hpp"
+
+namespace tutti::drivers {
+namespace {
+
+class BareSchedules final : public engine::Driver, public kernel::LocalPort, public exec::Members {
+ public:
+  BareSchedules(engine::Engine& engine, const scenario::Scenario& scenario, coll::Chooser& chooser,
+                const CallOf& call_of, const ScheduleOf& schedule_of)
+      : LocalPort(engine.kernel()),
+        executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
+        call_of_(call_of),
+        schedule_of_(schedule_of) {}
+
+  bool is_done() override { return false; }
+  bool have_all_ended() const { return std::ranges::all_of(runs_, &exec::Run::ended); }
+
+  void take_turn(kernel::Turn turn) override {
+    begin_turn(turn);
+    if (turn.token != kernel::program_token) return kernel::Chore::from(turn.token).resume();
+    const coll::Call call = call_of_(turn.rank);
+    runs_.emplace_back(executor_, call, schedule_of_(call), exec::Channel{this}, nullptr).start();
+  }
+
+  kernel::Rank world_rank(int rank) const override { return rank; }
+
+ private:
+  void suspend() override { throw std::logic_error("a schedule has waited for its turn"); }
+
+  exec::Executor executor_;
+  const CallOf& call_of_;
+  const ScheduleOf& schedule_of_;
+  std::deque<exec::Run> runs_;
+};
+
+}  // namespace
+
+engine::Result run_schedules(scenario::Scenario scenario, coll::Chooser& chooser,
+                             const CallOf& call_of, const ScheduleOf& schedule_of,
+                             engine::Limits limits) {
+  kernel::Protocol& protocol = scenario.model.protocol;
+  if (protocol.transport) protocol.transport->start_skew = 0;
+  limits.time += protocol.start_cost;
+
+  engine::Engine engine(scenario);
+  BareSchedules driver(engine, scenario, chooser, call_of, schedule_of);
+  engine::Result result = engine.run(driver, limits);
+  if (result.stop == engine::Stop::nothing_to_come && driver.have_all_ended())
+    result.stop = engine::Stop::done;
+  result.time -= protocol.start_cost;
+  return result;
+}
+
+}  // namespace tutti::drivers

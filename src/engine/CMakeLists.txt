@@ -1,0 +1,1 @@
+tutti_layer(engine USES kernel exec scenario)

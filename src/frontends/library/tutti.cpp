@@ -1,0 +1,101 @@
+#include "frontends/library/tutti.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "frontends/loader/load.hpp"
+#include "host/processes/file.hpp"
+#include "scenario/option_table.hpp"
+#include "study/collective_time.hpp"
+#include "study/points/results.hpp"
+#include "study/replay.hpp"
+#include "support/code/loaded_code.hpp"
+#include "support/input_error.hpp"
+#include "support/output.hpp"
+
+namespace tutti {
+namespace {
+
+// `simulate` gives the status, and writes the summary where its options say.
+Prediction predict(Options options, auto simulate) {
+  const host::File memory = host::File::in_memory(0);
+  const std::string wanted = options.json;
+  options.json = fmt::format("/dev/fd/{}", memory.descriptor());
+  const int status = simulate(options, memory.descriptor());
+  const std::string summary = study::contents_of(memory.path());
+  if (summary.empty()) throw InputError("the run has ended with status {}, and no summary", status);
+  if (!wanted.empty()) OutputFile(wanted).write(summary);
+  const auto fields = nlohmann::json::parse(summary);
+  return {fields["ending"], status, fields["simulated_s"], fields["messages"], fields["bytes"], summary};
+}
+
+std::string tutti_command() {
+  const std::filesystem::path library =
+      code_holding(reinterpret_cast<std::uint64_t>(&tutti_command))->path();
+  return library.parent_path().parent_path() / "bin" / "tutti";
+}
+
+int run_to_end(std::vector<std::string> words, int inherited) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words)
+    arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, inherited, inherited);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw InputError("cannot start '{}': {}", words[0], std::strerror(error));
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+struct Scenario::Resolved : scenario::Scenario {};
+
+Scenario::Scenario(const Options& options) {
+  check(options);
+  resolved_ = std::make_shared<const Resolved>(Resolved{loader::load(options)});
+}
+
+double Scenario::time_collective(const std::string& collective, std::int64_t bytes,
+                                 const std::string& algorithm) const {
+  if (bytes < 0 || bytes > study::largest_trial)
+    throw InputError("a block has from 0 to {} bytes, not {}", study::largest_trial, bytes);
+  coll::Chooser chooser = resolved_->new_chooser();
+  const study::Timing timing = study::time_collective(
+      *resolved_, chooser, {coll::parse_collective(collective), algorithm, bytes});
+  if (!timing.time) throw InputError("{}: {}", collective, timing.note);
+  return sim::to_seconds(*timing.time);
+}
+
+Prediction Scenario::replay(const std::string& trace) const {
+  return predict(resolved_->options, [&](const Options& options, int /*summary*/) {
+    return study::replay(trace, options);
+  });
+}
+
+Prediction Scenario::run(const std::vector<std::string>& command) const {
+  return predict(resolved_->options, [&](const Options& options, int summary) {
+    using enum scenario::Group;
+    std::vector<std::string> words = to_words(options, {cluster, library, scenario::Group::run});
+    words.insert(words.begin(), {tutti_command(), "run"});
+    words.insert(words.end(), command.begin(), command.end());
+    return run_to_end(words, summary);
+  });
+}
+
+}  // namespace tutti

@@ -1,0 +1,159 @@
+#include "frontends/loader/load.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "frontends/loader/native_settings.hpp"
+#include "frontends/loader/place_ranks.hpp"
+#include "frontends/smpi/model.hpp"
+#include "frontends/smpi/settings.hpp"
+#include "platform/toml/machine_file.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+
+namespace tutti::loader {
+namespace {
+
+using scenario::Options;
+using scenario::Scenario;
+using scenario::TraceFormat;
+using SettingList = std::span<const platform::Setting>;
+
+TraceFormat format_of(const std::string& trace) {
+  if (trace.empty()) return TraceFormat::none;
+  if (trace.ends_with(".json")) return TraceFormat::perfetto;
+  if (trace.ends_with(".paje")) return TraceFormat::paje;
+  return trace.ends_with(".otf2") ? TraceFormat::otf2 : TraceFormat::replayable;
+}
+
+// All that --set can change where there is no TOML.
+std::vector<platform::Setting> model_changes(const Options& options) {
+  constexpr std::string_view prefix = "model.";
+  std::vector<platform::Setting> changes = platform::parse_changes(options.set);
+  for (platform::Setting& change : changes) {
+    if (!change.key.starts_with(prefix)) {
+      throw InputError(
+          "--set: {} needs a preset or a TOML platform; 'tutti platform FILE.xml --toml' writes "
+          "one",
+          quote(change.key));
+    }
+    change.key.erase(0, prefix.size());
+  }
+  return changes;
+}
+
+// Listed hosts may have one rank each.
+platform::Demand demand_of(const Options& options) {
+  const bool listed = !options.hostfile.empty() || !options.hosts.empty();
+  return {static_cast<std::uint32_t>(options.ranks),
+          static_cast<std::uint32_t>(listed ? 1 : options.ranks_per_host)};
+}
+
+class Loader {
+ public:
+  explicit Loader(const Options& options) : options_(options) {
+    if (options.platform.empty()) {
+      if (options.ranks == 0)
+        throw InputError("without a platform, the number of ranks must be given");
+      choose_model(options.as_smpirun, model_changes(options), {});
+      scenario_.machine = platform::default_cluster(options.ranks);
+    } else if (platform::is_machine_file(options.platform)) {
+      const platform::MachineFile file(options.platform, platform::parse_changes(options.set));
+      choose_model(options.as_smpirun, file.model(), {});
+      scenario_.machine = file.build(demand_of(options), smpi_.building);
+      fills_cores_ = true;
+    } else {
+      const platform::PlatformFile file(options.platform);
+      choose_model(true, model_changes(options), file.config());
+      scenario_.machine = file.build(smpi_.building, remarks_);
+    }
+  }
+
+  void place() {
+    scenario_.hosts = place_ranks(options_, *scenario_.machine, fills_cores_).hosts();
+    if (scenario_.ranks() > scenario::most_ranks) {
+      throw InputError("there is room for {} ranks, and at most {} can run; say how many",
+                       scenario_.ranks(), scenario::most_ranks);
+    }
+    smpi::apply_to_ranks(smpi_, scenario_);
+  }
+
+  Scenario finish() && {
+    model::Model& model = scenario_.model;
+    if (options_.seed >= 0) model.protocol.shuffle_wildcards(options_.seed);
+    if (model.name == "smpi") model.parameters = smpi::describe(model);
+    model.parameters.insert(
+        model.parameters.end(),
+        {{"storage_latency_s", fmt::to_string(sim::to_seconds(model.protocol.storage_latency))},
+         {"storage_bandwidth_Bps", fmt::to_string(model.protocol.storage_bandwidth)},
+         {"storage_host_bandwidth_Bps", fmt::to_string(model.protocol.storage_host_bandwidth)}});
+    if (scenario_.selector.empty()) scenario_.selector = model.selector;
+    write_notes();
+    return std::move(scenario_);
+  }
+
+ private:
+  void choose_model(bool usually_smpis, SettingList keys, SettingList config) {
+    const bool is_smpis = options_.model.empty() ? usually_smpis : options_.model == "smpi";
+    if (is_smpis) {
+      pass_over(keys);
+    } else {
+      model::NativeModel native = read_native_model(keys);
+      if (options_.strict) native.eager_limit = 0;
+      scenario_.model = model_of(native);
+    }
+    if (is_smpis || options_.as_smpirun || !options_.cfg.empty() || !config.empty())
+      smpi_ = smpi::apply_settings(config, is_smpis, scenario_, remarks_);
+  }
+
+  void pass_over(SettingList native_keys) {
+    for (const platform::Setting& key : native_keys) {
+      if (key.place == "--set")
+        throw InputError("--set: model.{} needs '--model native'; SMPI's model takes --cfg", key.key);
+      remarks_.without_effect.emplace("[model], in SMPI's model");
+    }
+  }
+
+  void write_notes() {
+    std::vector<std::string>& notes = remarks_.warnings;
+    if (!remarks_.without_effect.empty()) {
+      notes.insert(notes.begin(), fmt::format("no effect on the prediction: {}",
+                                              fmt::join(remarks_.without_effect, ", ")));
+    }
+    if (scenario_.fold_from > 0) {
+      notes.push_back(fmt::format(
+          "allocations of {} bytes or more are folded onto shared pages: the program's results "
+          "mean nothing, and only its times count",
+          scenario_.fold_from));
+    }
+    for (const std::string& note : notes)
+      scenario_.notes += fmt::format("tutti: note: {}\n", note);
+  }
+
+  const Options& options_;
+  Scenario scenario_{.options = options_,
+                     .selector = options_.selector,
+                     .algorithms = options_.algorithms,
+                     .measures_computation = options_.compute != "none",
+                     .stack_size = options_.stack_size,
+                     .fold_from = options_.fold_above > 0 ? options_.fold_above + 1 : 0,
+                     .trace = options_.trace,
+                     .trace_format = format_of(options_.trace)};
+  platform::Remarks remarks_;
+  smpi::Remainder smpi_;
+  bool fills_cores_ = false;  // if not, ranks go round the hosts unless told otherwise
+};
+
+}  // namespace
+
+Scenario load(const Options& options) {
+  Loader loader(options);
+  loader.place();
+  return std::move(loader).finish();
+}
+
+Scenario load_without_ranks(const Options& options) {
+  return Loader(options).finish();
+}
+
+}  // namespace tutti::loader

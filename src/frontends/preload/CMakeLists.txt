@@ -1,0 +1,20 @@
+tutti_layer(preload USES loader program)
+
+# The library that programs link with, and that `tutti run` preloads.
+add_library(mpi SHARED $<TARGET_OBJECTS:tutti_preload>)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(mpi PROPERTIES SOVERSION 12 LINK_DEPENDS ${exports})
+target_link_libraries(mpi PRIVATE
+  tutti_abi tutti_extensions tutti_host_interposers tutti_loader tutti_program)
+set_target_properties(mpi PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,tutti_abi,tutti_extensions")
+
+# It has a C++ library of its own, out of reach of the program's: that may be another version, and
+# may replace operator new.
+target_link_options(mpi PRIVATE -static-libstdc++
+  LINKER:--version-script=${exports},--gc-sections,--no-undefined,-Bsymbolic-functions)
+
+# Debian's name for MPICH's library. It is empty, and keeps the real one from being loaded.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+add_library(mpich SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+set_target_properties(mpich PROPERTIES SOVERSION 12 UNITY_BUILD OFF)
+target_link_options(mpich PRIVATE -nostdlib)

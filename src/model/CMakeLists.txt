@@ -1,0 +1,1 @@
+tutti_layer(model USES support platform network kernel)

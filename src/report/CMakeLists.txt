@@ -1,0 +1,1 @@
+tutti_layer(report USES observe pages schedules replay)

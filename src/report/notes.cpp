@@ -1,0 +1,70 @@
+#include "report/notes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "observe/figures.hpp"
+
+namespace tutti::report {
+namespace {
+
+using Note = std::optional<std::string>;
+
+Note on_crowded_hosts(const scenario::Scenario& scenario) {
+  const platform::Platform& platform = *scenario.machine;
+  std::vector<std::uint32_t> ranks(std::ranges::max(scenario.hosts) + 1);
+  for (const platform::HostId host : scenario.hosts)
+    ++ranks[host];
+  std::uint64_t crowded = 0;
+  platform::HostId first = 0;
+  for (platform::HostId host = 0; host < ranks.size(); ++host) {
+    if (ranks[host] > 1 && ranks[host] > platform.host_cores(host) && crowded++ == 0) first = host;
+  }
+  if (crowded == 0) return std::nullopt;
+  return fmt::format("more ranks than cores on {}, so they take turns to compute: {} has {} on {}",
+                     observe::show_count(crowded, "host"), platform.host_name(first),
+                     observe::show_count(ranks[first], "rank"),
+                     observe::show_count(platform.host_cores(first), "core"));
+}
+
+Note on_costly_polls(const kernel::Kernel& kernel) {
+  const sim::Time spent = std::min(kernel.growing_polls().most_spent(), kernel.elapsed());
+  if (spent <= kernel.elapsed() / 4) return std::nullopt;
+  return fmt::format(
+      "one rank's tests and probes took {}. SMPI's model charges far more for a poll than a real "
+      "library takes; '--model native' does not",
+      observe::show_time(spent));
+}
+
+Note on_doubtful_spins(const kernel::Kernel& kernel) {
+  const sim::Time skipped = kernel.spins().doubtful_time();
+  if (skipped <= kernel.elapsed() / 100) return std::nullopt;
+  return fmt::format(
+      "a long loop of nothing but polls was taken for a wait, yet it ended with no message. If it "
+      "was counting its polls, up to {} of the time are not real",
+      observe::show_time(skipped));
+}
+
+Note on_tcp_window(const kernel::Kernel& kernel) {
+  const std::uint64_t slowed = kernel.network().slowed_by_window();
+  if (slowed == 0) return std::nullopt;
+  return fmt::format(
+      "the TCP window, not the links' bandwidth, set the top speed of {}; "
+      "'--cfg network/TCP-gamma:0' lifts it",
+      observe::show_count(slowed, "long message"));
+}
+
+}  // namespace
+
+std::vector<std::string> notes_on(const scenario::Scenario& scenario, const kernel::Kernel& kernel) {
+  std::vector<std::string> notes;
+  for (const Note& note : {on_crowded_hosts(scenario), on_costly_polls(kernel),
+                           on_doubtful_spins(kernel), on_tcp_window(kernel)}) {
+    if (note) notes.push_back(*note);
+  }
+  return notes;
+}
+
+}  // namespace tutti::report

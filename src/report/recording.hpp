@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "kernel/kernel.hpp"
+#include "observe/history/names.hpp"
+#include "observe/profile/profile.hpp"
+#include "scenario/scenario.hpp"
+#include "report/verdict.hpp"
+
+namespace tutti::report {
+
+// Throws InputError if one of the run's outputs is in use, or if two are the same.
+void note_outputs(const scenario::Options& options);
+
+// Keeps the history of a run for its report and for a trace with dates. If neither is asked for,
+// it does nothing.
+class Recording {
+ public:
+  // Throws InputError if the trace could not be written.
+  Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
+            observe::Names names);
+  ~Recording();
+
+  void rank_ended(kernel::Rank rank);
+
+  // However far the run has come. It writes the trace, and adds to the verdict if that fails.
+  Verdict conclude(Verdict verdict);
+
+  // Null until then, and without a report.
+  const observe::Profile* profile() const;
+
+ private:
+  struct Parts;
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tutti::report

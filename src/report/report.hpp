@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "exec/executor.hpp"
+#include "kernel/kernel.hpp"
+#include "scenario/scenario.hpp"
+#include "report/page/run_page.hpp"
+#include "report/verdict.hpp"
+#include "support/output.hpp"
+
+namespace tutti::report {
+
+// Tells the user how a run ended.
+class Report {
+ public:
+  // Throws InputError if a file that was asked for cannot be written.
+  explicit Report(const scenario::Scenario& scenario);
+
+  // Gives the exit status. There is a page only with a profile.
+  int deliver(const Verdict& verdict, const kernel::Kernel& kernel,
+              std::vector<observe::CollectiveUse> collectives, const observe::Profile* profile,
+              const trace::Recorded& trace = {}) const;
+
+ private:
+  const scenario::Scenario& scenario_;
+  std::optional<OutputFile> json_;
+  std::optional<RunPage> page_;
+};
+
+observe::CollectiveUse describe(const exec::Usage& usage);
+
+// Safe in a signal handler, whatever the state of the heap. Gives the exit status.
+int report_crash(kernel::Rank rank, int signal, bool stack_overflow, std::uint64_t stack_size);
+
+// Gives the exit status.
+int report_refusal(std::string_view reason);
+
+}  // namespace tutti::report

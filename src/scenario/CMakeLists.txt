@@ -1,0 +1,1 @@
+tutti_layer(scenario USES support platform coll model)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace tutti::scenario {
+
+inline constexpr int most_ranks = 1 << 22;
+inline constexpr double forever = std::numeric_limits<double>::infinity();
+
+// One of the programs of a run whose ranks are processes.
+struct App {
+  int ranks = 0;
+  std::string path;
+
+  // Its part of the run's command, which may be too long to go with the options.
+  std::size_t first_word = 0;
+  std::size_t words = 0;
+
+  bool operator==(const App&) const = default;
+};
+
+using Apps = std::vector<App>;
+using Texts = std::vector<std::string>;
+
+// What the user asks of a run. Times are in seconds, and the date in seconds since 1970.
+struct Options {
+#define TUTTI_OPTION(type, member, usual, ...) type member = usual;
+#include "options.def"
+#undef TUTTI_OPTION
+};
+
+}  // namespace tutti::scenario

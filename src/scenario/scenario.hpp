@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "coll/chooser.hpp"
+#include "model/model.hpp"
+#include "platform/platform.hpp"
+#include "scenario/options.hpp"
+
+namespace tutti::scenario {
+
+enum class TraceFormat : std::uint8_t { none, replayable, perfetto, paje, otf2 };
+
+// What becomes of memory that a program marks as shared between ranks.
+enum class SharedMalloc : std::uint8_t { global, local, none };
+
+// Lines that a front end adds to standard error. In the last three, {0} is the simulated seconds.
+struct Log {
+  std::string at_start;
+  std::string at_deadlock;
+  std::string after_replay;
+  std::string at_end;
+};
+
+// The one description of a run: a machine, ranks placed on it, a model, algorithms and outputs. The
+// loader makes it from options and the files that they name, and no run changes it.
+struct Scenario {
+  Options options;  // as given; where a file can say the same, the members below have the last word
+
+  std::shared_ptr<const platform::Platform> machine;
+  std::vector<platform::HostId> hosts;  // by rank
+  model::Model model;
+
+  std::string selector;
+  Texts algorithms;  // COLLECTIVE=NAME[,KEY=VALUE...]; the last for a collective wins
+
+  bool measures_computation = true;
+  std::optional<double> ignored_below;  // seconds; without it, short bursts are added up
+  std::uint64_t stack_size = 0;
+  SharedMalloc shared_malloc = SharedMalloc::global;
+  std::uint64_t fold_from = 0;  // bytes of an allocation; 0 for never
+
+  std::string trace;
+  TraceFormat trace_format = TraceFormat::none;
+  std::string traced_call_prefix;  // before the names of MPI's functions
+
+  std::string notes;  // lines on input that was accepted but has no effect; mostly none
+  Log log;
+
+  int ranks() const { return static_cast<int>(hosts.size()); }
+  const kernel::Protocol& protocol() const { return model.protocol; }
+  sim::Time time_limit() const { return sim::from_seconds(options.time_limit); }
+  std::string host_name(int rank) const { return machine->host_name(hosts[rank]); }
+
+  // Whether some rank runs on a host of this name.
+  bool has_host(std::string_view name) const {
+    const std::optional<platform::HostId> host = machine->find_host(name);
+    return host && std::ranges::find(hosts, *host) != hosts.end();
+  }
+
+  // Whether the outputs need the dates of all that happens.
+  bool keeps_history() const { return !options.report.empty() || has_dated_trace(); }
+  bool has_dated_trace() const { return trace_format > TraceFormat::replayable; }
+
+  // Throws InputError.
+  coll::Chooser new_chooser() const { return coll::Chooser(selector, algorithms, options.plugins); }
+};
+
+// The index of the rank's program. The last has all the ranks that are left.
+inline int app_of(const Options& options, int rank) {
+  int app = 0;
+  while (app + 1 < std::ssize(options.apps) && rank >= options.apps[app].ranks)
+    rank -= options.apps[app++].ranks;
+  return app;
+}
+
+}  // namespace tutti::scenario

@@ -1,0 +1,24 @@
+#include "model/native.hpp"
+
+#include <gmock/gmock.h>
+
+namespace tutti::model {
+namespace {
+
+using testing::Contains;
+using testing::Pair;
+
+TEST(NativeModel, ListsEachParameterInItsUnit) {
+  const Listing listed = describe({.eager_limit = 1000, .wire_overhead = 0.25, .progress = 1});
+  EXPECT_EQ(listed.size(), sizeof(NativeModel) / sizeof(double));
+  EXPECT_THAT(listed, Contains(Pair("eager_limit", "1000B")));
+  EXPECT_THAT(listed, Contains(Pair("wire_overhead", "25%")));
+  EXPECT_THAT(listed, Contains(Pair("progress", "background")));
+}
+
+TEST(NativeModel, APollAlwaysTakesSomeTime) {
+  EXPECT_EQ(model_of({.poll_cost = 0}).protocol.poll_cost, sim::nanosecond);
+}
+
+}  // namespace
+}  // namespace tutti::model
