@@ -72,10 +72,10 @@ class Port {
   // Unlike a sleep, it needs one of the host's cores.
   virtual void compute(Work work) = 0;
 
-  // Tells the kernel's Witness, if there is one, what only the rank knows.
+  // Tells the kernel's observers what only the rank knows.
   virtual void annotate(std::span<const char> note) = 0;
 
-  // Whether the kernel has a Timekeeper. These notes are for it, and only to be made if so.
+  // Whether an observer accounts for the ranks' time. Only then are these notes to be made.
   bool is_timed() const { return is_timed_; }
   void set_timed(bool is_timed) { is_timed_ = is_timed; }
   virtual void note_control(int /*level*/, std::string_view /*name*/) {}

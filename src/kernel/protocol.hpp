@@ -34,7 +34,7 @@ struct HandlingCosts {
   double reduce = 0;
 };
 
-// See Transport.
+// See EagerRendezvous.
 struct TransportRules {
   std::uint64_t first_fragment = 0;  // bytes that travel with an announcement
   sim::Time injection_gap = 0;       // between two messages that leave one host

@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "frontends/smpi/model.hpp"
 #include "kernel/local_port.hpp"
 #include "platform/platform.hpp"
 
@@ -37,8 +38,8 @@ class Rig : public LocalPort, public Memory {
  public:
   struct Deadlock {};
 
-  explicit Rig(int ranks, const Protocol& protocol = smpi_protocol(),
-               const network::Model& model = network::smpi_model())
+  explicit Rig(int ranks, const Protocol& protocol = smpi::smpi_protocol(),
+               const network::Model& model = smpi::smpi_model())
       : LocalPort(kernel_),
         platform_(ranks),
         hosts_(platform_.first_hosts(ranks)),

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "network/network.hpp"
+#include "frontends/smpi/model.hpp"
 #include "oracle.hpp"
 
 namespace tutti::network {
@@ -46,7 +47,7 @@ Scenario random_scenario(unsigned seed, unsigned transfer_count) {
 TEST(Sharing, IsExactWithNoTolerance) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     const auto [platform, transfers] = random_scenario(seed, 2 + seed % 23);
-    Model model = seed % 5 == 0 ? Model{} : smpi_model();
+    Model model = seed % 5 == 0 ? Model{} : smpi::smpi_model();
     if (seed % 3 == 0) model.tcp_window = 4000;
     const std::vector<double> expected = oracle_ends(platform, model, transfers);
     const std::vector<double> ends = network_ends(platform, model, transfers);
@@ -58,13 +59,13 @@ TEST(Sharing, IsExactWithNoTolerance) {
 // A starved transfer may stray further, since its end hangs on the very moment of another's.
 // Fewer transfers would be shared exactly, and the oracle has time for only one such case.
 TEST(Sharing, KeepsTheLastAndTheMedianTransferWithinTheTolerance) {
-  for (const double tolerance : {default_tolerance, 0.01}) {
+  for (const double tolerance : {0.002, 0.01}) {
     double worst = 0;
     for (unsigned seed = 0; seed < 4; ++seed) {
       const auto [platform, transfers] = random_scenario(seed, 400);
-      const std::vector<double> exact = seed == 0 ? oracle_ends(platform, smpi_model(), transfers)
-                                                  : network_ends(platform, smpi_model(), transfers);
-      const std::vector<double> ends = network_ends(platform, smpi_model(), transfers, tolerance);
+      const std::vector<double> exact = seed == 0 ? oracle_ends(platform, smpi::smpi_model(), transfers)
+                                                  : network_ends(platform, smpi::smpi_model(), transfers);
+      const std::vector<double> ends = network_ends(platform, smpi::smpi_model(), transfers, tolerance);
       EXPECT_NEAR(std::ranges::max(ends) / std::ranges::max(exact), 1, tolerance) << seed;
 
       std::vector<double> errors;
