@@ -6,9 +6,9 @@
 #include "platform/hostfile.hpp"
 #include "platform/overview.hpp"
 #include "platform/placement.hpp"
-#include "platform/toml/as_toml.hpp"
 #include "platform/toml/machine_file.hpp"
 #include "frontends/loader/load.hpp"
+#include "platform/xml/as_toml.hpp"
 #include "support/output.hpp"
 
 namespace tutti::cli {

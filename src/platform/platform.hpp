@@ -1,54 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <numeric>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "platform/profile.hpp"
-#include "platform/setting.hpp"
-#include "support/input_error.hpp"
+#include "platform/link_table.hpp"
+#include "platform/nodes.hpp"
+#include "platform/topology.hpp"
 
 namespace tutti::platform {
-
-using HostId = std::uint32_t;  // below host_count()
-using LinkId = std::uint32_t;  // below link_count(); each direction of a duplex cable has its own
-
-inline constexpr HostId max_hosts = HostId{1} << 24;
-
-enum class Sharing : std::uint8_t {
-  shared,    // the flows on the link add up to at most its bandwidth
-  fat_pipe,  // each flow may have the whole bandwidth
-};
-
-struct Link {
-  LinkId id;
-  Sharing sharing;
-  double bandwidth;  // bytes per second
-  double latency;    // seconds
-};
-
-using Route = std::vector<Link>;
-
-// A host, by its id, or a switch. The switches of one level are numbered in the order of their
-// hosts.
-using Junction = std::uint64_t;
-
-constexpr Junction switch_numbered(std::uint64_t number) {
-  return max_hosts + number;
-}
-constexpr bool is_host(Junction junction) {
-  return junction < max_hosts;
-}
-
-// What a link joins. A backbone or a limiter lies within one junction, which is both its ends.
-struct Ends {
-  Junction from;
-  Junction to;
-};
 
 // A link whose bandwidth or latency follows a profile.
 struct ChangingLink {
@@ -57,72 +20,83 @@ struct ChangingLink {
   const Profile* profile;
 };
 
-// The platform declares no way between two hosts.
-class NoRoute : public InputError {
- public:
-  using InputError::InputError;
+// The link from a host to itself.
+struct Loopback {
+  Link link;      // of the first host
+  bool per_host;  // whether the others have the ids after it, or this one too
 };
 
-// The parts of the network that hold a host. Hosts with equal ids are in the same part.
-struct Enclosures {
-  std::uint32_t leaf = 0;   // its switch or router
-  std::uint32_t group = 0;  // its pod in a fat tree, its group in a dragonfly
+// What every reader of platforms fills in.
+struct PlatformParts {
+  std::string description;
+  std::vector<std::string> outline;
+  Nodes nodes;
+  bool filled_by_name = false;   // whether ranks take the hosts in the order of their names
+  std::vector<HostId> left_out;  // if so, the sorted first hosts of the groups that get no rank
+  LinkTable links;
+  LinkId implicit_links = 0;                 // how many of the last links no file declares
+  std::vector<ChangingLink> changing_links;  // the topology owns their profiles
+  std::optional<Loopback> loopback;          // without one, the topology routes a host to itself
+  std::shared_ptr<const Topology> topology;
 };
 
-// Hosts and the links between them. A cluster stores neither hosts nor routes, but computes them.
+// A machine: its nodes, its links, and the topology that routes messages over them.
 class Platform {
  public:
-  virtual ~Platform() = default;
+  explicit Platform(PlatformParts parts) : parts_(std::move(parts)) {}
+
+  // Plain nodes and numbered links around any topology.
+  Platform(HostId hosts, LinkId links, std::shared_ptr<const Topology> topology);
 
   // One line for the summary, such as "fat tree 'lab' of 1024 hosts".
-  virtual std::string description() const = 0;
+  std::string description() const { return parts_.description; }
 
   // A line for each zone, indented by its depth; none for a lone cluster.
-  virtual std::vector<std::string> outline() const { return {}; }
+  std::vector<std::string> outline() const { return parts_.outline; }
 
-  virtual HostId host_count() const = 0;
-  virtual std::string host_name(HostId host) const = 0;
-  virtual std::optional<HostId> find_host(std::string_view name) const = 0;
-  virtual double host_speed(HostId host) const = 0;  // flop/s of one core; may be 0
-  virtual std::uint32_t host_cores(HostId /*host*/) const { return 1; }
+  HostId host_count() const { return parts_.nodes.names.count(); }
+  std::string host_name(HostId host) const { return parts_.nodes.names.name(host); }
+  std::optional<HostId> find_host(std::string_view name) const {
+    return parts_.nodes.names.find(name);
+  }
+  double host_speed(HostId host) const { return kind(host).speed; }  // flop/s of one core; may be 0
+  std::uint32_t host_cores(HostId host) const { return kind(host).cores; }
 
   // The fraction of its speed that the host has over time, or null if it always has all of it.
-  virtual const Profile* speed_profile(HostId /*host*/) const { return nullptr; }
+  const Profile* speed_profile(HostId host) const { return kind(host).speed_profile.get(); }
 
-  // SMPI's options for this host alone. Hosts that were declared together give the same span.
-  virtual std::span<const Setting> host_settings(HostId /*host*/) const { return {}; }
+  // SMPI's options for this host alone. Hosts of one kind give the same span.
+  std::span<const Setting> host_settings(HostId host) const { return kind(host).settings; }
 
-  // Hosts that stand for all: of those that were declared together, the first and the last.
-  virtual std::vector<HostId> unlike_hosts() const {
-    if (host_count() == 1) return {0};
-    return {0, host_count() - 1};
-  }
+  // A sample with every kind of host, and with the first and last of each group.
+  std::vector<HostId> unlike_hosts() const;
 
   // The first `count` hosts, in the order in which ranks fill them when there is no hostfile. They
   // are fewer, but not none, if some hosts cannot take a rank.
-  virtual std::vector<HostId> first_hosts(HostId count) const {
-    std::vector<HostId> hosts(count);
-    std::iota(hosts.begin(), hosts.end(), HostId{0});
-    return hosts;
-  }
+  std::vector<HostId> first_hosts(HostId count) const;
 
-  virtual Enclosures enclosures(HostId /*host*/) const { return {}; }
+  Enclosures enclosures(HostId host) const { return parts_.topology->enclosures(host); }
 
   // The sizes of a torus's dimensions, of which the first varies fastest in a HostId; else empty.
-  virtual std::vector<std::uint32_t> torus_shape() const { return {}; }
+  std::vector<std::uint32_t> torus_shape() const { return parts_.topology->torus_shape(); }
 
-  virtual LinkId link_count() const = 0;
-  virtual LinkId declared_link_count() const { return link_count(); }
-  virtual std::string link_name(LinkId link) const { return std::to_string(link); }
+  LinkId link_count() const { return parts_.links.count(); }
+  LinkId declared_link_count() const { return link_count() - parts_.implicit_links; }
+  std::string link_name(LinkId link) const { return parts_.links.name(link); }
 
   // Nothing for a loopback, or for a link that is known only by the routes that list it.
-  virtual std::optional<Ends> link_ends(LinkId /*link*/) const { return std::nullopt; }
+  std::optional<Ends> link_ends(LinkId link) const { return parts_.topology->link_ends(link); }
 
-  virtual std::vector<ChangingLink> changing_links() const { return {}; }
+  std::vector<ChangingLink> changing_links() const { return parts_.changing_links; }
 
   // Appends the links that a message crosses, in order: at least one. A link may come twice.
   // Throws NoRoute, or another InputError if the route is declared but cannot be taken.
-  virtual void route(HostId from, HostId to, Route& links) const = 0;
+  void route(HostId from, HostId to, Route& links) const;
+
+ private:
+  const NodeKind& kind(HostId host) const { return parts_.nodes.kind(host); }
+
+  PlatformParts parts_;
 };
 
 }  // namespace tutti::platform

@@ -1,5 +1,5 @@
 #include "input_file.hpp"
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "platform/placement.hpp"
 
 using namespace tutti;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/platform.hpp"
+#include "platform/link.hpp"
 
 namespace tutti::platform {
 

@@ -1,7 +1,8 @@
 #include "platform/toml/figures.hpp"
 
+#include "platform/names.hpp"
 #include "platform/quantity.hpp"
-#include "platform/xml/shapes.hpp"
+#include "support/input_error.hpp"
 #include "support/text.hpp"
 
 namespace tutti::platform::toml {
@@ -68,7 +69,7 @@ std::string speed_text(double flops) {
 }
 
 std::uint32_t to_count(std::string_view text) {
-  return xml::parse_count(trim(text));
+  return parse_count(trim(text));
 }
 
 std::uint64_t to_seed(std::string_view text) {
@@ -88,18 +89,6 @@ double to_share(std::string_view text) {
   if (share < 0 || share > 0.999)
     throw InputError("write a share from 0 to 99.9%, such as \"30%\" or 0.3");
   return share;
-}
-
-std::vector<std::uint32_t> read_counts(const Entry& list) {
-  constexpr std::size_t longest = 32;
-  std::vector<std::uint32_t> counts;
-  for (const Entry& item : list.items()) {
-    for (const std::string_view piece : split(item.text(), ','))
-      counts.push_back(item.blamed_for([piece] { return to_count(piece); }));
-  }
-  if (counts.empty() || counts.size() > longest)
-    list.refuse(fmt::format("list from 1 to {} numbers", longest));
-  return counts;
 }
 
 }  // namespace tutti::platform::toml

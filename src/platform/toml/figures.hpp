@@ -3,9 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "platform/toml/entry.hpp"
 
 // The figures of a TOML platform. Quantities must have their units. All throw InputError.
 namespace tutti::platform::toml {
@@ -23,8 +20,5 @@ std::uint32_t to_count(std::string_view text);  // from 1 to max_hosts
 std::uint64_t to_seed(std::string_view text);
 double to_factor(std::string_view text);  // "2", "2x" or "200%"
 double to_share(std::string_view text);   // "0.3" or "30%"; below 1
-
-// [4, 4, 8], or "4,4,8" as it comes from the command line.
-std::vector<std::uint32_t> read_counts(const Entry& list);
 
 }  // namespace tutti::platform::toml

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "platform/presets/presets.hpp"
-#include "platform/toml/entry.hpp"
 #include "platform/toml/read_machine.hpp"
+#include "platform/topologies/common/entry.hpp"
 #include "support/text.hpp"
 
 namespace tutti::platform {
@@ -41,12 +41,12 @@ std::vector<std::string_view> key_parts(std::string_view key) {
 }
 
 // The shell has taken the quotes, so a value needs none. Commas part the items of any list.
-void apply_change(const Setting& change, toml::Value& root) {
+void apply_change(const Setting& change, Value& root) {
   const std::vector<std::string_view> parts = key_parts(change.key);
-  toml::Value* table = &root;
+  Value* table = &root;
   for (const std::string_view part : std::span(parts).first(parts.size() - 1)) {
     table = &(*table)[part];
-    if (table->kind != toml::Value::Kind::table)
+    if (table->kind != Value::Kind::table)
       throw InputError("{}: {}: {} is not a table", change.place, change.key, quote(part));
     if (table->place.empty()) table->place = change.place;
   }
@@ -61,7 +61,7 @@ void apply_change(const Setting& change, toml::Value& root) {
     text = text.substr(1, text.size() - 2);
     std::erase(text, '"');
   }
-  (*table)[parts.back()] = {.kind = toml::Value::Kind::string,
+  (*table)[parts.back()] = {.kind = Value::Kind::string,
                             .key = std::string(parts.back()),
                             .text = text,
                             .place = change.place};
@@ -112,7 +112,7 @@ MachineFile::MachineFile(const std::string& name, std::span<const Setting> chang
 
 std::vector<Setting> MachineFile::model() const {
   std::vector<Setting> settings;
-  for (const toml::Entry& entry : toml::Entry(root_).table("model").children())
+  for (const Entry& entry : Entry(root_).table("model").children())
     settings.push_back({entry.key(), entry.text(), entry.place()});
   return settings;
 }
@@ -121,8 +121,8 @@ std::unique_ptr<Platform> MachineFile::build(Demand demand, const BuildOptions& 
   return toml::read_machine(root_, name_, demand, options);
 }
 
-toml::Value MachineFile::hardware() const {
-  toml::Value rest = root_;
+Value MachineFile::hardware() const {
+  Value rest = root_;
   rest.erase("model");
   return rest;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "platform/toml/value.hpp"
 
 namespace tutti::platform {
@@ -42,11 +42,11 @@ class MachineFile {
   std::unique_ptr<Platform> build(Demand demand = {}, const BuildOptions& options = {}) const;
 
   // All but [model].
-  toml::Value hardware() const;
+  Value hardware() const;
 
  private:
   std::string name_;
-  toml::Value root_;
+  Value root_;
 };
 
 }  // namespace tutti::platform

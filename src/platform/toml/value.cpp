@@ -53,20 +53,6 @@ void write_table(const Value& table, const std::string& path, std::string& text)
 
 }  // namespace
 
-const Value* Value::find(std::string_view name) const {
-  const auto found = std::ranges::find(items, name, &Value::key);
-  return found == items.end() ? nullptr : &*found;
-}
-
-void Value::erase(std::string_view name) {
-  std::erase_if(items, [name](const Value& item) { return item.key == name; });
-}
-
-Value& Value::operator[](std::string_view name) {
-  const auto found = std::ranges::find(items, name, &Value::key);
-  return found == items.end() ? items.emplace_back(Value{.key = std::string(name)}) : *found;
-}
-
 std::string to_text(const Value& root) {
   std::string text;
   write_table(root, "", text);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "platform/xml/document.hpp"
 
 // The <prop> elements of a platform file.

@@ -1,10 +1,9 @@
 #include <cmath>
 
-#include "platform/checked_name.hpp"
+#include "platform/names.hpp"
 #include "platform/quantity.hpp"
 #include "platform/xml/properties.hpp"
 #include "platform/xml/reading.hpp"
-#include "platform/xml/shapes.hpp"
 #include "support/text.hpp"
 
 namespace tutti::platform::xml {
@@ -63,9 +62,9 @@ void read_coordinates(const Element& element, const Zone& zone, Member& member) 
 }
 
 Member& declare_host(const Element& element, Zone& zone, Reading& reading) {
-  HostTraits traits = read_traits(element, reading.remarks);
+  NodeKind kind = read_node_kind(element, reading.remarks);
   element.parse("id", [&](std::string_view name) {
-    reading.world.add_host(zone, checked_name(name), std::move(traits));
+    reading.world.add_host(zone, checked_name(name), std::move(kind));
   });
   read_host_changes(element, reading.world.host_count() - 1, reading);
   read_coordinates(element, zone, zone.members.back());
@@ -79,7 +78,7 @@ void add_own_links(Member& host, const LinkSpec& up, const LinkSpec& down, World
 
 }  // namespace
 
-HostTraits read_traits(const Element& host, Remarks& remarks) {
+NodeKind read_node_kind(const Element& host, Remarks& remarks) {
   return {.speed = read_speed(host),
           .cores = host.parse_or("core", parse_count, std::uint32_t{1}),
           .settings = read_host_settings(host, remarks)};
@@ -92,7 +91,7 @@ HostNames read_host_names(const Element& cluster) {
   const std::string prefix = cluster.parse("prefix", parse_affix);
   const std::string suffix = cluster.parse("suffix", parse_affix);
   return cluster.parse("radical", [&](std::string_view text) {
-    return HostNames(prefix, parse_radical(text), suffix);
+    return HostNames(prefix, parse_ranges(text), suffix);
   });
 }
 
@@ -126,7 +125,7 @@ void read_cabinet(const Element& cabinet, Zone& zone, Reading& reading) {
   cabinet.allow_no_children();
   require_routing(cabinet, zone, Routing::star);
   const HostNames names = read_host_names(cabinet);
-  const HostTraits traits = read_traits(cabinet, reading.remarks);
+  const NodeKind kind = read_node_kind(cabinet, reading.remarks);
   const LinkSpec link = {read_bandwidth(cabinet, "bw"), cabinet.parse("lat", parse_latency)};
   cabinet.parse("radical", [&](std::string_view) {
     reading.cabinet_hosts += names.count();
@@ -134,7 +133,7 @@ void read_cabinet(const Element& cabinet, Zone& zone, Reading& reading) {
       throw InputError("cabinets may have at most {} hosts in all; use a <cluster>",
                        max_cabinet_hosts);
     for (HostId index = 0; index < names.count(); ++index)
-      add_own_links(reading.world.add_host(zone, names.name(index), traits), link, link,
+      add_own_links(reading.world.add_host(zone, names.name(index), kind), link, link,
                     reading.world);
   });
 }

@@ -1,4 +1,4 @@
-#include "platform/checked_name.hpp"
+#include "platform/names.hpp"
 #include "platform/quantity.hpp"
 #include "platform/xml/properties.hpp"
 #include "platform/xml/reading.hpp"

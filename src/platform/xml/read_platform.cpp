@@ -1,12 +1,9 @@
-#include "platform/xml/read_platform.hpp"
-
 #include <algorithm>
 #include <deque>
 
-#include "platform/checked_name.hpp"
+#include "platform/names.hpp"
 #include "platform/xml/properties.hpp"
 #include "platform/xml/reading.hpp"
-#include "platform/zones/zoned_platform.hpp"
 #include "support/text.hpp"
 
 namespace tutti::platform::xml {
@@ -158,9 +155,9 @@ void require_routing(const Element& element, const Zone& zone, Routing routing) 
                                name_of(zone.routing)));
 }
 
-std::unique_ptr<Platform> read_platform(const Element& root, const BuildOptions& options,
-                                        Remarks& remarks) {
-  return make_platform(ZoneReader(options, remarks).read_all(root), options, remarks);
+std::shared_ptr<World> read_world(const Element& root, const BuildOptions& options,
+                                  Remarks& remarks) {
+  return std::make_shared<World>(ZoneReader(options, remarks).read_all(root));
 }
 
 }  // namespace tutti::platform::xml

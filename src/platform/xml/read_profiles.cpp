@@ -55,7 +55,7 @@ void check_state_attributes(const Element& element, Reading& reading) {
 }
 
 void attach_speed(const ProfileSource& source, HostId host, Reading& reading) {
-  SharedProfile& profile = reading.world.speed_profiles[host];
+  SharedProfile& profile = reading.world.nodes.single_out(host).speed_profile;
   profile = read_profile(source, profile ? profile->initial() : 1, reading);
 }
 
@@ -117,7 +117,8 @@ void read_host_changes(const Element& element, HostId host, Reading& reading) {
       return *fraction;
     };
     const double fraction = element.parse("availability", parse_fraction);
-    if (fraction != 1) reading.world.speed_profiles[host] = std::make_shared<Profile>(fraction);
+    if (fraction != 1)
+      reading.world.nodes.single_out(host).speed_profile = std::make_shared<Profile>(fraction);
   }
   for (const char* attribute : {"availability_file", "speed_file"})
     if (element.has_text(attribute)) attach_speed({element, attribute}, host, reading);

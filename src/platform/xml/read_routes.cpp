@@ -61,11 +61,11 @@ Point read_gateway(const Element& route, const char* attribute, const Named& end
                    std::string& fault) {
   if (!end.zone) return end.point;
   const Cluster* cluster = end.zone->cluster;
-  if (cluster && !cluster->has_router() && route.text(attribute) == cluster->router_name()) {
+  if (cluster && !cluster->has_router() && route.text(attribute) == cluster->router_name) {
     fault = fmt::format(
         "{}: the gateway {} does not exist, since only a FLAT cluster has a router; name one of "
         "its hosts",
-        route.place(), quote(cluster->router_name()));
+        route.place(), quote(cluster->router_name));
     if (reading.missing_routers.insert(cluster).second)
       reading.remarks.warnings.push_back(fault + " if messages are to take this route");
     return {end.zone, 0};

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "platform/xml/document.hpp"
 #include "platform/zones/world.hpp"
 
@@ -24,6 +24,10 @@ struct Reading {
   std::set<const Cluster*> missing_routers;  // of which the user has been warned
   HostId cabinet_hosts = 0;
 };
+
+// All that the <platform> declares.
+std::shared_ptr<World> read_world(const Element& root, const BuildOptions& options,
+                                  Remarks& remarks);
 
 // These declare names.
 void read_host(const Element& host, Zone& zone, Reading& reading);
@@ -44,7 +48,7 @@ void read_host_link(const Element& host_link, Zone& zone, Reading& reading);
 void read_trace_connect(const Element& connection, Zone& zone, Reading& reading);
 
 // Parts of several elements.
-HostTraits read_traits(const Element& host, Remarks& remarks);
+NodeKind read_node_kind(const Element& host, Remarks& remarks);
 HostNames read_host_names(const Element& cluster);
 double read_bandwidth(const Element& element, const char* attribute);  // above zero
 void require_routing(const Element& element, const Zone& zone, Routing routing);

@@ -24,7 +24,8 @@ std::vector<std::string> keys_of(const Map& map) {
 }  // namespace
 
 void World::declare(const std::string& name, const Named& named) {
-  if (cluster_hosts_.find(name) || !names_.emplace(name, named).second) refuse_taken_name(name);
+  if (nodes.names.numbered().find(name) || !names_.emplace(name, named).second)
+    refuse_taken_name(name);
 }
 
 Zone& World::add_zone(Zone& parent, const std::string& name, Routing routing) {
@@ -38,20 +39,19 @@ Zone& World::add_zone(Zone& parent, const std::string& name, Routing routing) {
   return zone;
 }
 
-HostId World::add_group(Point point, HostId count, HostTraits traits) {
-  if (count > max_hosts - host_count_)
-    throw InputError("a platform may have at most {} hosts", max_hosts);
-  groups_.push_back({host_count_, point, std::move(traits)});
-  return std::exchange(host_count_, host_count_ + count);
+void World::add_group(HostId first, Point point, NodeKind kind) {
+  groups_.push_back({first, point});
+  nodes.groups.emplace(first, std::move(kind));
 }
 
-void World::add_cluster(Zone& parent, std::unique_ptr<Cluster> cluster) {
-  const Cluster& added = *clusters_.emplace_back(std::move(cluster));
-  Zone& zone = add_zone(parent, added.id(), Routing::computed);
-  zone.cluster = &added;
-  first_hosts_.push_back(add_group({&zone, 0}, added.host_count(), added.traits()));
-  cluster_hosts_.add(added.names(), first_hosts_.back());
-  if (added.has_router()) declare(added.router_name(), {.point = {&zone, added.host_count()}});
+void World::add_cluster(Zone& parent, const std::shared_ptr<const Cluster>& cluster) {
+  Zone& zone = add_zone(parent, cluster->id, Routing::computed);
+  zone.cluster = clusters_.emplace_back(cluster).get();
+  first_hosts_.push_back(nodes.names.add(cluster->names));
+  add_group(first_hosts_.back(), {&zone, 0}, cluster->kind);
+  add_links(cluster, link_table);
+  if (cluster->has_router())
+    declare(cluster->router_name, {.point = {&zone, cluster->host_count()}});
 }
 
 Member& World::add_router(Zone& zone, const std::string& name) {
@@ -59,16 +59,16 @@ Member& World::add_router(Zone& zone, const std::string& name) {
   return zone.members.back();
 }
 
-Member& World::add_host(Zone& zone, const std::string& name, HostTraits traits) {
+Member& World::add_host(Zone& zone, const std::string& name, NodeKind kind) {
   const Point point = {&zone, zone.add({.name = name})};
-  declare(name, {.point = point, .host = add_group(point, 1, std::move(traits))});
+  declare(name, {.point = point, .host = host_count()});
+  add_group(nodes.names.add(name), point, std::move(kind));
   return zone.members.back();
 }
 
 void World::declare_link(const std::string& name, const NamedLink& link) {
   if (find_link(name)) throw InputError("the link {} is declared twice", quote(name));
-  const auto entry = links_.emplace(name, link).first;
-  if (!link.duplex) link_names_[link.link.id] = &entry->first;
+  links_.emplace(name, link);
 }
 
 NamedLink World::add_link(const std::string& name, const LinkSpec& spec, bool duplex,
@@ -76,6 +76,7 @@ NamedLink World::add_link(const std::string& name, const LinkSpec& spec, bool du
   const LinkFamily halves = numbering_.links(duplex ? 2 : 1, spec);
   const NamedLink link = {halves.link(0), duplex, wireless};
   declare_link(name, link);
+  link_table.add_family(name, link.link.id + (duplex ? 2 : 1), duplex);
   if (duplex) {
     declare_link(name + "_UP", {halves.link(0)});
     declare_link(name + "_DOWN", {halves.link(1)});
@@ -84,43 +85,31 @@ NamedLink World::add_link(const std::string& name, const LinkSpec& spec, bool du
 }
 
 void World::finish() {
-  for (const std::unique_ptr<Cluster>& cluster : clusters_)
-    cluster_hosts_.check_apart(cluster->names());
+  for (const auto& cluster : clusters_)
+    nodes.names.numbered().check_apart(cluster->names);
   for (const auto& [name, named] : names_)
-    if (cluster_hosts_.find(name)) refuse_taken_name(name);
+    if (nodes.names.numbered().find(name)) refuse_taken_name(name);
   for (Zone& zone : zones_)
     zone.finish();
 }
 
-std::unique_ptr<Cluster> World::take_lone_cluster() {
-  const bool changes =
-      !speed_profiles.empty() || !bandwidth_profiles.empty() || !latency_profiles.empty();
-  if (changes || groups_.size() != 1 || clusters_.empty()) return nullptr;
-  return std::move(clusters_.front());
-}
-
-const HostGroup& World::group_of(HostId host) const {
-  return std::ranges::upper_bound(groups_, host, {}, &HostGroup::first)[-1];
+std::shared_ptr<const Cluster> World::lone_cluster() const {
+  return groups_.size() == 1 && !clusters_.empty() ? clusters_.front() : nullptr;
 }
 
 Point World::point_of(HostId host) const {
-  const HostGroup& group = group_of(host);
+  const HostGroup& group = std::ranges::upper_bound(groups_, host, {}, &HostGroup::first)[-1];
   return {group.point.zone, group.point.member + (host - group.first)};
-}
-
-std::string World::link_name(LinkId link) const {
-  if (const auto found = link_names_.find(link); found != link_names_.end()) return *found->second;
-  return (*std::ranges::upper_bound(clusters_, link, {}, &Cluster::link_count))->link_name(link);
 }
 
 // A cluster has fewer switches than links, so a count of earlier links keeps their numbers apart.
 std::optional<Ends> World::link_ends(LinkId link) const {
-  const auto cluster = std::ranges::upper_bound(clusters_, link, {}, &Cluster::link_count);
+  const auto cluster = std::ranges::upper_bound(clusters_, link, {}, &Cluster::links_end);
   if (cluster == clusters_.end()) return std::nullopt;
-  std::optional<Ends> ends = (*cluster)->link_ends(link);
+  std::optional<Ends> ends = (*cluster)->topology->link_ends(link);
   if (!ends) return std::nullopt;
   const HostId first_host = first_hosts_[cluster - clusters_.begin()];
-  const LinkId earlier_links = cluster == clusters_.begin() ? 0 : cluster[-1]->link_count();
+  const LinkId earlier_links = cluster == clusters_.begin() ? 0 : cluster[-1]->links_end();
   for (Junction* end : {&ends->from, &ends->to})
     *end += is_host(*end) ? first_host : earlier_links;
   return ends;
@@ -128,7 +117,7 @@ std::optional<Ends> World::link_ends(LinkId link) const {
 
 std::optional<Named> World::find(std::string_view name) const {
   if (const auto found = names_.find(name); found != names_.end()) return found->second;
-  const std::optional<HostId> host = cluster_hosts_.find(name);
+  const std::optional<HostId> host = nodes.names.numbered().find(name);
   if (!host) return std::nullopt;
   return Named{.point = point_of(*host), .host = host};
 }

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/zones/cluster_index.hpp"
+#include "platform/build.hpp"
 #include "platform/zones/zone.hpp"
 
 namespace tutti::platform {
@@ -17,7 +17,6 @@ namespace tutti::platform {
 struct HostGroup {
   HostId first = 0;
   Point point;  // of the first
-  HostTraits traits;
 };
 
 // What a name stands for. Hosts, routers and zones share their names; links have their own.
@@ -42,9 +41,9 @@ class World {
   // The zone around the file's outermost ones.
   Zone& root() { return zones_.front(); }
   Zone& add_zone(Zone& parent, const std::string& name, Routing routing);
-  void add_cluster(Zone& parent, std::unique_ptr<Cluster> cluster);
+  void add_cluster(Zone& parent, const std::shared_ptr<const Cluster>& cluster);
   Member& add_router(Zone& zone, const std::string& name);
-  Member& add_host(Zone& zone, const std::string& name, HostTraits traits);
+  Member& add_host(Zone& zone, const std::string& name, NodeKind kind);
   NamedLink add_link(const std::string& name, const LinkSpec& spec, bool duplex,
                      bool wireless = false);
 
@@ -54,15 +53,13 @@ class World {
   // thing.
   void finish();
 
-  // The cluster, if it is all that messages can meet. The world is of no further use then.
-  std::unique_ptr<Cluster> take_lone_cluster();
+  // The cluster, if it has all the hosts.
+  std::shared_ptr<const Cluster> lone_cluster() const;
 
-  HostId host_count() const { return host_count_; }
+  HostId host_count() const { return nodes.names.count(); }
   const std::deque<Zone>& zones() const { return zones_; }
   const std::vector<HostGroup>& groups() const { return groups_; }
-  const HostGroup& group_of(HostId host) const;
   Point point_of(HostId host) const;
-  std::string link_name(LinkId link) const;
   std::optional<Ends> link_ends(LinkId link) const;
 
   std::optional<Named> find(std::string_view name) const;
@@ -72,26 +69,30 @@ class World {
   std::vector<std::string> names() const;
   std::vector<std::string> link_names() const;
 
-  std::map<HostId, std::shared_ptr<const Profile>> speed_profiles;
+  // The platform takes these two away. Routes do not need them.
+  Nodes nodes;
+  LinkTable link_table;
+
   std::map<LinkId, std::shared_ptr<const Profile>> bandwidth_profiles;
   std::map<LinkId, std::shared_ptr<const Profile>> latency_profiles;
 
  private:
   void declare(const std::string& name, const Named& named);
   void declare_link(const std::string& name, const NamedLink& link);
-  HostId add_group(Point point, HostId count, HostTraits traits);
+  void add_group(HostId first, Point point, NodeKind kind);
 
   std::deque<Zone> zones_;  // each after its parent
-  std::vector<std::unique_ptr<Cluster>> clusters_;
+  std::vector<std::shared_ptr<const Cluster>> clusters_;
   std::vector<HostId> first_hosts_;  // of the clusters
   std::vector<HostGroup> groups_;
-  HostId host_count_ = 0;
   std::map<std::string, Named, std::less<>> names_;
-  ClusterIndex cluster_hosts_;
 
   LinkNumbering numbering_;
   std::map<std::string, NamedLink, std::less<>> links_;
-  std::map<LinkId, const std::string*> link_names_;
 };
+
+// The world must be finished, and have a host. Throws InputError.
+std::unique_ptr<Platform> make_platform(const std::shared_ptr<World>& world,
+                                        const BuildOptions& options, Remarks& remarks);
 
 }  // namespace tutti::platform

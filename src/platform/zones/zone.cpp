@@ -9,7 +9,7 @@ MemberId Zone::add(Member member) {
 
 std::string Zone::member_name(MemberId member) const {
   if (!cluster) return members[member].name;
-  return member < cluster->host_count() ? cluster->host_name(member) : cluster->router_name();
+  return member < cluster->host_count() ? cluster->names.name(member) : cluster->router_name;
 }
 
 bool Zone::holds(const Zone* other) const {

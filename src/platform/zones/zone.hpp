@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "platform/cluster/cluster.hpp"
-#include "platform/zones/shortest_paths.hpp"
+#include "platform/topologies/common/shortest_paths.hpp"
 
 namespace tutti::platform {
 

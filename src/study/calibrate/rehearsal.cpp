@@ -17,19 +17,13 @@ int rehearsed_rounds(const Experiment& experiment) {
   return std::min(experiment.rounds, is_stream ? 200 : 24);
 }
 
-class GuessedPlatform final : public platform::Platform {
+// The skeleton's routes, over links with the figures of a guess.
+class GuessedRoutes final : public platform::Topology {
  public:
-  GuessedPlatform(const Platform& skeleton, const Guess& guess)
+  GuessedRoutes(const platform::Platform& skeleton, const Guess& guess)
       : skeleton_(skeleton), guess_(guess) {}
 
-  std::string description() const override { return skeleton_.description(); }
-  platform::HostId host_count() const override { return skeleton_.host_count(); }
-  std::string host_name(platform::HostId host) const override { return skeleton_.host_name(host); }
-  std::optional<platform::HostId> find_host(std::string_view name) const override {
-    return skeleton_.find_host(name);
-  }
-  double host_speed(platform::HostId host) const override { return skeleton_.host_speed(host); }
-  platform::LinkId link_count() const override { return skeleton_.link_count(); }
+  std::string name() const override { return skeleton_.description(); }
 
   void route(platform::HostId from, platform::HostId to, platform::Route& links) const override {
     const std::size_t first = links.size();
@@ -39,7 +33,7 @@ class GuessedPlatform final : public platform::Platform {
   }
 
  private:
-  const Platform& skeleton_;
+  const platform::Platform& skeleton_;
   const Guess& guess_;
 };
 
@@ -163,7 +157,7 @@ bool Rehearsal::measures_shared_memory() const {
 }
 
 std::vector<double> Rehearsal::ratios(const Guess& guess) const {
-  const auto machine = std::make_shared<const GuessedPlatform>(skeleton_, guess);
+  const auto machine = std::make_shared<const platform::Platform>(skeleton_.host_count(), skeleton_.link_count(), std::make_shared<GuessedRoutes>(skeleton_, guess));
   model::NativeModel calm_model = guess.model;
   calm_model.jitter = 0;
   const scenario::Scenario usual{{}, machine, hosts_, model_of(guess.model)};

@@ -9,28 +9,15 @@
 #include "frontends/smpi/model.hpp"
 #include "kernel/local_port.hpp"
 #include "platform/platform.hpp"
+#include "platform/topologies/common/shapes.hpp"
 
 namespace tutti::kernel {
 
 // Hosts with a link each way, of 1 GB/s and 1 µs.
 class Crossbar : public platform::Platform {
  public:
-  explicit Crossbar(platform::HostId hosts) : hosts_(hosts) {}
-
-  std::string description() const override { return "crossbar"; }
-  platform::HostId host_count() const override { return hosts_; }
-  std::string host_name(platform::HostId host) const override { return std::to_string(host); }
-  std::optional<platform::HostId> find_host(std::string_view) const override { return {}; }
-  double host_speed(platform::HostId) const override { return 1e9; }
-  platform::LinkId link_count() const override { return 2 * hosts_; }
-
-  void route(platform::HostId from, platform::HostId to, platform::Route& links) const override {
-    links.push_back({2 * from, platform::Sharing::shared, 1e9, 1e-6});
-    links.push_back({2 * to + 1, platform::Sharing::shared, 1e9, 1e-6});
-  }
-
- private:
-  platform::HostId hosts_;
+  explicit Crossbar(platform::HostId hosts, platform::LinkNumbering numbering = {})
+      : Platform(hosts, 2 * hosts, make_crossbar(hosts, {}, {.cable = {1e9, 1e-6}}, numbering)) {}
 };
 
 // A kernel whose ranks are threads that take turns.
@@ -65,7 +52,7 @@ class Rig : public LocalPort, public Memory {
     return all_ended;
   }
 
-  const Kernel& kernel() const { return kernel_; }
+  Kernel& kernel() { return kernel_; }
   double microseconds() const { return sim::to_seconds(kernel_.now()) * 1e6; }
   int copies() const { return copies_; }
 

@@ -11,22 +11,24 @@
 
 namespace tutti::network {
 
-// A platform whose routes are listed. Those left out are empty.
-class ListedPlatform : public platform::Platform {
- public:
+struct ListedRoutes final : platform::Topology {
   std::map<std::pair<platform::HostId, platform::HostId>, platform::Route> routes;
 
-  std::string description() const override { return "listed"; }
-  platform::HostId host_count() const override { return ~platform::HostId{0}; }
-  std::string host_name(platform::HostId host) const override { return std::to_string(host); }
-  std::optional<platform::HostId> find_host(std::string_view) const override { return {}; }
-  double host_speed(platform::HostId) const override { return 1; }
-  platform::LinkId link_count() const override { return ~platform::LinkId{0}; }
+  std::string name() const override { return "listed"; }
 
   void route(platform::HostId from, platform::HostId to, platform::Route& links) const override {
     if (const auto found = routes.find({from, to}); found != routes.end())
       links.insert(links.end(), found->second.begin(), found->second.end());
   }
+};
+
+// A platform whose routes are listed. Those left out are empty.
+struct ListedPlatform : platform::Platform {
+  ListedPlatform() : ListedPlatform(std::make_shared<ListedRoutes>()) {}
+  explicit ListedPlatform(const std::shared_ptr<ListedRoutes>& listed)
+      : Platform(platform::max_hosts, ~platform::LinkId{0}, listed), routes(listed->routes) {}
+
+  decltype(ListedRoutes::routes)& routes;
 };
 
 struct Transfer {

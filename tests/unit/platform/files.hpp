@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "platform/load.hpp"
+#include "platform/xml/platform_file.hpp"
 #include "support/input_error.hpp"
 
 namespace tutti::platform {
@@ -27,6 +27,11 @@ class ScratchFile {
  private:
   std::string path_;
 };
+
+inline std::unique_ptr<Platform> load(const std::string& path) {
+  Remarks remarks;
+  return PlatformFile(path).build({}, remarks);
+}
 
 inline std::unique_ptr<Platform> load_text(const std::string& text) {
   return load(ScratchFile(text).path());

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "files.hpp"
-#include "platform/cluster/divisor.hpp"
+#include "platform/topologies/common/divisor.hpp"
 
 namespace tutti::platform {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/zones/shortest_paths.hpp"
+#include "platform/topologies/common/shortest_paths.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 
 #include "files.hpp"
 #include "platform/placement.hpp"
-#include "platform/zones/shortest_paths.hpp"
+#include "platform/topologies/common/shortest_paths.hpp"
 
 namespace tutti::platform {
 namespace {
