@@ -1,6 +1,10 @@
 find_package(pugixml REQUIRED)
+set(pugixml pugixml::pugixml)
+if(TARGET pugixml::static)
+  set(pugixml pugixml::static)  # so that a user's program does not see it
+endif()
 
-tutti_layer(platform USES support LIBRARIES pugixml::static)
+tutti_layer(platform USES support LIBRARIES ${pugixml})
 
 # toml++ is used as headers alone, and its speed does not matter.
 set_source_files_properties(toml/parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

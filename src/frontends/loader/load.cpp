@@ -8,6 +8,7 @@
 #include "frontends/smpi/model.hpp"
 #include "frontends/smpi/settings.hpp"
 #include "platform/toml/machine_file.hpp"
+#include "platform/xml/platform_file.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 

@@ -14,11 +14,11 @@ using model::Unit;
 
 double parse_in(Unit unit, std::string_view text) {
   if (unit == Unit::bytes) return static_cast<double>(coll::parse_bytes(text));
-  if (unit == Unit::rate) return platform::toml::to_bandwidth(text);
-  if (unit == Unit::fraction) return platform::toml::to_share(text);
+  if (unit == Unit::rate) return platform::to_bandwidth(text);
+  if (unit == Unit::fraction) return platform::to_share(text);
   if (unit == Unit::whole) return std::floor(parse_between(text, 0, 1e15));
   if (unit == Unit::time) {
-    const double seconds = platform::toml::to_latency(text);
+    const double seconds = platform::to_latency(text);
     if (seconds <= model::longest_model_time) return seconds;
     throw InputError("it must be at most {}s", model::longest_model_time);
   }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "scenario/options.hpp"
-#include "platform/toml/spread.hpp"
+#include "platform/draw.hpp"
 #include "support/text.hpp"
 
 namespace tutti::loader {
@@ -16,7 +16,7 @@ using Slots = PlacementRule::Slots;
 // std::shuffle may differ from one library to the next.
 void shuffle_slots(Slots& slots, std::uint64_t seed, std::uint32_t round) {
   for (std::uint32_t left = slots.size(); left > 1; --left)
-    std::swap(slots[left - 1], slots[platform::toml::draw(seed, round, left) % left]);
+    std::swap(slots[left - 1], slots[platform::draw(seed, round, left) % left]);
 }
 
 // First one slot of each host, then a second of each that has one, and so on.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "platform/parse_setting.hpp"
 
 namespace tutti::smpi {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "platform/load.hpp"
+#include "platform/build.hpp"
 #include "scenario/scenario.hpp"
 
 // SMPI's options, from --cfg and from a platform's <config>: see docs/settings.md. All of these

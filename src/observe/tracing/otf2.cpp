@@ -30,6 +30,11 @@ fs::path find_otf2_program() {
   std::error_code unknown;
   const fs::path self = fs::canonical(is_library ? module.dli_fname : "/proc/self/exe", unknown);
   fs::path program = self.parent_path().parent_path() / "lib" / "tutti-otf2";
+  if (!fs::exists(program, unknown) && !unknown) {
+    throw InputError(
+        "this Tutti was built without OTF2; record FILE.json or FILE.paje, or install OTF2 and "
+        "build Tutti again");
+  }
   if (access(program.c_str(), X_OK) != 0)
     throw InputError("cannot run '{}', which writes OTF2: {}", program.string(), strerror(errno));
   return program;

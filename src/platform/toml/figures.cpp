@@ -5,7 +5,7 @@
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
-namespace tutti::platform::toml {
+namespace tutti::platform {
 namespace {
 
 // Data sheets write "Gb/s" and "Gflop/s", where SimGrid writes "Gbps" and "Gf".
@@ -91,4 +91,4 @@ double to_share(std::string_view text) {
   return share;
 }
 
-}  // namespace tutti::platform::toml
+}  // namespace tutti::platform

@@ -5,7 +5,7 @@
 #include <string_view>
 
 // The figures of a TOML platform. Quantities must have their units. All throw InputError.
-namespace tutti::platform::toml {
+namespace tutti::platform {
 
 double to_bandwidth(std::string_view text);  // above zero
 double to_latency(std::string_view text);
@@ -21,4 +21,4 @@ std::uint64_t to_seed(std::string_view text);
 double to_factor(std::string_view text);  // "2", "2x" or "200%"
 double to_share(std::string_view text);   // "0.3" or "30%"; below 1
 
-}  // namespace tutti::platform::toml
+}  // namespace tutti::platform

@@ -16,13 +16,13 @@ void adjust_figures(Value& table, std::string_view bandwidth_key, std::string_vi
                     const AdjustLink& adjust) {
   if (!table.find(bandwidth_key)) return;
   const bool has_latency = table.find(latency_key) != nullptr;
-  double bandwidth = toml::to_bandwidth(table[bandwidth_key].text);
-  double latency = has_latency ? toml::to_latency(table[latency_key].text) : 0;
+  double bandwidth = to_bandwidth(table[bandwidth_key].text);
+  double latency = has_latency ? to_latency(table[latency_key].text) : 0;
   adjust(bandwidth, latency);
-  table[bandwidth_key].text = toml::bandwidth_text(bandwidth);
+  table[bandwidth_key].text = bandwidth_text(bandwidth);
   if (!has_latency) return;
   table[latency_key].kind = Value::Kind::string;  // a zero needs no quotes
-  table[latency_key].text = toml::latency_text(latency);
+  table[latency_key].text = latency_text(latency);
 }
 
 void adjust_links(Value& root, const AdjustLink& adjust) {

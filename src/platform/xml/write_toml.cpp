@@ -11,7 +11,7 @@
 namespace tutti::platform::xml {
 namespace {
 
-using toml::bandwidth_text, toml::latency_text, toml::speed_text;
+using bandwidth_text, latency_text, speed_text;
 
 constexpr HostId max_tabulated_hosts = 256;
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "platform/quantity.hpp"
-#include "platform/toml/as_toml.hpp"
+#include "platform/xml/as_toml.hpp"
 #include "platform/toml/machine_file.hpp"
 #include "frontends/loader/load.hpp"
 #include "study/calibrate/fit.hpp"

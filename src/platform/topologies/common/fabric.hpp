@@ -18,7 +18,7 @@
 // lists it as `topology = "NAME"`, with hyphens for underscores. All steps throw InputError.
 namespace tutti::platform {
 
-using toml::to_bandwidth, toml::to_count, toml::to_latency, toml::to_seed;
+using to_bandwidth, to_count, to_latency, to_seed;
 
 // What a topology is built from.
 struct FabricRequest {

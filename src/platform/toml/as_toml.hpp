@@ -1,3 +1,0 @@
-#pragma once
-
-#include "platform/xml/as_toml.hpp"
