@@ -11,11 +11,11 @@ include(cmake/Embed.cmake)
 
 # From the bottom up: a layer may use only those before it.
 foreach(layer
-    support sim platform network kernel coll trace exec model scenario engine
-    frontends/smpi frontends/loader
-    mpi abi host extensions observe pages overlay
-    drivers/schedules drivers/replay report drivers/program
-    study frontends/preload frontends/library cli)
+    base machine network kernel coll exec model scenario engine
+    frontends/toml frontends/smpi frontends/loader
+    observe/traces/replayable api/mpi api/abi os api/extensions observe observe/pages tools/overlay
+    drivers/schedules drivers/replay report drivers/program tools
+    frontends/preload frontends/library frontends/cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -1,10 +1,16 @@
 # tutti_embed(LAYER FUNCTION PATTERN...)
 #
 # Compiles the text files that match into the layer, in the order of their paths, and defines
-# `std::span<const EmbeddedFile> tutti::LAYER::FUNCTION()`, which the layer declares itself.
+# `std::span<const EmbeddedFile> FUNCTION()`, which the layer declares itself. It is in the
+# namespace of the layer, unless it is given as NAMESPACE::NAME.
 function(tutti_embed layer function)
   file(GLOB files CONFIGURE_DEPENDS ${ARGN})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(namespace ${layer})
+  if(function MATCHES "(.*)::(.*)")
+    set(namespace ${CMAKE_MATCH_1})
+    set(function ${CMAKE_MATCH_2})
+  endif()
   set(entries "")
   foreach(file ${files})
     cmake_path(GET file STEM name)

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/input_error.hpp"
 #include "coll/registry/launch.hpp"
 #include "coll/registry/notation.hpp"
 #include "coll/selectors/selector.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -25,6 +25,6 @@ target_include_directories(tutti_coll PRIVATE ${include_folder})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_folder}/coll SYMBOLIC)
 
 # libmpi exports no C++ symbols, so a plugin links what it uses of these.
-set_target_properties(tutti_coll tutti_support PROPERTIES
+set_target_properties(tutti_coll tutti_base PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/tutti)
 configure_file(tutti-plugin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tutti-plugin COPYONLY)

@@ -1,1 +1,1 @@
-tutti_layer(engine USES kernel exec scenario)
+tutti_layer(engine USES network kernel exec scenario)

@@ -1,1 +1,1 @@
-tutti_layer(exec USES support kernel coll)
+tutti_layer(exec USES base machine kernel coll)

@@ -20,13 +20,14 @@ void Executor::count_call(const coll::Plan& plan, const coll::Call& call) {
                    .total_bytes = static_cast<std::uint64_t>(coll::block_bytes(call))});
 }
 
-coll::Layout lay_out(const platform::Platform& platform, std::span<const platform::HostId> hosts, std::span<const kernel::Rank> members) {
+coll::Layout lay_out(const machine::Machine& platform, std::span<const machine::HostId> hosts,
+                     std::span<const kernel::Rank> members) {
   std::vector<coll::Place> places;
   places.reserve(members.size());
   bool in_host_order = members.size() == platform.host_count();
   for (const kernel::Rank member : members) {
-    const platform::HostId host = hosts[member];
-    const platform::Enclosures enclosures = platform.enclosures(host);
+    const machine::HostId host = hosts[member];
+    const machine::Enclosures enclosures = platform.enclosures(host);
     in_host_order = in_host_order && host == places.size();
     places.push_back({host, enclosures.leaf, enclosures.group});
   }

@@ -4,12 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "base/block_pool.hpp"
+#include "base/call_sizes.hpp"
 #include "coll/chooser.hpp"
 #include "coll/language/layout.hpp"
 #include "kernel/port.hpp"
-#include "platform/platform.hpp"
-#include "support/block_pool.hpp"
-#include "support/call_sizes.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::trace {
 class Announcer;
@@ -40,7 +40,7 @@ struct WaitLists {
 };
 
 // Where these ranks run. `hosts` has the host of each rank.
-coll::Layout lay_out(const platform::Platform& platform, std::span<const platform::HostId> hosts,
+coll::Layout lay_out(const machine::Machine& platform, std::span<const machine::HostId> hosts,
                      std::span<const kernel::Rank> members);
 
 // What the collectives of all the ranks in a process share.
@@ -48,7 +48,7 @@ class Executor {
  public:
   // `hosts` has the host of each rank. Schedules without data need no locator.
   Executor(kernel::Port& port, const Locator* locator, coll::Chooser& chooser,
-           const platform::Platform& platform, std::span<const platform::HostId> hosts)
+           const machine::Machine& platform, std::span<const machine::HostId> hosts)
       : port_(port), locator_(locator), chooser_(chooser), platform_(platform), hosts_(hosts) {}
 
   kernel::Port& port() const { return port_; }
@@ -75,8 +75,8 @@ class Executor {
   kernel::Port& port_;
   const Locator* locator_;
   coll::Chooser& chooser_;
-  const platform::Platform& platform_;
-  std::span<const platform::HostId> hosts_;
+  const machine::Machine& platform_;
+  std::span<const machine::HostId> hosts_;
   trace::Announcer* announcer_ = nullptr;
   BlockPool pool_;
   WaitLists wait_lists_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.hpp"
 #include "exec/run.hpp"
-#include "support/prefetch.hpp"
 
 namespace tutti::exec {
 

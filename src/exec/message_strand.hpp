@@ -11,7 +11,7 @@ namespace tutti::exec {
 class Run;
 
 // Turns a schedule's messages into the kernel's requests.
-class MessageStrand final : public coll::Strand, private kernel::Chore {
+class MessageStrand final : public coll::Strand, private kernel::ProgressTask {
  public:
   MessageStrand(Run& run, coll::Schedule schedule, int lane)
       : Strand(std::move(schedule), lane), run_(run) {}

@@ -35,7 +35,7 @@ class Run {
   Run(Executor& executor, const coll::Call& call, coll::Schedule schedule, const Channel& channel,
       const Operands* operands);
 
-  // Runs it as a chore of the rank. The request completes at its end.
+  // Runs it as a progress task of the rank. The request completes at its end.
   kernel::RequestId start();
 
   bool ended() const { return ended_; }

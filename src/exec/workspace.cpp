@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "support/prefetch.hpp"
+#include "base/prefetch.hpp"
 
 namespace tutti::exec {
 namespace {

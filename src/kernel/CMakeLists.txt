@@ -1,1 +1,1 @@
-tutti_layer(kernel USES support sim network)
+tutti_layer(kernel USES base machine network)

@@ -15,14 +15,14 @@ class Absences {
   bool is_away(Rank rank) const { return rank < std::ssize(away_) && away_[rank]; }
   void leave(Rank rank) { away_[rank] = true; }
 
-  // Keeps a chore's turn until its rank is back.
+  // Keeps a progress task's turn until its rank is back.
   void put_off(Turn turn) { put_off_.emplace(turn.rank, turn.token); }
 
   void come_back(Rank rank, Agenda& agenda) {
     away_[rank] = false;
     const auto [first, end] = put_off_.equal_range(rank);
-    for (auto chore = first; chore != end; ++chore)
-      agenda.make_ready({rank, chore->second});
+    for (auto task = first; task != end; ++task)
+      agenda.make_ready({rank, task->second});
     put_off_.erase(first, end);
   }
 

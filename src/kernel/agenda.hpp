@@ -3,13 +3,13 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/event_queue.hpp"
+#include "base/time.hpp"
 #include "kernel/vocabulary.hpp"
-#include "sim/event_queue.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::kernel {
 
-// The token that lets a rank's program go on. Any other is for one of its chores.
+// The token that lets a rank's program go on. Any other is for one of its progress tasks.
 inline constexpr Token program_token = 0;
 
 struct Turn {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::kernel {
 
@@ -40,11 +40,11 @@ void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
 void Cores::find_shared_hosts() {
   surveyed_ = true;
   std::vector<std::uint32_t> of_host(*std::ranges::max_element(hosts_) + 1);
-  for (const platform::HostId host : hosts_)
+  for (const machine::HostId host : hosts_)
     ++of_host[host];
 
   // Each host's number of ranks gives way to its place among the shared ones.
-  for (platform::HostId host = 0; host < of_host.size(); ++host) {
+  for (machine::HostId host = 0; host < of_host.size(); ++host) {
     const std::uint32_t ranks = std::exchange(of_host[host], unshared);
     if (ranks == 0 || (ranks <= platform_.host_cores(host) && !platform_.speed_profile(host)))
       continue;
@@ -52,7 +52,7 @@ void Cores::find_shared_hosts() {
     shared_.push_back({host});
   }
   if (shared_.empty()) return;
-  for (const platform::HostId host : hosts_)
+  for (const machine::HostId host : hosts_)
     shared_of_rank_.push_back(of_host[host]);
 }
 
@@ -69,7 +69,7 @@ void Cores::plan(std::uint32_t index) {
   const double cores = platform_.host_cores(host.id);
   host.rate = std::min(1.0, cores / static_cast<double>(host.tasks.size()));
   sim::Time speed_changes = sim::never;
-  if (const platform::Profile* profile = platform_.speed_profile(host.id)) {
+  if (const machine::Profile* profile = platform_.speed_profile(host.id)) {
     const auto [fraction, until] = profile->at(sim::to_seconds(agenda_.now()));
     host.rate *= fraction;
     speed_changes = std::max(sim::from_seconds(until), agenda_.now() + 1);

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
+#include "base/event_queue.hpp"
 #include "kernel/agenda.hpp"
-#include "platform/platform.hpp"
-#include "sim/event_queue.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::kernel {
 
@@ -17,7 +17,7 @@ namespace tutti::kernel {
 class Cores {
  public:
   // `real_speed` is this machine's in flop/s, or 0 if it is as fast as any rank's host.
-  Cores(Agenda& agenda, const platform::Platform& platform, std::span<const platform::HostId> hosts,
+  Cores(Agenda& agenda, const machine::Machine& platform, std::span<const machine::HostId> hosts,
         double real_speed)
       : agenda_(agenda), platform_(platform), hosts_(hosts), real_speed_(real_speed) {}
 
@@ -40,7 +40,7 @@ class Cores {
 
   // All its tasks go at one rate, so one number tells how far each has come.
   struct SharedHost {
-    platform::HostId id = 0;
+    machine::HostId id = 0;
     std::priority_queue<Task, std::vector<Task>, std::greater<>> tasks;
     double progress = 0;  // in picoseconds of a whole core
     double rate = 0;
@@ -56,8 +56,8 @@ class Cores {
   void plan(std::uint32_t index);
 
   Agenda& agenda_;
-  const platform::Platform& platform_;
-  std::span<const platform::HostId> hosts_;
+  const machine::Machine& platform_;
+  std::span<const machine::HostId> hosts_;
   double real_speed_;
   bool surveyed_ = false;
   std::vector<SharedHost> shared_;

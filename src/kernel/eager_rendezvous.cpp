@@ -20,7 +20,7 @@ bool goes_to_another(const Request& send) {
 }  // namespace
 
 EagerRendezvous::EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
-                                 network::Network& network, std::span<const platform::HostId> hosts,
+                                 network::Network& network, std::span<const machine::HostId> hosts,
                                  const Protocol& protocol)
     : agenda_(agenda),
       requests_(requests),
@@ -154,7 +154,7 @@ RequestId EagerRendezvous::catch_up(Rank rank) {
 void EagerRendezvous::dispatch(RequestId ticket) {
   Parcel& parcel = parcel_of(ticket);
   parcel.departure = now();
-  if (const platform::HostId host = hosts_[parcel.from()]; host != hosts_[parcel.to()]) {
+  if (const machine::HostId host = hosts_[parcel.from()]; host != hosts_[parcel.to()]) {
     parcel.departure = std::max(parcel.departure, next_injections_[host]);
     next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
   }

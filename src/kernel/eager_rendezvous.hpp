@@ -18,7 +18,7 @@ namespace tutti::kernel {
 class EagerRendezvous final : public Transport {
  public:
   EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
-                  network::Network& network, std::span<const platform::HostId> hosts,
+                  network::Network& network, std::span<const machine::HostId> hosts,
                   const Protocol& protocol);
 
   Timing timing_of(const Request& send) const override;
@@ -65,7 +65,7 @@ class EagerRendezvous final : public Transport {
   Requests& requests_;
   Matcher& matcher_;
   network::Network& network_;
-  std::span<const platform::HostId> hosts_;
+  std::span<const machine::HostId> hosts_;
   std::uint64_t eager_limit_;
   TransportRules rules_;
   Absences absences_;

@@ -20,14 +20,14 @@ LooseEnd loose_end_of(const Request& request, const Turn* watcher) {
   if (request.queued) end.peer = request.kind == RequestKind::send ? request.mailbox : request.from;
   if (watcher != nullptr) {
     end.waiter =
-        watcher->token == program_token ? LooseEnd::Waiter::program : LooseEnd::Waiter::chore;
+        watcher->token == program_token ? LooseEnd::Waiter::program : LooseEnd::Waiter::task;
   }
   return end;
 }
 
 }  // namespace
 
-Kernel::Kernel(network::Network& network, Memory& memory, std::span<const platform::HostId> hosts,
+Kernel::Kernel(network::Network& network, Memory& memory, std::span<const machine::HostId> hosts,
                const Protocol& protocol)
     : protocol_(protocol),
       messages_(agenda_, requests_, network, memory, hosts, protocol_),

@@ -24,7 +24,7 @@ inline constexpr Rank max_ranks = 1 << 22;
 class Kernel {
  public:
   // `hosts` has the host of each rank. Each rank starts with a turn, in order.
-  Kernel(network::Network& network, Memory& memory, std::span<const platform::HostId> hosts,
+  Kernel(network::Network& network, Memory& memory, std::span<const machine::HostId> hosts,
          const Protocol& protocol);
 
   // Lets time pass until a rank can run. Gives nothing if none ever will, or none before `limit`,

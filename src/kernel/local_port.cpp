@@ -11,7 +11,7 @@ void LocalPort::tell_call() {
   if (site.function != 0 || site.return_address != 0) observers().tell(&Observer::entered, site);
 }
 
-// Does the rank's chores until its program may go on.
+// Does the rank's progress tasks until its program may go on.
 void LocalPort::park() {
   for (suspend(); turn_.token != program_token; suspend())
     hand_over(turn_.token);
@@ -37,7 +37,7 @@ RequestId LocalPort::post(const Receive& receive) {
 }
 
 RequestId LocalPort::open() {
-  const RequestId id = kernel_.requests_.create(RequestKind::chore, rank(), kernel_.sites_[rank()]);
+  const RequestId id = kernel_.requests_.create(RequestKind::task, rank(), kernel_.sites_[rank()]);
   observers().tell(&Observer::opened, id);
   return id;
 }
@@ -53,7 +53,8 @@ void LocalPort::finish(std::span<const RequestId> requests, std::span<Outcome> o
   collect(requests, outcomes);
 }
 
-// A chore is told only once all is complete; its wait began with the last thing that it did.
+// A progress task is told only once all is complete; its wait began with the last thing that it
+// did.
 void LocalPort::begin_wait() {
   kernel_.spins_.interrupt(rank());
   Overheads* const overheads = kernel_.messages_.overheads();

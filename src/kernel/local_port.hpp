@@ -76,7 +76,7 @@ class LocalPort : public Port {
   virtual void suspend() = 0;
 
   // Hands the running rank a token that it was watching for.
-  virtual void hand_over(Token token) { Chore::from(token).resume(); }
+  virtual void hand_over(Token token) { ProgressTask::from(token).resume(); }
 
   // The halves of a poll and of a blocking probe, for ranks that cannot be suspended in a call. The
   // rank's next turn comes between them, and after each look that finds nothing.

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "base/folded.hpp"
+#include "base/input_error.hpp"
 #include "kernel/eager_rendezvous.hpp"
 #include "kernel/single_transfer.hpp"
-#include "support/folded.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::kernel {
 namespace {
@@ -22,7 +22,7 @@ bool carries_data(const Region& region) {
 }  // namespace
 
 Messages::Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
-                   std::span<const platform::HostId> hosts, const Protocol& protocol)
+                   std::span<const machine::HostId> hosts, const Protocol& protocol)
     : agenda_(agenda),
       requests_(requests),
       network_(network),
@@ -132,7 +132,7 @@ void Messages::admit_due() {
   const Transport::Timing timing = transport_->timing_of(send);
   if (timing != match_on_arrival && match_or_queue(id)) return;
   if (timing == after_match) return;
-  send.early_transfer = requests_.create(RequestKind::chore, send.owner, {});
+  send.early_transfer = requests_.create(RequestKind::task, send.owner, {});
   launch(send, send.early_transfer, false);
   if (timing == match_on_arrival) transport_->await_arrival(id);
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/block_pool.hpp"
 #include "kernel/matcher.hpp"
 #include "kernel/memory.hpp"
 #include "kernel/overheads.hpp"
@@ -13,7 +14,6 @@
 #include "kernel/storage.hpp"
 #include "kernel/transport.hpp"
 #include "network/network.hpp"
-#include "support/block_pool.hpp"
 
 namespace tutti::kernel {
 
@@ -28,7 +28,7 @@ struct Traffic {
 class Messages {
  public:
   Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
-           std::span<const platform::HostId> hosts, const Protocol& protocol);
+           std::span<const machine::HostId> hosts, const Protocol& protocol);
 
   RequestId post(Rank rank, CallSite site, const Send& send);
   RequestId post(Rank rank, CallSite site, const Receive& receive);
@@ -86,7 +86,7 @@ class Messages {
   Requests& requests_;
   network::Network& network_;
   Memory& memory_;
-  std::span<const platform::HostId> hosts_;
+  std::span<const machine::HostId> hosts_;
   std::uint64_t eager_limit_;
   std::unique_ptr<Overheads> overheads_;
   std::unique_ptr<Transport> transport_;

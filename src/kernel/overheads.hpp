@@ -4,17 +4,17 @@
 #include <utility>
 #include <vector>
 
+#include "base/event_queue.hpp"
 #include "kernel/chance.hpp"
 #include "kernel/protocol.hpp"
 #include "kernel/requests.hpp"
-#include "sim/event_queue.hpp"
 
 namespace tutti::kernel {
 
 // The time that ranks spend inside the library for each message, in models that charge it.
 //
-// A chore may not wait, so nobody sleeps here. Instead a rank is busy until some instant: what it
-// posts meanwhile is held back, and whatever else takes it time starts only then.
+// A progress task may not wait, so nobody sleeps here. Instead a rank is busy until some instant:
+// what it posts meanwhile is held back, and whatever else takes it time starts only then.
 class Overheads {
  public:
   // The protocol must outlive this.

@@ -5,9 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "base/prefetch.hpp"
+#include "base/time.hpp"
 #include "kernel/vocabulary.hpp"
-#include "sim/time.hpp"
-#include "support/prefetch.hpp"
 
 namespace tutti::kernel {
 
@@ -61,8 +61,9 @@ class Port {
   // Gives the request up. If it is pending, it still runs to its end.
   virtual void release(RequestId request) = 0;
 
-  // Once all the requests are complete, the rank is handed `token` (see Chore), even while it waits
-  // for something else or computes. Returns false, and watches nothing, if they are complete now.
+  // Once all the requests are complete, the rank is handed `token` (see ProgressTask), even while
+  // it waits for something else or computes. Returns false, and watches nothing, if they are
+  // complete now.
   virtual bool watch(std::span<const RequestId> requests, Token token) = 0;
 
   // Reading the clock costs a little time, so that a loop on it ends.
@@ -102,9 +103,9 @@ class Port {
 };
 
 // Work that a rank does between its program's steps. Its token is its address in the rank.
-class Chore {
+class ProgressTask {
  public:
-  virtual ~Chore() = default;
+  virtual ~ProgressTask() = default;
 
   // Must not wait.
   virtual void resume() = 0;
@@ -120,7 +121,7 @@ class Chore {
   }
 
   Token token() { return reinterpret_cast<Token>(this); }
-  static Chore& from(Token token) { return *reinterpret_cast<Chore*>(token); }
+  static ProgressTask& from(Token token) { return *reinterpret_cast<ProgressTask*>(token); }
 };
 
 }  // namespace tutti::kernel

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/time.hpp"
 #include "kernel/vocabulary.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::kernel {
 

@@ -5,16 +5,16 @@
 #include <span>
 #include <vector>
 
+#include "base/slab.hpp"
 #include "kernel/agenda.hpp"
 #include "kernel/observer.hpp"
 #include "kernel/request_list.hpp"
 #include "kernel/spins.hpp"
 #include "kernel/vocabulary.hpp"
-#include "support/slab.hpp"
 
 namespace tutti::kernel {
 
-enum class RequestKind : std::uint8_t { send, receive, chore };
+enum class RequestKind : std::uint8_t { send, receive, task };
 
 struct Request {
   static constexpr std::uint32_t unwatched = ~std::uint32_t{0};
@@ -34,7 +34,7 @@ struct Request {
 
   ListLinks queue;
   std::uint32_t watch = unwatched;
-  RequestKind kind = RequestKind::chore;
+  RequestKind kind = RequestKind::task;
   bool queued = false;  // waits for its match
   bool complete = false;
   bool released : 1 = false;  // its owner has given it up

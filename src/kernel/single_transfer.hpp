@@ -9,7 +9,7 @@ namespace tutti::kernel {
 class SingleTransfer final : public Transport {
  public:
   SingleTransfer(const Agenda& agenda, network::Network& network,
-                 std::span<const platform::HostId> hosts, std::uint64_t early_limit)
+                 std::span<const machine::HostId> hosts, std::uint64_t early_limit)
       : agenda_(agenda), network_(network), hosts_(hosts), early_limit_(early_limit) {}
 
   Timing timing_of(const Request& send) const override {
@@ -33,7 +33,7 @@ class SingleTransfer final : public Transport {
  private:
   const Agenda& agenda_;
   network::Network& network_;
-  std::span<const platform::HostId> hosts_;
+  std::span<const machine::HostId> hosts_;
   std::uint64_t early_limit_;
 };
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <vector>
 
+#include "base/event_queue.hpp"
 #include "kernel/protocol.hpp"
-#include "platform/platform.hpp"
-#include "sim/event_queue.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::kernel {
 
@@ -20,7 +20,7 @@ class Storage {
         bandwidth_(protocol.storage_bandwidth),
         host_bandwidth_(protocol.storage_host_bandwidth) {}
 
-  void start(sim::Time now, platform::HostId host, std::uint64_t bytes, std::uint32_t ticket) {
+  void start(sim::Time now, machine::HostId host, std::uint64_t bytes, std::uint32_t ticket) {
     sim::Time end = now;
     if (bytes > 0) {
       end = std::max(queue_up(busy_until_, now, bytes, bandwidth_),
@@ -50,7 +50,7 @@ class Storage {
   double bandwidth_;
   double host_bandwidth_;
   sim::Time busy_until_ = 0;
-  std::map<platform::HostId, sim::Time> host_busy_until_;
+  std::map<machine::HostId, sim::Time> host_busy_until_;
   sim::EventQueue<std::uint32_t> ends_;
 };
 

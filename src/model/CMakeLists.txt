@@ -1,1 +1,1 @@
-tutti_layer(model USES support platform network kernel)
+tutti_layer(model USES machine network kernel)

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
-#include "platform/quantity.hpp"
+#include "machine/quantity.hpp"
 
 namespace tutti::model {
 namespace {
 
 constexpr Parameter all_parameters[] = {
-#define TUTTI_PARAMETER(name, unit, usual, meaning) {#name, &NativeModel::name, Unit::unit, meaning},
+#define TUTTI_PARAMETER(name, unit, usual, meaning) \
+  {#name, &NativeModel::name, Unit::unit, meaning},
 #include "model/parameters.def"
 #undef TUTTI_PARAMETER
 };
@@ -21,9 +22,9 @@ std::string text_of(const Parameter& parameter, const NativeModel& model) {
     case Unit::bytes:
       return fmt::format("{:.0f}B", value);
     case Unit::time:
-      return platform::format_latency(value);
+      return machine::format_latency(value);
     case Unit::rate:
-      return platform::format_bandwidth(value);
+      return machine::format_bandwidth(value);
     case Unit::fraction:
       return fmt::format("{:.4g}%", 100 * value);
     case Unit::progress:

@@ -1,1 +1,1 @@
-tutti_layer(network USES support sim platform)
+tutti_layer(network USES base machine)

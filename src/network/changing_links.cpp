@@ -4,40 +4,40 @@
 
 namespace tutti::network {
 
-ChangingLinks::ChangingLinks(const std::vector<platform::ChangingLink>& links, PathFinder& paths,
+ChangingLinks::ChangingLinks(const std::vector<machine::ChangingLink>& links, PathFinder& paths,
                              Flows& flows, Resources& resources, Solver& solver)
     : paths_(paths), flows_(flows), resources_(resources), solver_(solver) {
-  for (const platform::ChangingLink& link : links)
+  for (const machine::ChangingLink& link : links)
     figures_.emplace(link.id, Figure{.source = link});
 }
 
-const PathFinder::Found& ChangingLinks::find(sim::Time now, platform::HostId from,
-                                             platform::HostId to) {
+const PathFinder::Found& ChangingLinks::find(sim::Time now, machine::HostId from,
+                                             machine::HostId to) {
   met_.clear();
   transfer_ = {from, to};
-  paths_.compute(from, to, found_, [&](platform::Route& route, bool forward) {
+  paths_.compute(from, to, found_, [&](machine::Route& route, bool forward) {
     update_route(route, now);
     if (forward)
-      transfer_.narrowest = std::ranges::min(route, {}, &platform::Link::bandwidth).bandwidth;
+      transfer_.narrowest = std::ranges::min(route, {}, &machine::Link::bandwidth).bandwidth;
   });
   return found_;
 }
 
 // A figure changes only while no flow is on its link, so the capacity can simply be set.
-void ChangingLinks::update_route(platform::Route& route, sim::Time now) {
-  for (platform::Link& link : route) {
+void ChangingLinks::update_route(machine::Route& route, sim::Time now) {
+  for (machine::Link& link : route) {
     const auto [first, last] = figures_.equal_range(link.id);
     for (auto entry = first; entry != last; ++entry) {
       Figure& figure = entry->second;
       if (now >= figure.until) {
-        const platform::Profile::Stretch stretch = figure.source.profile->at(sim::to_seconds(now));
+        const machine::Profile::Stretch stretch = figure.source.profile->at(sim::to_seconds(now));
         figure.value = stretch.value;
         figure.until = std::max(sim::from_seconds(stretch.until), now + 1);
       }
       link.*figure.source.figure = figure.value;
       met_.push_back(&figure);
     }
-    if (first != last && link.sharing == platform::Sharing::shared)
+    if (first != last && link.sharing == machine::Sharing::shared)
       resources_[resources_.find_or_add(link)].capacity = link.bandwidth * full_weight;
   }
 }

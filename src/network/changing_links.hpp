@@ -4,11 +4,11 @@
 #include <map>
 #include <vector>
 
+#include "base/event_queue.hpp"
 #include "network/flow.hpp"
 #include "network/path_finder.hpp"
 #include "network/resource.hpp"
 #include "network/solver.hpp"
-#include "sim/event_queue.hpp"
 
 namespace tutti::network {
 
@@ -18,11 +18,11 @@ namespace tutti::network {
 // as in SMPI, let it go faster than the narrowest link of its route was when it started.
 class ChangingLinks {
  public:
-  ChangingLinks(const std::vector<platform::ChangingLink>& links, PathFinder& paths, Flows& flows,
+  ChangingLinks(const std::vector<machine::ChangingLink>& links, PathFinder& paths, Flows& flows,
                 Resources& resources, Solver& solver);
 
   // The path of a flow that starts now. It is valid until the next call, which is to `follow`.
-  const PathFinder::Found& find(sim::Time now, platform::HostId from, platform::HostId to);
+  const PathFinder::Found& find(sim::Time now, machine::HostId from, machine::HostId to);
   void follow(FlowId id, sim::Time end_of_latency);
 
   sim::Time next_change() const { return changes_.next_time(); }
@@ -38,7 +38,7 @@ class ChangingLinks {
 
   // One figure of one link.
   struct Figure {
-    platform::ChangingLink source;
+    machine::ChangingLink source;
     double value = 0;
     sim::Time until = 0;
     bool awaited = false;  // it is in changes_
@@ -46,13 +46,13 @@ class ChangingLinks {
   };
 
   struct Transfer {
-    platform::HostId from = 0;
-    platform::HostId to = 0;
+    machine::HostId from = 0;
+    machine::HostId to = 0;
     double narrowest = 0;
     sim::Time end_of_latency = 0;
   };
 
-  void update_route(platform::Route& route, sim::Time now);
+  void update_route(machine::Route& route, sim::Time now);
   void await_change(Figure& figure);
   void drop_ended(Figure& figure);
   void renew_path(FlowId id, sim::Time now);
@@ -61,7 +61,7 @@ class ChangingLinks {
   Flows& flows_;
   Resources& resources_;
   Solver& solver_;
-  std::multimap<platform::LinkId, Figure> figures_;
+  std::multimap<machine::LinkId, Figure> figures_;
   sim::EventQueue<Figure*> changes_;
   std::vector<Transfer> transfers_;  // by flow
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "sim/time.hpp"
-#include "support/slab.hpp"
+#include "base/slab.hpp"
+#include "base/time.hpp"
 
 namespace tutti::network {
 

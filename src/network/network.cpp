@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/event_queue.hpp"
+#include "base/prefetch.hpp"
 #include "network/changing_links.hpp"
 #include "network/flow.hpp"
 #include "network/link_queues.hpp"
 #include "network/path_finder.hpp"
 #include "network/resource.hpp"
 #include "network/solver.hpp"
-#include "sim/event_queue.hpp"
-#include "support/prefetch.hpp"
 
 namespace tutti::network {
 
 struct Network::State {
-  State(const platform::Platform& platform, Model parameters, double tolerance)
+  State(const machine::Machine& platform, Model parameters, double tolerance)
       : model(std::move(parameters)),
         paths(platform, model, resources),
         solver(flows, resources, tolerance) {
-    const std::vector<platform::ChangingLink> links = platform.changing_links();
+    const std::vector<machine::ChangingLink> links = platform.changing_links();
     if (!links.empty())
       changing = std::make_unique<ChangingLinks>(links, paths, flows, resources, solver);
   }
@@ -67,12 +67,12 @@ struct Network::State {
   std::vector<Solver::Ended> ended;
 };
 
-Network::Network(const platform::Platform& platform, const Model& model, double tolerance)
+Network::Network(const machine::Machine& platform, const Model& model, double tolerance)
     : platform_(platform), state_(std::make_unique<State>(platform, model, tolerance)) {}
 
 Network::~Network() = default;
 
-void Network::start(sim::Time now, platform::HostId from, platform::HostId to,
+void Network::start(sim::Time now, machine::HostId from, machine::HostId to,
                     std::uint64_t payload_bytes, std::uint32_t ticket, Departure departure) {
   State& state = *state_;
   const PathFinder::Found& found =

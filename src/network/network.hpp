@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "base/time.hpp"
+#include "machine/machine.hpp"
 #include "network/model.hpp"
-#include "platform/platform.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::network {
 
@@ -21,19 +21,19 @@ class Network {
  public:
   // The platform must outlive the network. `tolerance` is about how far times may stray from the
   // exact ones, as a fraction.
-  Network(const platform::Platform& platform, const Model& model, double tolerance);
+  Network(const machine::Machine& platform, const Model& model, double tolerance);
   ~Network();
 
-  const platform::Platform& platform() const { return platform_; }
+  const machine::Machine& platform() const { return platform_; }
 
   // `now` is not before the instant that `advance` last returned, sim::never aside.
-  void start(sim::Time now, platform::HostId from, platform::HostId to, std::uint64_t payload_bytes,
+  void start(sim::Time now, machine::HostId from, machine::HostId to, std::uint64_t payload_bytes,
              std::uint32_t ticket) {
     start(now, from, to, payload_bytes, ticket, {now});
   }
 
   // The same for one that is held back, or that has used its latency up behind another.
-  void start(sim::Time now, platform::HostId from, platform::HostId to, std::uint64_t payload_bytes,
+  void start(sim::Time now, machine::HostId from, machine::HostId to, std::uint64_t payload_bytes,
              std::uint32_t ticket, Departure departure);
 
   // Runs until transfers end, appends their tickets in the order in which they were started, and
@@ -51,7 +51,7 @@ class Network {
 
   sim::Time run(sim::Time limit, std::vector<std::uint32_t>& arrived);
 
-  const platform::Platform& platform_;
+  const machine::Machine& platform_;
   std::unique_ptr<State> state_;
   sim::Time next_event_ = sim::never;
 };

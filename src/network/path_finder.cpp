@@ -16,7 +16,7 @@ constexpr Weight most_crossings = 4000;
 
 }  // namespace
 
-PathFinder::PathFinder(const platform::Platform& platform, const Model& model, Resources& resources)
+PathFinder::PathFinder(const machine::Machine& platform, const Model& model, Resources& resources)
     : platform_(platform),
       model_(model),
       resources_(resources),
@@ -28,12 +28,11 @@ std::size_t PathFinder::first_cache_size(std::size_t hosts) {
   return std::bit_ceil(std::min(paths_per_host * pairs, least_cached));
 }
 
-void PathFinder::grow_cache(platform::HostId highest_host) {
+void PathFinder::grow_cache(machine::HostId highest_host) {
   cache_.assign(std::min(std::bit_ceil(highest_host * paths_per_host + 1), most_cached), {});
 }
 
-void PathFinder::compute(platform::HostId from, platform::HostId to, Found& found,
-                         const Edit& edit) {
+void PathFinder::compute(machine::HostId from, machine::HostId to, Found& found, const Edit& edit) {
   hops_.clear();
   route_.clear();
   if (from == to && model_.shared_memory) return through_memory(from, found);
@@ -43,7 +42,7 @@ void PathFinder::compute(platform::HostId from, platform::HostId to, Found& foun
 
   double latency = 0;
   double penalty = 0;
-  for (const platform::Link& link : route_) {
+  for (const machine::Link& link : route_) {
     latency += link.latency;
     penalty += link.latency + model_.weight_s / link.bandwidth;
   }
@@ -55,7 +54,7 @@ void PathFinder::compute(platform::HostId from, platform::HostId to, Found& foun
     route_.clear();
     try {
       platform_.route(to, from, route_);
-    } catch (const platform::NoRoute&) {
+    } catch (const machine::NoRoute&) {
       route_.clear();  // a one-way route loads no way back
     }
     if (edit) edit(route_, false);
@@ -72,10 +71,10 @@ void PathFinder::compute(platform::HostId from, platform::HostId to, Found& foun
 }
 
 // A host's memory is like a link, numbered after the real ones.
-void PathFinder::through_memory(platform::HostId host, Found& found) {
+void PathFinder::through_memory(machine::HostId host, Found& found) {
   const SharedMemory& memory = *model_.shared_memory;
   route_.push_back(
-      {platform_.link_count() + host, platform::Sharing::shared, memory.node_bandwidth, 0});
+      {platform_.link_count() + host, machine::Sharing::shared, memory.node_bandwidth, 0});
   const double top_rate = add_hops(route_, full_weight);
 
   found.latency = memory.latency;
@@ -87,11 +86,11 @@ void PathFinder::through_memory(platform::HostId host, Found& found) {
 }
 
 // Returns the highest rate that these links allow.
-double PathFinder::add_hops(const platform::Route& route, Weight weight) {
+double PathFinder::add_hops(const machine::Route& route, Weight weight) {
   double top_rate = unlimited;
-  for (const platform::Link& link : route) {
+  for (const machine::Link& link : route) {
     Weight total = weight;
-    if (link.sharing == platform::Sharing::shared && link.bandwidth != unlimited) {
+    if (link.sharing == machine::Sharing::shared && link.bandwidth != unlimited) {
       const ResourceId resource = resources_.find_or_add(link);
       if (resource >= places_.size()) places_.resize(resource + resource / 4 + 1);
       std::uint32_t& place = places_[resource];

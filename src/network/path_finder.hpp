@@ -4,10 +4,10 @@
 #include <functional>
 #include <vector>
 
+#include "machine/machine.hpp"
 #include "network/flow.hpp"
 #include "network/model.hpp"
 #include "network/resource.hpp"
-#include "platform/platform.hpp"
 
 namespace tutti::network {
 
@@ -22,10 +22,10 @@ class PathFinder {
     Path path;
   };
 
-  PathFinder(const platform::Platform& platform, const Model& model, Resources& resources);
+  PathFinder(const machine::Machine& platform, const Model& model, Resources& resources);
 
   // The result is valid until the next call.
-  const Found& find(platform::HostId from, platform::HostId to) {
+  const Found& find(machine::HostId from, machine::HostId to) {
     if (from * paths_per_host >= cache_.size() && cache_.size() < most_cached) grow_cache(from);
 
     // Ranks take their turns in order and often at one offset, so that walks the cache in order.
@@ -41,8 +41,8 @@ class PathFinder {
   }
 
   // Finds it afresh. `edit`, if there is one, may change the links of the route and of its reverse.
-  using Edit = std::function<void(platform::Route& route, bool forward)>;
-  void compute(platform::HostId from, platform::HostId to, Found& found, const Edit& edit = {});
+  using Edit = std::function<void(machine::Route& route, bool forward)>;
+  void compute(machine::HostId from, machine::HostId to, Found& found, const Edit& edit = {});
 
  private:
   static constexpr std::size_t paths_per_host = 4;
@@ -50,17 +50,17 @@ class PathFinder {
   static constexpr std::size_t most_cached = 1 << 16;
 
   static std::size_t first_cache_size(std::size_t hosts);
-  void grow_cache(platform::HostId highest_host);
-  void through_memory(platform::HostId host, Found& found);
-  double add_hops(const platform::Route& route, Weight weight);
+  void grow_cache(machine::HostId highest_host);
+  void through_memory(machine::HostId host, Found& found);
+  double add_hops(const machine::Route& route, Weight weight);
 
-  const platform::Platform& platform_;
+  const machine::Machine& platform_;
   const Model& model_;
   Resources& resources_;
   Weight reverse_weight_;
   std::vector<Found> cache_;  // its size is a power of two
 
-  platform::Route route_;
+  machine::Route route_;
   std::vector<Hop> hops_;
   std::vector<std::uint32_t> places_;  // by resource: where it is in hops_, if it is there at all
 };

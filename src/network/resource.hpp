@@ -7,10 +7,10 @@
 #include <memory>
 #include <vector>
 
+#include "base/slab.hpp"
+#include "base/time.hpp"
+#include "machine/machine.hpp"
 #include "network/flow.hpp"
-#include "platform/platform.hpp"
-#include "sim/time.hpp"
-#include "support/slab.hpp"
 
 namespace tutti::network {
 
@@ -59,7 +59,7 @@ class Resources {
  public:
   Resource& operator[](ResourceId id) { return resources_[id]; }
 
-  ResourceId find_or_add(const platform::Link& link) {
+  ResourceId find_or_add(const machine::Link& link) {
     const std::size_t page = link.id / page_size;
     if (page >= pages_.size()) pages_.resize(page + 1);
     if (!pages_[page]) pages_[page] = std::make_unique<Page>();

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "support/prefetch.hpp"
+#include "base/prefetch.hpp"
 
 namespace tutti::network {
 namespace {

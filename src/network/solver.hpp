@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "base/time.hpp"
 #include "network/flow.hpp"
 #include "network/indexed_heap.hpp"
 #include "network/resource.hpp"
 #include "network/water_level.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::network {
 

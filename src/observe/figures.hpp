@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/time.hpp"
+#include "base/time.hpp"
 
 namespace tutti::observe {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/output.hpp"
 #include "observe/figures.hpp"
-#include "support/output.hpp"
 
 namespace tutti::observe {
 namespace {

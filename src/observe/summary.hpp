@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/call_sizes.hpp"
+#include "base/time.hpp"
 #include "kernel/messages.hpp"
-#include "sim/time.hpp"
-#include "support/call_sizes.hpp"
 
 namespace tutti::observe {
 

@@ -13,13 +13,13 @@ namespace {
 using Note = std::optional<std::string>;
 
 Note on_crowded_hosts(const scenario::Scenario& scenario) {
-  const platform::Platform& platform = *scenario.machine;
+  const machine::Machine& platform = *scenario.machine;
   std::vector<std::uint32_t> ranks(std::ranges::max(scenario.hosts) + 1);
-  for (const platform::HostId host : scenario.hosts)
+  for (const machine::HostId host : scenario.hosts)
     ++ranks[host];
   std::uint64_t crowded = 0;
-  platform::HostId first = 0;
-  for (platform::HostId host = 0; host < ranks.size(); ++host) {
+  machine::HostId first = 0;
+  for (machine::HostId host = 0; host < ranks.size(); ++host) {
     if (ranks[host] > 1 && ranks[host] > platform.host_cores(host) && crowded++ == 0) first = host;
   }
   if (crowded == 0) return std::nullopt;
@@ -58,7 +58,8 @@ Note on_tcp_window(const kernel::Kernel& kernel) {
 
 }  // namespace
 
-std::vector<std::string> notes_on(const scenario::Scenario& scenario, const kernel::Kernel& kernel) {
+std::vector<std::string> notes_on(const scenario::Scenario& scenario,
+                                  const kernel::Kernel& kernel) {
   std::vector<std::string> notes;
   for (const Note& note : {on_crowded_hosts(scenario), on_costly_polls(kernel),
                            on_doubtful_spins(kernel), on_tcp_window(kernel)}) {

@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/files_in_use.hpp"
+#include "base/input_error.hpp"
 #include "observe/profile/profiler.hpp"
-#include "observe/tracing/tracer.hpp"
-#include "support/files_in_use.hpp"
-#include "support/input_error.hpp"
+#include "observe/traces/dated/tracer.hpp"
 
 namespace tutti::report {
 namespace {
@@ -76,11 +76,13 @@ Recording::Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
     parts_->profiler.emplace(parts_->historian, *scenario.machine, scenario.hosts);
 
   if (!scenario.has_dated_trace()) return;
-  observe::Legend legend{
-      scenario.ranks(),
-      [&scenario](kernel::Rank rank) { return scenario.host_name(rank); },
-      [this, &scenario](observe::State state) { return parts_->name_of(state, scenario.traced_call_prefix); }};
-  parts_->tracer.emplace(parts_->historian, opener_of(scenario.trace_format)(scenario.trace, std::move(legend)));
+  observe::Legend legend{scenario.ranks(),
+                         [&scenario](kernel::Rank rank) { return scenario.host_name(rank); },
+                         [this, &scenario](observe::State state) {
+                           return parts_->name_of(state, scenario.traced_call_prefix);
+                         }};
+  parts_->tracer.emplace(parts_->historian,
+                         opener_of(scenario.trace_format)(scenario.trace, std::move(legend)));
 }
 
 Recording::~Recording() = default;

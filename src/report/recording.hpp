@@ -5,8 +5,8 @@
 #include "kernel/kernel.hpp"
 #include "observe/history/names.hpp"
 #include "observe/profile/profile.hpp"
-#include "scenario/scenario.hpp"
 #include "report/verdict.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::report {
 
@@ -18,8 +18,7 @@ void note_outputs(const scenario::Options& options);
 class Recording {
  public:
   // Throws InputError if the trace could not be written.
-  Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
-            observe::Names names);
+  Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel, observe::Names names);
   ~Recording();
 
   void rank_ended(kernel::Rank rank);

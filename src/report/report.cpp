@@ -5,8 +5,8 @@
 #include <array>
 #include <cstring>
 
+#include "base/input_error.hpp"
 #include "report/notes.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::report {
 namespace {

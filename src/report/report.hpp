@@ -2,12 +2,12 @@
 
 #include <optional>
 
+#include "base/output.hpp"
 #include "exec/executor.hpp"
 #include "kernel/kernel.hpp"
-#include "scenario/scenario.hpp"
 #include "report/page/run_page.hpp"
 #include "report/verdict.hpp"
-#include "support/output.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::report {
 

@@ -1,1 +1,1 @@
-tutti_layer(scenario USES support platform coll model)
+tutti_layer(scenario USES base machine coll model)

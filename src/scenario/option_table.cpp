@@ -7,8 +7,8 @@
 #include <charconv>
 #include <ctime>
 
-#include "support/input_error.hpp"
-#include "support/text.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 
 namespace tutti::scenario {
 namespace {

@@ -3,8 +3,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "base/folded.hpp"
 #include "scenario/options.hpp"
-#include "support/folded.hpp"
 
 namespace tutti::scenario {
 

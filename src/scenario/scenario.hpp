@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "coll/chooser.hpp"
+#include "machine/machine.hpp"
 #include "model/model.hpp"
-#include "platform/platform.hpp"
 #include "scenario/options.hpp"
 
 namespace tutti::scenario {
@@ -32,8 +32,8 @@ struct Log {
 struct Scenario {
   Options options;  // as given; where a file can say the same, the members below have the last word
 
-  std::shared_ptr<const platform::Platform> machine;
-  std::vector<platform::HostId> hosts;  // by rank
+  std::shared_ptr<const machine::Machine> machine;
+  std::vector<machine::HostId> hosts;  // by rank
   model::Model model;
 
   std::string selector;
@@ -59,7 +59,7 @@ struct Scenario {
 
   // Whether some rank runs on a host of this name.
   bool has_host(std::string_view name) const {
-    const std::optional<platform::HostId> host = machine->find_host(name);
+    const std::optional<machine::HostId> host = machine->find_host(name);
     return host && std::ranges::find(hosts, *host) != hosts.end();
   }
 

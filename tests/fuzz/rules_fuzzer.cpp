@@ -1,6 +1,6 @@
+#include "base/input_error.hpp"
 #include "coll/selectors/selector.hpp"
 #include "input_file.hpp"
-#include "support/input_error.hpp"
 
 using namespace tutti;
 

@@ -1,5 +1,5 @@
 #include "input_file.hpp"
-#include "trace/trace.hpp"
+#include "observe/traces/replayable/trace.hpp"
 
 using namespace tutti;
 

@@ -162,6 +162,6 @@ def test_mpichs_cxx_bindings_run(build, simulate):
 
 def test_manual_lists_the_functions_of_the_table(tmp_path):
     page = Path(shutil.copy(ROOT / "docs" / "mpi.md", tmp_path))
-    output_of(sys.executable, "-B", ROOT / "src/abi/generator/generate.py", "--manual", page)
+    output_of(sys.executable, "-B", ROOT / "src/api/abi/generator/generate.py", "--manual", page)
     assert page.read_text() == (ROOT / "docs" / "mpi.md").read_text(), \
-        "run: python3 src/abi/generator/generate.py --manual docs/mpi.md"
+        "run: python3 src/api/abi/generator/generate.py --manual docs/mpi.md"

@@ -6,8 +6,8 @@ file(GLOB_RECURSE layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 list(TRANSFORM layers REPLACE "/.*" "")
 list(REMOVE_DUPLICATES layers)
 
-# These take their models, or whole scenarios, from the front ends.
-set(with_scenarios network kernel trace exec engine schedules replay)
+# These take their machines, models or whole scenarios from the front ends.
+set(with_front_ends machine network kernel trace exec engine schedules replay)
 
 add_custom_target(unit_tests)
 foreach(layer ${layers})
@@ -16,7 +16,7 @@ foreach(layer ${layers})
   set_target_properties(${layer}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${layer}_test PRIVATE -O0)
   target_link_libraries(${layer}_test tutti_${layer} GTest::gmock_main)
-  if(layer IN_LIST with_scenarios)
+  if(layer IN_LIST with_front_ends)
     target_link_libraries(${layer}_test tutti_loader)
   endif()
   add_test(NAME ${layer} COMMAND ${layer}_test)

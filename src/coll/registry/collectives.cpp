@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "coll/aliases/table.hpp"
 #include "coll/registry/plugin_loader.hpp"
-#include "support/input_error.hpp"
-#include "support/text.hpp"
 
 namespace tutti::coll {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "coll/registry/parameter_text.hpp"
-#include "support/input_error.hpp"
-#include "support/text.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "coll/registry/collectives.hpp"
 #include "coll/registry/text.hpp"
-#include "support/text.hpp"
 
 namespace tutti::coll {
 

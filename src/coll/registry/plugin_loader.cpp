@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/input_error.hpp"
 #include "coll/plugin.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -3,8 +3,8 @@
 #include <limits>
 #include <utility>
 
-#include "support/input_error.hpp"
-#include "support/text.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/input_error.hpp"
 #include "coll/language/layout.hpp"
 #include "coll/registry/call_size.hpp"
 #include "coll/registry/text.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::coll {
 

@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/files_in_use.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "coll/registry/notation.hpp"
 #include "coll/registry/text.hpp"
-#include "support/files_in_use.hpp"
-#include "support/input_error.hpp"
-#include "support/text.hpp"
 
 namespace tutti::coll {
 namespace {

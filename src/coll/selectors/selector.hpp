@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/embedded_file.hpp"
 #include "coll/registry/library.hpp"
 #include "coll/selectors/condition.hpp"
-#include "support/embedded_file.hpp"
 
 namespace tutti::coll {
 

@@ -15,7 +15,7 @@
 #include <list>
 #include <thread>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::coll::verify {
 namespace {

@@ -1,1 +1,2 @@
-tutti_layer(program USES host mpi abi extensions report)
+tutti_layer(program USES base kernel exec scenario engine trace mpi abi os extensions observe
+  report)

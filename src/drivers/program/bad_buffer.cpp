@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "support/output.hpp"
+#include "base/output.hpp"
 
 namespace tutti::drivers {
 

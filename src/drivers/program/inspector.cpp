@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -11,8 +11,8 @@ using Topic = observe::Warnings::Topic;
 
 }  // namespace
 
-Inspector::Inspector(const scenario::Options& options, kernel::Kernel& kernel, report::Referee& referee,
-                     std::function<void(const report::Verdict&)> end_run)
+Inspector::Inspector(const scenario::Options& options, kernel::Kernel& kernel,
+                     report::Referee& referee, std::function<void(const report::Verdict&)> end_run)
     : options_(options),
       kernel_(kernel),
       referee_(referee),

@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "mpi/agreement/ledger.hpp"
-#include "mpi/job.hpp"
+#include "api/mpi/agreement/ledger.hpp"
+#include "api/mpi/job.hpp"
 #include "observe/diagnosis/poll_watch.hpp"
 #include "observe/diagnosis/warnings.hpp"
-#include "scenario/option_table.hpp"
 #include "report/verdict.hpp"
+#include "scenario/option_table.hpp"
 
 namespace tutti::drivers {
 

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <new>
 
-#include "abi/runtime.hpp"
-#include "host/line_merger.hpp"
-#include "host/stopwatch.hpp"
-#include "support/input_error.hpp"
+#include "api/abi/runtime.hpp"
+#include "base/input_error.hpp"
+#include "os/line_merger.hpp"
+#include "os/stopwatch.hpp"
 
 namespace tutti::drivers {
 
@@ -19,9 +19,9 @@ constexpr const char* out_of_memory =
     "the memory is running out; use fewer ranks, or a smaller problem";
 
 report::Verdict with_lost_output(const report::Verdict& verdict) {
-  if (host::lost_output_error == 0) return verdict;
+  if (os::lost_output_error == 0) return verdict;
   return report::with_failure(verdict, fmt::format("some of the program's output is lost: {}",
-                                           std::strerror(host::lost_output_error)));
+                                                   std::strerror(os::lost_output_error)));
 }
 
 observe::Names names_in(CodeMap& code) {
@@ -39,7 +39,7 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
       referee_(kernel(), scenario.ranks(), abi::function_name, &code_),
       inspector_(options(), kernel(), referee_,
                  [this](const report::Verdict& verdict) { conclude(verdict); }),
-      progress_(kernel(), host::real_seconds()),
+      progress_(kernel(), os::real_seconds()),
       watchdog_([this](int signal) { conclude(report::interrupted(signal)); }) {
   engine_.stop_at(scenario.time_limit());
   // A report replays the run with other algorithms.
@@ -67,7 +67,7 @@ void ProgramDriver::look_around() {
     Watchdog::stand_down();
     conclude(report::interrupted(Watchdog::stop_signal()));
   }
-  progress_.update(host::real_seconds());
+  progress_.update(os::real_seconds());
   if (memory_gauge_.is_running_out()) throw std::bad_alloc();
   if (!awaits_real_world()) inspector_.look_for_endless_poll();
 }
@@ -104,7 +104,7 @@ report::Verdict ProgramDriver::publish_trace(report::Verdict verdict) {
 }
 
 void ProgramDriver::record_end(kernel::Rank rank, int status, bool within_mpi,
-                            kernel::Address exit_call) {
+                               kernel::Address exit_call) {
   referee_.rank_ended(rank, status, within_mpi, exit_call);
   recording_.rank_ended(rank);
   // The others still have this instant, in which one of them may say what went wrong.

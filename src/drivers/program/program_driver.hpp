@@ -3,17 +3,17 @@
 #include <optional>
 #include <vector>
 
-#include "engine/engine.hpp"
-#include "host/memory.hpp"
-#include "observe/progress.hpp"
-#include "scenario/scenario.hpp"
+#include "base/code/code_map.hpp"
 #include "drivers/program/inspector.hpp"
 #include "drivers/program/watchdog.hpp"
+#include "engine/engine.hpp"
+#include "observe/progress.hpp"
+#include "observe/traces/replayable/write/recorder.hpp"
+#include "os/memory.hpp"
 #include "report/recording.hpp"
 #include "report/report.hpp"
 #include "report/verdict.hpp"
-#include "support/code/code_map.hpp"
-#include "trace/write/recorder.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::drivers {
 
@@ -80,7 +80,7 @@ class ProgramDriver : public engine::Driver {
   report::Referee referee_;
   Inspector inspector_;
   observe::Progress progress_;
-  host::MemoryGauge memory_gauge_;
+  os::MemoryGauge memory_gauge_;
   Watchdog watchdog_;
 };
 

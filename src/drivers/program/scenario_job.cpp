@@ -1,13 +1,13 @@
 #include "drivers/program/scenario_job.hpp"
 
-#include "extensions/configuration.hpp"
-#include "host/debugger.hpp"
-#include "host/folding.hpp"
+#include "api/extensions/configuration.hpp"
+#include "os/debugger.hpp"
+#include "os/folding.hpp"
 
 namespace tutti::drivers {
 
 ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
-                       const exec::Locator& locator)
+                         const exec::Locator& locator)
     : mpi::Job(scenario.ranks(), port, &executor_),
       scenario_(scenario),
       chooser_(scenario.new_chooser()),
@@ -26,15 +26,15 @@ ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
                                .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
                                .core_speed = options.core_speed,
                                .shortest_seconds = scenario.ignored_below.value_or(0)};
-  if (scenario.fold_from > 0) host::fold_from = scenario.fold_from;
+  if (scenario.fold_from > 0) os::fold_from = scenario.fold_from;
 }
 
 bool ScenarioJob::is_folded(kernel::Address data) const {
-  return host::is_in_special_block(data);
+  return os::is_in_special_block(data);
 }
 
 void ScenarioJob::rank_starts(kernel::Rank rank) {
-  if (rank == scenario_.options.debug_rank) host::stop_for_debugger(rank);
+  if (rank == scenario_.options.debug_rank) os::stop_for_debugger(rank);
 }
 
 std::int32_t ScenarioJob::host_index(kernel::Rank rank) const {

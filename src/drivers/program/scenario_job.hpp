@@ -1,10 +1,10 @@
 #pragma once
 
+#include "api/mpi/job.hpp"
 #include "exec/executor.hpp"
-#include "mpi/job.hpp"
-#include "scenario/scenario.hpp"
+#include "observe/traces/replayable/write/announcer.hpp"
 #include "report/report.hpp"
-#include "trace/write/announcer.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::drivers {
 
@@ -12,8 +12,7 @@ namespace tutti::drivers {
 class ScenarioJob : public mpi::Job {
  public:
   // Throws InputError.
-  ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
-             const exec::Locator& locator);
+  ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port, const exec::Locator& locator);
 
   std::int32_t host_index(kernel::Rank rank) const final;
   std::string host_name(kernel::Rank rank) const final;

@@ -51,11 +51,11 @@ Loop QueryStreak::next(kernel::Address last_call, std::size_t bytes_for_a_query)
 
 Loop QueryStreak::try_to_prove(kernel::Address last_call, std::size_t most_bytes) {
   const bool is_first = known_period_ == 0;
-  const auto look = [&] { return host::state_of_caller(is_first, most_bytes); };
+  const auto look = [&] { return os::state_of_caller(is_first, most_bytes); };
   if (!trial_) {
     // An interpreter or a library keeps the state of its loops where a digest does not reach.
-    std::optional<host::ProgramState> state;
-    if (!is_first || host::is_in_executable(last_call)) state = look();
+    std::optional<os::ProgramState> state;
+    if (!is_first || os::is_in_executable(last_call)) state = look();
     if (!state) return give_up();
     trial_ = std::make_unique<Trial>(Trial{std::move(*state), length_});
     return Loop::idle;

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "host/program_state.hpp"
+#include "base/time.hpp"
 #include "kernel/vocabulary.hpp"
-#include "sim/time.hpp"
+#include "os/program_state.hpp"
 
 namespace tutti::drivers {
 
@@ -36,7 +36,7 @@ class QueryStreak {
   static constexpr std::uint64_t first_timed = 8;
 
   struct Trial {
-    host::ProgramState state;
+    os::ProgramState state;
     std::uint64_t at = 0;      // the length at which the program was in that state
     std::uint64_t period = 0;  // in queries; 0 until the state has come again
   };

@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "abi/runtime.hpp"
-#include "support/code/backtrace.hpp"
-#include "support/output.hpp"
+#include "api/abi/runtime.hpp"
+#include "base/code/backtrace.hpp"
+#include "base/output.hpp"
 
 namespace tutti::drivers {
 

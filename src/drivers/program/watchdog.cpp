@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/stopwatch.hpp"
+#include "os/stopwatch.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -26,7 +26,7 @@ bool is_ignored(int signal) {
 }  // namespace
 
 Watchdog::Watchdog(std::function<void(int)> force_stop)
-    : looked_(host::real_seconds()), ticked_(looked_) {
+    : looked_(os::real_seconds()), ticked_(looked_) {
   force_stop_ = std::move(force_stop);
   for (const int signal : {SIGINT, SIGTERM}) {
     if (!is_ignored(signal)) handle(signal, on_signal, SA_RESTART);
@@ -58,7 +58,7 @@ bool Watchdog::look_at_clock() {
   constexpr double between_ticks = 0.1;
   constexpr int most_turns = 256;
 
-  const double now = host::real_seconds();
+  const double now = os::real_seconds();
   const bool too_soon = now - std::exchange(looked_, now) < between_looks;
   turns_between_looks_ = too_soon ? std::min(2 * turns_between_looks_, most_turns) : 1;
   turns_to_look_ = turns_between_looks_;

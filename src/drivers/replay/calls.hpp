@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "trace/action.hpp"
+#include "observe/traces/replayable/action.hpp"
 
 namespace tutti::drivers {
 

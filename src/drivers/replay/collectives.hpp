@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "exec/run.hpp"
-#include "trace/action.hpp"
+#include "observe/traces/replayable/action.hpp"
 
 namespace tutti::drivers {
 

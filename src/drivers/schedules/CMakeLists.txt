@@ -1,1 +1,1 @@
-tutti_layer(schedules USES engine)
+tutti_layer(schedules USES kernel coll exec engine)

@@ -24,7 +24,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
 
   void take_turn(kernel::Turn turn) override {
     begin_turn(turn);
-    if (turn.token != kernel::program_token) return kernel::Chore::from(turn.token).resume();
+    if (turn.token != kernel::program_token) return kernel::ProgressTask::from(turn.token).resume();
     const coll::Call call = call_of_(turn.rank);
     runs_.emplace_back(executor_, call, schedule_of_(call), exec::Channel{this}, nullptr).start();
   }

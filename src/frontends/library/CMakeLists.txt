@@ -1,4 +1,4 @@
-tutti_layer(library USES study host)
+tutti_layer(library USES base scenario loader os tools)
 
 # Tutti for other people's C++. Only the class Scenario is exported.
 add_library(simulator SHARED)

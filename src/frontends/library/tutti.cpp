@@ -9,30 +9,31 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "base/code/loaded_code.hpp"
+#include "base/input_error.hpp"
+#include "base/output.hpp"
 #include "frontends/loader/load.hpp"
-#include "host/processes/file.hpp"
+#include "os/processes/file.hpp"
 #include "scenario/option_table.hpp"
-#include "study/collective_time.hpp"
-#include "study/points/results.hpp"
-#include "study/replay.hpp"
-#include "support/code/loaded_code.hpp"
-#include "support/input_error.hpp"
-#include "support/output.hpp"
+#include "tools/collective_time.hpp"
+#include "tools/points/results.hpp"
+#include "tools/replay.hpp"
 
 namespace tutti {
 namespace {
 
 // `simulate` gives the status, and writes the summary where its options say.
 Prediction predict(Options options, auto simulate) {
-  const host::File memory = host::File::in_memory(0);
+  const os::File memory = os::File::in_memory(0);
   const std::string wanted = options.json;
   options.json = fmt::format("/dev/fd/{}", memory.descriptor());
   const int status = simulate(options, memory.descriptor());
-  const std::string summary = study::contents_of(memory.path());
+  const std::string summary = tools::contents_of(memory.path());
   if (summary.empty()) throw InputError("the run has ended with status {}, and no summary", status);
   if (!wanted.empty()) OutputFile(wanted).write(summary);
   const auto fields = nlohmann::json::parse(summary);
-  return {fields["ending"], status, fields["simulated_s"], fields["messages"], fields["bytes"], summary};
+  return {fields["ending"],   status,          fields["simulated_s"],
+          fields["messages"], fields["bytes"], summary};
 }
 
 std::string tutti_command() {
@@ -73,10 +74,10 @@ Scenario::Scenario(const Options& options) {
 
 double Scenario::time_collective(const std::string& collective, std::int64_t bytes,
                                  const std::string& algorithm) const {
-  if (bytes < 0 || bytes > study::largest_trial)
-    throw InputError("a block has from 0 to {} bytes, not {}", study::largest_trial, bytes);
+  if (bytes < 0 || bytes > tools::largest_trial)
+    throw InputError("a block has from 0 to {} bytes, not {}", tools::largest_trial, bytes);
   coll::Chooser chooser = resolved_->new_chooser();
-  const study::Timing timing = study::time_collective(
+  const tools::Timing timing = tools::time_collective(
       *resolved_, chooser, {coll::parse_collective(collective), algorithm, bytes});
   if (!timing.time) throw InputError("{}: {}", collective, timing.note);
   return sim::to_seconds(*timing.time);
@@ -84,7 +85,7 @@ double Scenario::time_collective(const std::string& collective, std::int64_t byt
 
 Prediction Scenario::replay(const std::string& trace) const {
   return predict(resolved_->options, [&](const Options& options, int /*summary*/) {
-    return study::replay(trace, options);
+    return tools::replay(trace, options);
   });
 }
 

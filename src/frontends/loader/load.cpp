@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "frontends/loader/native_settings.hpp"
 #include "frontends/loader/place_ranks.hpp"
 #include "frontends/smpi/model.hpp"
 #include "frontends/smpi/settings.hpp"
-#include "platform/toml/machine_file.hpp"
-#include "platform/xml/platform_file.hpp"
-#include "support/input_error.hpp"
-#include "support/text.hpp"
+#include "frontends/smpi/xml/platform_file.hpp"
+#include "frontends/toml/machine_file.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 using scenario::Options;
 using scenario::Scenario;
 using scenario::TraceFormat;
-using SettingList = std::span<const platform::Setting>;
+using SettingList = std::span<const machine::Setting>;
 
 TraceFormat format_of(const std::string& trace) {
   if (trace.empty()) return TraceFormat::none;
@@ -28,10 +28,10 @@ TraceFormat format_of(const std::string& trace) {
 }
 
 // All that --set can change where there is no TOML.
-std::vector<platform::Setting> model_changes(const Options& options) {
+std::vector<machine::Setting> model_changes(const Options& options) {
   constexpr std::string_view prefix = "model.";
-  std::vector<platform::Setting> changes = platform::parse_changes(options.set);
-  for (platform::Setting& change : changes) {
+  std::vector<machine::Setting> changes = machine::parse_changes(options.set);
+  for (machine::Setting& change : changes) {
     if (!change.key.starts_with(prefix)) {
       throw InputError(
           "--set: {} needs a preset or a TOML platform; 'tutti platform FILE.xml --toml' writes "
@@ -44,7 +44,7 @@ std::vector<platform::Setting> model_changes(const Options& options) {
 }
 
 // Listed hosts may have one rank each.
-platform::Demand demand_of(const Options& options) {
+machine::Demand demand_of(const Options& options) {
   const bool listed = !options.hostfile.empty() || !options.hosts.empty();
   return {static_cast<std::uint32_t>(options.ranks),
           static_cast<std::uint32_t>(listed ? 1 : options.ranks_per_host)};
@@ -57,14 +57,14 @@ class Loader {
       if (options.ranks == 0)
         throw InputError("without a platform, the number of ranks must be given");
       choose_model(options.as_smpirun, model_changes(options), {});
-      scenario_.machine = platform::default_cluster(options.ranks);
-    } else if (platform::is_machine_file(options.platform)) {
-      const platform::MachineFile file(options.platform, platform::parse_changes(options.set));
+      scenario_.machine = machine::default_cluster(options.ranks);
+    } else if (machine::is_machine_file(options.platform)) {
+      const machine::MachineFile file(options.platform, machine::parse_changes(options.set));
       choose_model(options.as_smpirun, file.model(), {});
       scenario_.machine = file.build(demand_of(options), smpi_.building);
       fills_cores_ = true;
     } else {
-      const platform::PlatformFile file(options.platform);
+      const machine::PlatformFile file(options.platform);
       choose_model(true, model_changes(options), file.config());
       scenario_.machine = file.build(smpi_.building, remarks_);
     }
@@ -108,9 +108,10 @@ class Loader {
   }
 
   void pass_over(SettingList native_keys) {
-    for (const platform::Setting& key : native_keys) {
+    for (const machine::Setting& key : native_keys) {
       if (key.place == "--set")
-        throw InputError("--set: model.{} needs '--model native'; SMPI's model takes --cfg", key.key);
+        throw InputError("--set: model.{} needs '--model native'; SMPI's model takes --cfg",
+                         key.key);
       remarks_.without_effect.emplace("[model], in SMPI's model");
     }
   }
@@ -140,7 +141,7 @@ class Loader {
                      .fold_from = options_.fold_above > 0 ? options_.fold_above + 1 : 0,
                      .trace = options_.trace,
                      .trace_format = format_of(options_.trace)};
-  platform::Remarks remarks_;
+  machine::Remarks remarks_;
   smpi::Remainder smpi_;
   bool fills_cores_ = false;  // if not, ranks go round the hosts unless told otherwise
 };

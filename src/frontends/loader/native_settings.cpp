@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "coll/registry/text.hpp"
-#include "platform/parse_setting.hpp"
-#include "platform/toml/figures.hpp"
+#include "machine/figures.hpp"
+#include "machine/parse_setting.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -14,11 +14,11 @@ using model::Unit;
 
 double parse_in(Unit unit, std::string_view text) {
   if (unit == Unit::bytes) return static_cast<double>(coll::parse_bytes(text));
-  if (unit == Unit::rate) return platform::to_bandwidth(text);
-  if (unit == Unit::fraction) return platform::to_share(text);
+  if (unit == Unit::rate) return machine::to_bandwidth(text);
+  if (unit == Unit::fraction) return machine::to_share(text);
   if (unit == Unit::whole) return std::floor(parse_between(text, 0, 1e15));
   if (unit == Unit::time) {
-    const double seconds = platform::to_latency(text);
+    const double seconds = machine::to_latency(text);
     if (seconds <= model::longest_model_time) return seconds;
     throw InputError("it must be at most {}s", model::longest_model_time);
   }
@@ -27,7 +27,7 @@ double parse_in(Unit unit, std::string_view text) {
   return text == "background" ? 1 : 0;
 }
 
-const model::Parameter& parameter_named(const platform::Setting& setting) {
+const model::Parameter& parameter_named(const machine::Setting& setting) {
   std::vector<std::string> names;
   for (const model::Parameter& parameter : model::parameters()) {
     if (parameter.name == setting.key) return parameter;
@@ -39,9 +39,9 @@ const model::Parameter& parameter_named(const platform::Setting& setting) {
 
 }  // namespace
 
-model::NativeModel read_native_model(std::span<const platform::Setting> settings) {
+model::NativeModel read_native_model(std::span<const machine::Setting> settings) {
   model::NativeModel model;
-  for (const platform::Setting& setting : settings) {
+  for (const machine::Setting& setting : settings) {
     const model::Parameter& parameter = parameter_named(setting);
     model.*parameter.value = parse_setting(
         setting, [&](std::string_view text) { return parse_in(parameter.unit, text); });

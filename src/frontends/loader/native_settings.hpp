@@ -2,12 +2,12 @@
 
 #include <span>
 
+#include "machine/setting.hpp"
 #include "model/native.hpp"
-#include "platform/setting.hpp"
 
 namespace tutti::loader {
 
 // From the keys of [model]. Later settings win. Throws InputError.
-model::NativeModel read_native_model(std::span<const platform::Setting> settings);
+model::NativeModel read_native_model(std::span<const machine::Setting> settings);
 
 }  // namespace tutti::loader

@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "base/text.hpp"
+#include "machine/draw.hpp"
 #include "scenario/options.hpp"
-#include "platform/draw.hpp"
-#include "support/text.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -16,14 +16,14 @@ using Slots = PlacementRule::Slots;
 // std::shuffle may differ from one library to the next.
 void shuffle_slots(Slots& slots, std::uint64_t seed, std::uint32_t round) {
   for (std::uint32_t left = slots.size(); left > 1; --left)
-    std::swap(slots[left - 1], slots[platform::draw(seed, round, left) % left]);
+    std::swap(slots[left - 1], slots[machine::draw(seed, round, left) % left]);
 }
 
 // First one slot of each host, then a second of each that has one, and so on.
 void deal_slots(Slots& slots) {
-  std::map<platform::HostId, std::size_t> seen;
+  std::map<machine::HostId, std::size_t> seen;
   std::vector<Slots> rounds;
-  for (const platform::HostId host : slots) {
+  for (const machine::HostId host : slots) {
     const std::size_t round = seen[host]++;
     if (round == rounds.size()) rounds.emplace_back();
     rounds[round].push_back(host);
@@ -36,7 +36,7 @@ void deal_slots(Slots& slots) {
 template <class Room>
 Slots fill_in_turn(const Slots& hosts, std::size_t wanted, Room room) {
   Slots slots;
-  for (const platform::HostId host : hosts)
+  for (const machine::HostId host : hosts)
     slots.insert(slots.end(), std::min<std::size_t>(room(host), wanted - slots.size()), host);
   return slots;
 }
@@ -46,7 +46,7 @@ Slots fill_in_rounds(Slots hosts, std::size_t wanted, Room room) {
   Slots slots;
   for (std::uint32_t taken = 1; !hosts.empty() && slots.size() < wanted; ++taken) {
     slots.insert(slots.end(), hosts.begin(), hosts.end());
-    std::erase_if(hosts, [&](platform::HostId host) { return room(host) == taken; });
+    std::erase_if(hosts, [&](machine::HostId host) { return room(host) == taken; });
   }
   slots.resize(std::min(slots.size(), wanted));
   return slots;
@@ -69,13 +69,13 @@ PlacementRule::PlacementRule(std::string_view text) {
   }
 }
 
-Slots PlacementRule::take_slots(const platform::Platform& platform, std::uint32_t ranks,
+Slots PlacementRule::take_slots(const machine::Machine& platform, std::uint32_t ranks,
                                 std::uint32_t per_host) const {
   const std::uint32_t wanted = ranks > 0 ? ranks : scenario::most_ranks + 1;
-  const auto room = [&](platform::HostId host) {
+  const auto room = [&](machine::HostId host) {
     return per_host > 0 ? per_host : platform.host_cores(host);
   };
-  const platform::HostId all = platform.host_count();
+  const machine::HostId all = platform.host_count();
   Slots hosts = platform.first_hosts(kind_ == Kind::random ? all : std::min(wanted, all));
   if (kind_ == Kind::round_robin) return fill_in_rounds(std::move(hosts), wanted, room);
 

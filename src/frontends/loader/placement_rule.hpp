@@ -4,21 +4,21 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/platform.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::loader {
 
 // What --placement says. A list of slots names a host once for each rank that it takes.
 class PlacementRule {
  public:
-  using Slots = std::vector<platform::HostId>;
+  using Slots = std::vector<machine::HostId>;
 
   // "block", "round-robin", "random" or "random:SEED". Throws InputError.
   explicit PlacementRule(std::string_view text);
 
   // The slots for so many ranks, in the order of the ranks; fewer, if the platform is too small.
   // With 0 ranks, all the slots. A host has one for each core unless `per_host` is above 0.
-  Slots take_slots(const platform::Platform& platform, std::uint32_t ranks,
+  Slots take_slots(const machine::Machine& platform, std::uint32_t ranks,
                    std::uint32_t per_host) const;
 
   // Puts a hostfile's slots into the order in which ranks take them.

@@ -1,11 +1,11 @@
-tutti_layer(preload USES loader program)
+tutti_layer(preload USES base scenario loader abi os extensions report program)
 
 # The library that programs link with, and that `tutti run` preloads.
 add_library(mpi SHARED $<TARGET_OBJECTS:tutti_preload>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(mpi PROPERTIES SOVERSION 12 LINK_DEPENDS ${exports})
 target_link_libraries(mpi PRIVATE
-  tutti_abi tutti_extensions tutti_host_interposers tutti_loader tutti_program)
+  tutti_abi tutti_extensions tutti_os_interposers tutti_loader tutti_program)
 set_target_properties(mpi PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,tutti_abi,tutti_extensions")
 
 # It has a C++ library of its own, out of reach of the program's: that may be another version, and

@@ -11,16 +11,16 @@
 #include <filesystem>
 #include <mutex>
 
-#include "abi/runtime.hpp"
-#include "frontends/loader/load.hpp"
-#include "host/inspect.hpp"
-#include "host/program.hpp"
-#include "host/real.hpp"
-#include "host/world.hpp"
+#include "api/abi/runtime.hpp"
+#include "base/input_error.hpp"
 #include "drivers/program/processes/member.hpp"
+#include "frontends/loader/load.hpp"
+#include "os/inspect.hpp"
+#include "os/program.hpp"
+#include "os/real.hpp"
+#include "os/world.hpp"
 #include "report/report.hpp"
 #include "scenario/option_table.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -31,11 +31,11 @@ void sleep_in_real_time(sim::Time duration) {
 }
 
 // The run's files are named from where it was started.
-Member* make_member(host::Line& line, host::Packet first) {
+Member* make_member(os::Line& line, os::Packet first) {
   namespace fs = std::filesystem;
   std::error_code unknown;
   const fs::path own = fs::current_path(unknown);
-  fs::current_path(line.conductors_directory(), unknown);
+  fs::current_path(line.coordinators_directory(), unknown);
   scenario::Scenario scenario = loader::load(scenario::decode(first.get_text()));
   auto* const member = new Member(line, std::move(scenario), std::move(first));
   fs::current_path(own, unknown);
@@ -43,16 +43,16 @@ Member* make_member(host::Line& line, host::Packet first) {
 }
 
 // It is never destroyed: threads and destructors may use it to the last.
-class RankProcess final : public abi::Gate, public host::World {
+class RankProcess final : public abi::Gate, public os::World {
  public:
-  explicit RankProcess(std::unique_ptr<host::Line> line) : line_(std::move(line)) {}
+  explicit RankProcess(std::unique_ptr<os::Line> line) : line_(std::move(line)) {}
 
   void lock() noexcept override {
     std::call_once(joining_, [this] { join(); });
-    member_.load()->turnstile().lock();
+    member_.load()->mpi_lock().lock();
   }
 
-  void unlock() noexcept override { member_.load()->turnstile().unlock(); }
+  void unlock() noexcept override { member_.load()->mpi_lock().unlock(); }
 
   // Whatever threads do, it never goes back and never stands still.
   sim::Time read_clock() override {
@@ -68,7 +68,7 @@ class RankProcess final : public abi::Gate, public host::World {
   void sleep(sim::Time duration) override {
     constexpr sim::Time longest_real_sleep = 50'000 * sim::microsecond;
     if (Member* const member = member_) {
-      if (duration > 0 && host::has_children())
+      if (duration > 0 && os::has_children())
         sleep_in_real_time(std::min(duration, longest_real_sleep));
       return member->sleep(duration);
     }
@@ -93,8 +93,8 @@ class RankProcess final : public abi::Gate, public host::World {
 
   void join() {
     try {
-      host::require_no_other_mpi();
-      host::Packet first;
+      os::require_no_other_mpi();
+      os::Packet first;
       if (!line_->take(first))
         throw InputError("another of its processes has used MPI; a rank runs one MPI program");
       member_ = make_member(*line_, std::move(first));
@@ -113,10 +113,10 @@ class RankProcess final : public abi::Gate, public host::World {
   static void become_plain_process() {
     abi::gate = nullptr;
     abi::set_current(nullptr);
-    host::world_of_running_rank = nullptr;
+    os::world_of_running_rank = nullptr;
   }
 
-  std::unique_ptr<host::Line> line_;
+  std::unique_ptr<os::Line> line_;
   std::once_flag joining_;
   std::atomic<Member*> member_ = nullptr;
   std::atomic<sim::Time> earliest_reading_ = 0;  // the whole clock, until the process joins
@@ -125,7 +125,7 @@ class RankProcess final : public abi::Gate, public host::World {
 }  // namespace
 }  // namespace tutti::drivers
 
-void tutti::host::on_process_start() {
+void tutti::os::on_process_start() {
   std::unique_ptr<Line> line = Line::find();
   if (!line) return;
   const bool is_outsider = line->is_taken();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
 namespace tutti::smpi {
 namespace {
@@ -30,8 +30,8 @@ std::string current_name(std::string key) {
   return key;
 }
 
-std::vector<platform::Setting> parse_items(std::span<const std::string> texts) {
-  std::vector<platform::Setting> items;
+std::vector<machine::Setting> parse_items(std::span<const std::string> texts) {
+  std::vector<machine::Setting> items;
   for (std::string text : texts) {
     std::ranges::replace(text, ',', ' ');
     for (const std::string_view item : words(text)) {
@@ -51,12 +51,12 @@ std::vector<platform::Setting> parse_items(std::span<const std::string> texts) {
 }  // namespace
 
 GivenSettings::GivenSettings(std::span<const std::string> command_line,
-                             std::span<const platform::Setting> config, platform::Remarks& remarks)
+                             std::span<const machine::Setting> config, machine::Remarks& remarks)
     : remarks_(remarks) {
-  const std::vector<platform::Setting> items = parse_items(command_line);
+  const std::vector<machine::Setting> items = parse_items(command_line);
   for (auto item = items.rbegin(); item != items.rend(); ++item)
     settings_.emplace(current_name(item->key), *item);
-  for (const platform::Setting& setting : config) {
+  for (const machine::Setting& setting : config) {
     const std::string key = current_name(setting.key);
     if (key != "network/model") {
       settings_.emplace(key, setting);
@@ -68,9 +68,9 @@ GivenSettings::GivenSettings(std::span<const std::string> command_line,
   }
 }
 
-std::vector<platform::Setting> GivenSettings::take_all(std::string_view key) {
+std::vector<machine::Setting> GivenSettings::take_all(std::string_view key) {
   known_keys_.emplace_back(key);
-  std::vector<platform::Setting> all;
+  std::vector<machine::Setting> all;
   const auto [first, last] = settings_.equal_range(key);
   for (auto entry = first; entry != last; ++entry)
     all.push_back(std::move(entry->second));
@@ -78,15 +78,15 @@ std::vector<platform::Setting> GivenSettings::take_all(std::string_view key) {
   return all;
 }
 
-std::optional<platform::Setting> GivenSettings::take(std::string_view key) {
-  const std::vector<platform::Setting> all = take_all(key);
+std::optional<machine::Setting> GivenSettings::take(std::string_view key) {
+  const std::vector<machine::Setting> all = take_all(key);
   if (all.empty()) return std::nullopt;
   return all.front();
 }
 
 void GivenSettings::allow_only(std::string_view key,
                                std::initializer_list<std::string_view> values) {
-  const std::optional<platform::Setting> setting = take(key);
+  const std::optional<machine::Setting> setting = take(key);
   if (!setting || std::ranges::find(values, setting->value) != values.end()) return;
   refuse_setting(*setting,
                  fmt::format("this would change the prediction, and is not supported; only {} is",

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/build.hpp"
-#include "platform/parse_setting.hpp"
+#include "machine/build.hpp"
+#include "machine/parse_setting.hpp"
 
 namespace tutti::smpi {
 
@@ -16,10 +16,10 @@ namespace tutti::smpi {
 // is then unknown.
 class GivenSettings {
  public:
-  GivenSettings(std::span<const std::string> command_line,
-                std::span<const platform::Setting> config, platform::Remarks& remarks);
+  GivenSettings(std::span<const std::string> command_line, std::span<const machine::Setting> config,
+                machine::Remarks& remarks);
 
-  std::optional<platform::Setting> take(std::string_view key);
+  std::optional<machine::Setting> take(std::string_view key);
 
   // Sets `target`, if the key is given.
   template <class Target, class Parser>
@@ -34,7 +34,7 @@ class GivenSettings {
   void pass_over(std::string_view key);
 
   // Every value of a key that adds up rather than replaces.
-  std::vector<platform::Setting> take_all(std::string_view key);
+  std::vector<machine::Setting> take_all(std::string_view key);
 
   std::size_t left() const { return settings_.size(); }
 
@@ -42,9 +42,9 @@ class GivenSettings {
   void finish() const;
 
  private:
-  std::multimap<std::string, platform::Setting, std::less<>> settings_;  // the winner first
+  std::multimap<std::string, machine::Setting, std::less<>> settings_;  // the winner first
   std::vector<std::string> known_keys_;
-  platform::Remarks& remarks_;
+  machine::Remarks& remarks_;
 };
 
 }  // namespace tutti::smpi

@@ -57,13 +57,13 @@ model::Listing describe(const model::Model& model) {
   const network::Model& wires = model.network;
   const kernel::Protocol& protocol = model.protocol;
   const auto seconds = [](sim::Time time) { return fmt::format("{}", sim::to_seconds(time)); };
-  return {      {"latency_factors", list_factors(wires, &SizeFactors::latency)},
-      {"bandwidth_factors", list_factors(wires, &SizeFactors::bandwidth)},
-      {"envelope_bytes", fmt::format("{}", wires.envelope_bytes)},
-      {"weight_s_bytes", fmt::format("{}", wires.weight_s)},
-      {"tcp_window_bytes", fmt::format("{}", wires.tcp_window)},
-      {"cross_traffic", fmt::format("{}", wires.cross_traffic)},
-{"eager_limit_bytes", std::to_string(protocol.eager_limit)},
+  return {{"latency_factors", list_factors(wires, &SizeFactors::latency)},
+          {"bandwidth_factors", list_factors(wires, &SizeFactors::bandwidth)},
+          {"envelope_bytes", fmt::format("{}", wires.envelope_bytes)},
+          {"weight_s_bytes", fmt::format("{}", wires.weight_s)},
+          {"tcp_window_bytes", fmt::format("{}", wires.tcp_window)},
+          {"cross_traffic", fmt::format("{}", wires.cross_traffic)},
+          {"eager_limit_bytes", std::to_string(protocol.eager_limit)},
           {"early_limit_bytes", std::to_string(protocol.early_limit)},
           {"send_cost", list_steps(protocol, &CallCosts::send)},
           {"start_send_cost", list_steps(protocol, &CallCosts::start_send)},

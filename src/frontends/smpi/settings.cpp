@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "platform/quantity.hpp"
 #include "frontends/smpi/given.hpp"
 #include "frontends/smpi/model.hpp"
 #include "frontends/smpi/values.hpp"
 #include "frontends/smpi/wires.hpp"
+#include "machine/quantity.hpp"
 
 namespace tutti::smpi {
 namespace {
@@ -60,11 +60,11 @@ constexpr std::pair<std::string_view, kernel::CallCost kernel::CallCosts::*> cal
 };
 
 sim::Time parse_duration(std::string_view text) {
-  return sim::from_seconds(platform::parse_latency(text));
+  return sim::from_seconds(machine::parse_latency(text));
 }
 
 double parse_some_bandwidth(std::string_view text) {
-  const double bandwidth = platform::parse_bandwidth(text);
+  const double bandwidth = machine::parse_bandwidth(text);
   if (bandwidth == 0) throw InputError("the bandwidth must be above zero");
   return bandwidth;
 }
@@ -99,7 +99,7 @@ void read_call_costs(GivenSettings& given, kernel::Protocol& protocol) {
   protocol.probe_cost = std::max(protocol.probe_cost, sim::nanosecond);
 }
 
-model::Model read_model(GivenSettings& given, platform::Remarks& remarks) {
+model::Model read_model(GivenSettings& given, machine::Remarks& remarks) {
   model::Model model{"smpi", read_wires(given, remarks), smpi_protocol(), "smpi"};
   read_thresholds(given, model.protocol);
   read_call_costs(given, model.protocol);
@@ -127,7 +127,7 @@ void read_algorithms(GivenSettings& given, Scenario& scenario) {
   for (const std::string collective :
        {"allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
         "gather", "reduce", "reduce_scatter", "scatter"}) {
-    const std::optional<platform::Setting> setting = given.take("smpi/" + collective);
+    const std::optional<machine::Setting> setting = given.take("smpi/" + collective);
     if (setting && !setting->value.empty())
       chosen.push_back(fmt::format("{}=smpi:{}", collective, setting->value));
   }
@@ -135,10 +135,11 @@ void read_algorithms(GivenSettings& given, Scenario& scenario) {
 }
 
 void read_computation(GivenSettings& given, Scenario& scenario) {
-  given.take("smpi/simulate-computation", scenario.measures_computation, [&](std::string_view text) {
-    const bool measures = parse_switch(text);
-    return scenario.options.compute.empty() ? measures : scenario.measures_computation;
-  });
+  given.take("smpi/simulate-computation", scenario.measures_computation,
+             [&](std::string_view text) {
+               const bool measures = parse_switch(text);
+               return scenario.options.compute.empty() ? measures : scenario.measures_computation;
+             });
 
   kernel::Protocol& protocol = scenario.model.protocol;
   if (scenario.options.as_smpirun) {
@@ -146,7 +147,7 @@ void read_computation(GivenSettings& given, Scenario& scenario) {
     scenario.ignored_below = 1e-6;
   }
   given.take("smpi/host-speed", protocol.real_speed, [](std::string_view text) {
-    const double speed = platform::parse_speed(text);
+    const double speed = machine::parse_speed(text);
     if (speed == 0) throw InputError("the speed must be above zero");
     return speed;
   });
@@ -156,7 +157,7 @@ void read_computation(GivenSettings& given, Scenario& scenario) {
     protocol.shortest_burst = *seconds < 0 ? sim::never : sim::from_seconds(*seconds);
 }
 
-void read_memory(GivenSettings& given, Scenario& scenario, platform::Remarks& remarks) {
+void read_memory(GivenSettings& given, Scenario& scenario, machine::Remarks& remarks) {
   given.take("smpi/shared-malloc", scenario.shared_malloc, [](std::string_view text) {
     if (text == "local") return SharedMalloc::local;
     return text == "global" || parse_switch(text) ? SharedMalloc::global : SharedMalloc::none;
@@ -166,7 +167,7 @@ void read_memory(GivenSettings& given, Scenario& scenario, platform::Remarks& re
   if (scenario.fold_from == 0) scenario.fold_from = fold_from;
   if (scenario.shared_malloc == SharedMalloc::none) scenario.fold_from = 0;
 
-  const std::optional<platform::Setting> privatization = given.take("smpi/privatization");
+  const std::optional<machine::Setting> privatization = given.take("smpi/privatization");
   if (privatization && privatization->value != "dlopen" && privatization->value != "mmap" &&
       !parse_setting(*privatization, parse_switch))
     remarks.warnings.emplace_back("each rank has global variables of its own all the same");
@@ -189,13 +190,13 @@ void read_log(GivenSettings& given, Scenario& scenario) {
 
 void read_tracing(GivenSettings& given, Scenario& scenario) {
   using scenario::TraceFormat;
-  const std::optional<platform::Setting> tracing = given.take("tracing");
+  const std::optional<machine::Setting> tracing = given.take("tracing");
   if (!tracing || !parse_setting(*tracing, parse_switch)) return;
-  const std::optional<platform::Setting> format = given.take("tracing/smpi/format");
+  const std::optional<machine::Setting> format = given.take("tracing/smpi/format");
   if (format && format->value != "TI" && format->value != "Paje")
     refuse_setting(*format, "the formats are Paje and TI");
   const bool is_paje = !format || format->value == "Paje";
-  const std::optional<platform::Setting> file = given.take("tracing/filename");
+  const std::optional<machine::Setting> file = given.take("tracing/filename");
   const std::string path = file ? file->value : "simgrid.trace";
 
   if (scenario.trace.empty()) scenario.trace = path;
@@ -205,14 +206,14 @@ void read_tracing(GivenSettings& given, Scenario& scenario) {
   if (is_paje && scenario.trace_format == TraceFormat::paje) scenario.traced_call_prefix = "P";
 }
 
-void read_building(GivenSettings& given, platform::BuildOptions& building) {
+void read_building(GivenSettings& given, machine::BuildOptions& building) {
   given.take("network/loopback-bw", building.loopback_bandwidth, parse_some_bandwidth);
-  given.take("network/loopback-lat", building.loopback_latency, platform::parse_latency);
-  for (const platform::Setting& folder : given.take_all("path"))
+  given.take("network/loopback-lat", building.loopback_latency, machine::parse_latency);
+  for (const machine::Setting& folder : given.take_all("path"))
     building.profile_folders.push_back(folder.value);
 }
 
-void refuse_unsupported(GivenSettings& given, platform::Remarks& remarks) {
+void refuse_unsupported(GivenSettings& given, machine::Remarks& remarks) {
   given.allow_only("host/model", {"default", "compound"});
   given.allow_only("cpu/model", {"Cas01"});
   given.allow_only("network/solver", {"maxmin"});
@@ -227,7 +228,7 @@ void refuse_unsupported(GivenSettings& given, platform::Remarks& remarks) {
       setting && !parse_setting(*setting, parse_switch))
     remarks.warnings.emplace_back("errors stay fatal unless the program sets an error handler");
 
-  for (const platform::Setting& plugin : given.take_all("plugin")) {
+  for (const machine::Setting& plugin : given.take_all("plugin")) {
     std::string name = plugin.value;
     std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
     if (name.find("energy") == std::string::npos && !name.ends_with("_load"))
@@ -238,8 +239,8 @@ void refuse_unsupported(GivenSettings& given, platform::Remarks& remarks) {
 
 }  // namespace
 
-Remainder apply_settings(std::span<const platform::Setting> config, bool sets_model,
-                         Scenario& scenario, platform::Remarks& remarks) {
+Remainder apply_settings(std::span<const machine::Setting> config, bool sets_model,
+                         Scenario& scenario, machine::Remarks& remarks) {
   GivenSettings given(scenario.options.cfg, config, remarks);
   const std::size_t all = given.left();
   model::Model model = read_model(given, remarks);
@@ -274,12 +275,12 @@ void apply_to_ranks(const Remainder& remainder, Scenario& scenario) {
   }
 }
 
-void apply_host_settings(const platform::Platform& platform,
-                         std::span<const platform::HostId> host_of_rank,
+void apply_host_settings(const machine::Machine& platform,
+                         std::span<const machine::HostId> host_of_rank,
                          kernel::Protocol& protocol) {
-  std::map<const platform::Setting*, std::uint32_t> parsed;
+  std::map<const machine::Setting*, std::uint32_t> parsed;
   for (std::size_t rank = 0; rank < host_of_rank.size(); ++rank) {
-    const std::span<const platform::Setting> own = platform.host_settings(host_of_rank[rank]);
+    const std::span<const machine::Setting> own = platform.host_settings(host_of_rank[rank]);
     if (own.empty()) continue;
     if (protocol.call_costs.empty()) protocol.call_costs.emplace_back();
     protocol.costs_by_rank.resize(host_of_rank.size());
@@ -288,7 +289,7 @@ void apply_host_settings(const platform::Platform& platform,
     protocol.costs_by_rank[rank] = entry->second;
     if (!is_new) continue;
     kernel::CallCosts costs = protocol.call_costs.front();
-    for (const platform::Setting& setting : own) {
+    for (const machine::Setting& setting : own) {
       for (const auto& [key, call] : call_cost_keys)
         if (setting.key == key) costs.*call = parse_setting(setting, parse_call_cost);
     }

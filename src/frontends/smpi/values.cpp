@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "platform/quantity.hpp"
-#include "support/input_error.hpp"
-#include "support/text.hpp"
+#include "base/input_error.hpp"
+#include "base/text.hpp"
+#include "machine/quantity.hpp"
 
 namespace tutti::smpi {
 namespace {
@@ -25,8 +25,8 @@ double parse_factor(std::string_view text) {
 
 // A fitted line may start below zero, or fall.
 double parse_signed_seconds(std::string_view text) {
-  if (text.starts_with('-')) return -platform::parse_latency(text.substr(1));
-  return platform::parse_latency(text);
+  if (text.starts_with('-')) return -machine::parse_latency(text.substr(1));
+  return machine::parse_latency(text);
 }
 
 }  // namespace

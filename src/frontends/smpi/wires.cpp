@@ -34,9 +34,9 @@ struct FactorKeys {
 // In SimGrid 3.32 the SMPI model reads only its own key, and the others only theirs, which holds
 // one number. A list under the general key is the spelling of version 4, where all models read it.
 FactorsBySize read_factors(GivenSettings& given, const FactorKeys& keys,
-                           const network::Model& model, bool is_smpi, platform::Remarks& remarks) {
-  const std::optional<platform::Setting> own = given.take(keys.of_smpi);
-  const std::optional<platform::Setting> general = given.take(keys.of_any_model);
+                           const network::Model& model, bool is_smpi, machine::Remarks& remarks) {
+  const std::optional<machine::Setting> own = given.take(keys.of_smpi);
+  const std::optional<machine::Setting> general = given.take(keys.of_any_model);
   const bool is_list = general && general->value.find(':') != std::string::npos;
   const bool general_wins = !is_smpi || (is_list && !own);
   if (const auto& loser = general_wins ? own : general) remarks.without_effect.insert(loser->key);
@@ -72,8 +72,8 @@ std::vector<network::SizeFactors> merge_factors(const FactorsBySize& latency,
 
 }  // namespace
 
-network::Model read_wires(GivenSettings& given, platform::Remarks& remarks) {
-  const std::optional<platform::Setting> name = given.take("network/model");
+network::Model read_wires(GivenSettings& given, machine::Remarks& remarks) {
+  const std::optional<machine::Setting> name = given.take("network/model");
   network::Model model = name ? parse_setting(*name, model_named) : smpi_model();
   const bool is_smpi = !name || name->value == "SMPI";
 

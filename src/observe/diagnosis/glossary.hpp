@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/code/code_map.hpp"
 #include "kernel/kernel.hpp"
-#include "support/code/code_map.hpp"
 
 namespace tutti::observe {
 

@@ -58,7 +58,7 @@ Standstill::Standstill(const kernel::Kernel& kernel, const std::vector<bool>& en
 }
 
 void Standstill::note_if_wanted(const LooseEnd& end) {
-  const bool is_operation = end.kind == RequestKind::chore && end.site.return_address != 0;
+  const bool is_operation = end.kind == RequestKind::task && end.site.return_address != 0;
   const bool is_awaited =
       state(end.rank) == State::blocked && end.waiter != LooseEnd::Waiter::nobody;
   if (end.complete || !(end.unmatched || is_operation)) return;

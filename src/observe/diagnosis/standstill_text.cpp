@@ -116,10 +116,10 @@ class StandstillWriter {
     std::size_t count = 0;
     for (const LooseEnd& want : standstill_.wants(rank)) {
       const bool is_older = want.site.return_address != call.return_address;
-      if (want.kind == RequestKind::chore && !is_older) continue;
+      if (want.kind == RequestKind::task && !is_older) continue;
       if (++count > most_wants_a_line) continue;
       text += count > 1 ? "; " : polls ? ", polling for " : ", waiting for ";
-      text += want.kind == RequestKind::chore ? "an operation" : describe_message(want);
+      text += want.kind == RequestKind::task ? "an operation" : describe_message(want);
       // A collective's later steps are posted during whatever call the rank is then in.
       if (is_older && !want.is_of_collective())
         text += fmt::format(" [{}]", glossary_.call(want.site));

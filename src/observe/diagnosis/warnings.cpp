@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t most_warnings = 20;
 
-// One that the program has freed is left to a chore, and is no leak.
+// One that the program has freed is left to a progress task, and is no leak.
 bool is_leaked(const kernel::LooseEnd& end) {
   return end.held && end.waiter == kernel::LooseEnd::Waiter::nobody;
 }

@@ -34,12 +34,12 @@ void CriticalPath::start(kernel::RequestId id, kernel::Turn turn, SiteId site, s
                          sim::Time time) {
   Chains& chains = ranks_[turn.rank];
 
-  // A chore that nothing has woken just now was waiting for its rank to call MPI.
-  const bool follows_program = turn.token == kernel::program_token || chains.chores.time < now;
-  Mark origin = follows_program ? chains.program : chains.chores;
+  // A progress task that nothing has woken just now was waiting for its rank to call MPI.
+  const bool follows_program = turn.token == kernel::program_token || chains.tasks.time < now;
+  Mark origin = follows_program ? chains.program : chains.tasks;
   origin = extend(origin, turn.rank, Activity::waiting, site, now);
   origin = extend(origin, turn.rank, Activity::transferring, site, time);
-  if (turn.token != kernel::program_token) chains.chores = origin;
+  if (turn.token != kernel::program_token) chains.tasks = origin;
   origins_[id] = origin;
   prune_if_large(now);
 }
@@ -59,8 +59,8 @@ void CriticalPath::wake(kernel::Turn turn, kernel::RequestId id, SiteId site, si
     chains.spin.reset();
   } else {
     // The rank may still be busy with earlier messages.
-    const Mark own = std::ranges::max(chains.chores, chains.program, {}, &Mark::time);
-    chains.chores = std::ranges::max(own, arrival, {}, &Mark::time);
+    const Mark own = std::ranges::max(chains.tasks, chains.program, {}, &Mark::time);
+    chains.tasks = std::ranges::max(own, arrival, {}, &Mark::time);
   }
   prune_if_large(now);
 }
@@ -90,7 +90,7 @@ void CriticalPath::prune_if_large(sim::Time now) {
   std::vector<PathTree::Path*> paths;
   for (Chains& chains : ranks_) {
     paths.push_back(&chains.program.path);
-    paths.push_back(&chains.chores.path);
+    paths.push_back(&chains.tasks.path);
     if (chains.spin) paths.push_back(&chains.spin->news.path);
   }
   for (Mark& origin : origins_.all())

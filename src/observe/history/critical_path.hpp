@@ -54,7 +54,7 @@ class CriticalPath {
 
   struct Chains {
     Mark program;
-    Mark chores;
+    Mark tasks;
     std::optional<Spin> spin;
   };
 

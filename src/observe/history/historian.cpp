@@ -209,13 +209,12 @@ void Historian::completed(RequestId id, const kernel::Turn* woken) {
   const Rank rank = request.owner;
   const Account& account = accounts_[rank];
   const bool is_receive = request.kind == kernel::RequestKind::receive;
-  const bool has_message = request.kind != kernel::RequestKind::chore && messages_[id].serial != 0;
+  const bool has_message = request.kind != kernel::RequestKind::task && messages_[id].serial != 0;
   if (is_receive && has_message) tell(&Listener::arrived, messages_[id], id, now());
   if (is_receive ? request.envelope.tag != kernel::standing_tag : has_message)
     tell(&Listener::completed, rank, id, request.cancelled, now());
   if (!woken) {
-    if (request.kind != kernel::RequestKind::chore)
-      path_.show(rank, id, false, account.site, now());
+    if (request.kind != kernel::RequestKind::task) path_.show(rank, id, false, account.site, now());
     return;
   }
   if (account.computing == 0) {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/time.hpp"
 #include "kernel/port.hpp"
 #include "observe/profile/splits.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::observe {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "base/time.hpp"
 #include "observe/profile/profile.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::observe {
 

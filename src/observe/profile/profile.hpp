@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/platform.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::observe {
 
@@ -127,7 +127,7 @@ struct Matrix {
 };
 
 struct LinkLoad {
-  platform::LinkId id = 0;
+  machine::LinkId id = 0;
   std::string name;  // only the first `named_links` have one
   double bandwidth = 0;
   std::uint64_t bytes = 0;

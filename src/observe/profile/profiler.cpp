@@ -79,8 +79,8 @@ std::vector<std::size_t> most_critical(std::span<const SiteProfile> sites) {
 
 }  // namespace
 
-Profiler::Profiler(Historian& historian, const platform::Platform& platform,
-                   std::span<const platform::HostId> hosts)
+Profiler::Profiler(Historian& historian, const machine::Machine& platform,
+                   std::span<const machine::HostId> hosts)
     : historian_(historian),
       ranks_(static_cast<int>(hosts.size())),
       timeline_(ranks_),

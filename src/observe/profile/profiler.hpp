@@ -16,8 +16,8 @@ namespace tutti::observe {
 class Profiler final : Listener {
  public:
   // `hosts` has the host of each rank.
-  Profiler(Historian& historian, const platform::Platform& platform,
-           std::span<const platform::HostId> hosts);
+  Profiler(Historian& historian, const machine::Machine& platform,
+           std::span<const machine::HostId> hosts);
 
   // Once the historian has finished.
   Profile profile(const Names& names);

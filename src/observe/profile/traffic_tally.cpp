@@ -12,8 +12,7 @@ constexpr std::size_t pairs_per_rank = 8;
 
 }  // namespace
 
-TrafficTally::TrafficTally(const platform::Platform& platform,
-                           std::span<const platform::HostId> hosts)
+TrafficTally::TrafficTally(const machine::Machine& platform, std::span<const machine::HostId> hosts)
     : platform_(platform),
       hosts_(hosts),
       ranks_per_bin_(static_cast<int>((hosts.size() + longest_side - 1) / longest_side)),
@@ -29,8 +28,8 @@ void TrafficTally::add(const Message& message) {
   ++count.messages;
   count.bytes += message.bytes;
 
-  const platform::HostId from = hosts_[message.from];
-  const platform::HostId to = hosts_[message.to];
+  const machine::HostId from = hosts_[message.from];
+  const machine::HostId to = hosts_[message.to];
   if (from == to || !message.crosses_network) return;
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
   const std::uint64_t place = (std::uint64_t{to - from} * golden_ratio >> 32) + from;
@@ -51,7 +50,7 @@ void TrafficTally::route(Unrouted& unrouted) {
   } catch (const InputError&) {
     return;  // the network reports it
   }
-  for (const platform::Link& link : route_) {
+  for (const machine::Link& link : route_) {
     Carried& carried = carried_[link.id];
     carried.bandwidth = link.bandwidth;
     carried.bytes += bytes;

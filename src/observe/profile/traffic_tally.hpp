@@ -12,7 +12,7 @@ namespace tutti::observe {
 class TrafficTally {
  public:
   // `hosts` has the host of each rank.
-  TrafficTally(const platform::Platform& platform, std::span<const platform::HostId> hosts);
+  TrafficTally(const machine::Machine& platform, std::span<const machine::HostId> hosts);
 
   void add(const Message& message);
 
@@ -27,8 +27,8 @@ class TrafficTally {
 
   // Bytes whose route has not been looked up yet.
   struct Unrouted {
-    platform::HostId from = 0;
-    platform::HostId to = 0;
+    machine::HostId from = 0;
+    machine::HostId to = 0;
     std::uint64_t bytes = 0;
   };
 
@@ -39,15 +39,15 @@ class TrafficTally {
 
   void route(Unrouted& unrouted);
 
-  const platform::Platform& platform_;
-  std::span<const platform::HostId> hosts_;
+  const machine::Machine& platform_;
+  std::span<const machine::HostId> hosts_;
   int ranks_per_bin_;
   int side_;
   std::vector<std::uint8_t> bins_;  // by rank
   std::vector<Count> counts_;       // by sender, then receiver
   std::vector<Unrouted> unrouted_;  // the latest pairs of hosts; its size is a power of two
-  std::unordered_map<platform::LinkId, Carried> carried_;
-  platform::Route route_;
+  std::unordered_map<machine::LinkId, Carried> carried_;
+  machine::Route route_;
 };
 
 }  // namespace tutti::observe

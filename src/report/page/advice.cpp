@@ -7,8 +7,8 @@
 #include <new>
 #include <set>
 
-#include "drivers/replay/players.hpp"
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
+#include "drivers/replay/trace_driver.hpp"
 
 namespace tutti::report {
 namespace {

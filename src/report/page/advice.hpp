@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "observe/traces/replayable/recorded.hpp"
 #include "report/page/rivals.hpp"
-#include "trace/recorded.hpp"
 
 namespace tutti::report {
 

@@ -5,18 +5,19 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/shell.hpp"
 #include "scenario/option_table.hpp"
-#include "support/shell.hpp"
 
 namespace tutti::report {
 namespace {
 
 // As --hosts takes them.
-std::optional<std::string> hosts_of_members(std::span<const int> members, const scenario::Scenario& scenario) {
+std::optional<std::string> hosts_of_members(std::span<const int> members,
+                                            const scenario::Scenario& scenario) {
   constexpr std::size_t longest = 100'000;  // Linux takes no word of 128 KiB
   std::string list;
   for (auto first = members.begin(); first != members.end();) {
-    const platform::HostId host = scenario.hosts[*first];
+    const machine::HostId host = scenario.hosts[*first];
     const auto end =
         std::find_if(first, members.end(), [&](int rank) { return scenario.hosts[rank] != host; });
     const std::string name = scenario.machine->host_name(host);

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "pages/network_map.hpp"
-#include "pages/page.hpp"
+#include "base/shell.hpp"
+#include "observe/pages/network_map.hpp"
+#include "observe/pages/page.hpp"
 #include "report/page/advice.hpp"
 #include "report/page/bench_command.hpp"
-#include "support/shell.hpp"
 
 namespace tutti::report {
 namespace {
@@ -22,7 +22,8 @@ std::vector<std::string> own_command(const scenario::Options& options) {
   return words;
 }
 
-pages::Origin origin_of_run(const scenario::Options& options, const std::vector<std::string>& words) {
+pages::Origin origin_of_run(const scenario::Options& options,
+                            const std::vector<std::string>& words) {
   pages::Origin origin = pages::origin_of(words);
   if (options.typed_start.empty()) return origin;
   origin.command = options.typed_start;

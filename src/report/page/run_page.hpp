@@ -4,12 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/output.hpp"
+#include "observe/pages/origin.hpp"
 #include "observe/profile/profile.hpp"
 #include "observe/summary.hpp"
-#include "pages/origin.hpp"
+#include "observe/traces/replayable/recorded.hpp"
 #include "scenario/scenario.hpp"
-#include "support/output.hpp"
-#include "trace/recorded.hpp"
 
 namespace tutti::report {
 

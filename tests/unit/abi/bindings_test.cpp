@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "abi/runtime.hpp"
+#include "api/abi/runtime.hpp"
 #include "scripted_job.hpp"
 
 namespace {

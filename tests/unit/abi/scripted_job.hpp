@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "mpi/job.hpp"
+#include "api/mpi/job.hpp"
 
 namespace tutti::abi::scripted {
 

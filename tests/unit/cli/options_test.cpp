@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "frontends/cli/options.hpp"
 
 #include <gmock/gmock.h>
 

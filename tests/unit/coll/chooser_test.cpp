@@ -5,11 +5,11 @@
 
 #include <random>
 
+#include "base/input_error.hpp"
 #include "coll/registry/notation.hpp"
 #include "coll/registry/text.hpp"
 #include "coll/sample.hpp"
 #include "coll/selectors/selector.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -47,7 +47,7 @@ class World final : Members, Locator {
   }
 
   kernel::Crossbar platform_;
-  std::vector<platform::HostId> hosts_;
+  std::vector<machine::HostId> hosts_;
   coll::Chooser chooser_{"auto"};
   kernel::Rig rig_;
   Executor executor_;

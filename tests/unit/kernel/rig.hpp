@@ -8,16 +8,16 @@
 
 #include "frontends/smpi/model.hpp"
 #include "kernel/local_port.hpp"
-#include "platform/platform.hpp"
-#include "platform/topologies/common/shapes.hpp"
+#include "machine/machine.hpp"
+#include "machine/topologies/common/shapes.hpp"
 
 namespace tutti::kernel {
 
 // Hosts with a link each way, of 1 GB/s and 1 µs.
-class Crossbar : public platform::Platform {
+class Crossbar : public machine::Machine {
  public:
-  explicit Crossbar(platform::HostId hosts, platform::LinkNumbering numbering = {})
-      : Platform(hosts, 2 * hosts, make_crossbar(hosts, {}, {.cable = {1e9, 1e-6}}, numbering)) {}
+  explicit Crossbar(machine::HostId hosts, machine::LinkNumbering numbering = {})
+      : Machine(hosts, 2 * hosts, make_crossbar(hosts, {}, {.cable = {1e9, 1e-6}}, numbering)) {}
 };
 
 // A kernel whose ranks are threads that take turns.
@@ -95,7 +95,7 @@ class Rig : public LocalPort, public Memory {
   }
 
   Crossbar platform_;
-  std::vector<platform::HostId> hosts_;
+  std::vector<machine::HostId> hosts_;
   network::Network network_;
   Kernel kernel_;
   std::vector<Gate> gates_;

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "base/input_error.hpp"
 #include "frontends/loader/native_settings.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -40,7 +40,7 @@ TEST(Loader, RanksFillAPresetsCores) {
 
 TEST(Loader, ReadsEveryParameterAsTheModelWritesIt) {
   const model::Listing written = model::describe({.jitter = 2e-6, .noise = 0.5, .progress = 1});
-  std::vector<platform::Setting> settings;
+  std::vector<machine::Setting> settings;
   for (const auto& [key, value] : written)
     settings.push_back({key, value, "test"});
   EXPECT_EQ(model::describe(read_native_model(settings)), written);

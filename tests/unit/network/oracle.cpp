@@ -16,29 +16,29 @@ struct PlainFlow {
   double bandwidth_factor = 1;
   double penalty = 0;
   double cap = infinity;
-  std::map<platform::LinkId, double> weights;
+  std::map<machine::LinkId, double> weights;
   double rate = 0;
   double end = infinity;
 };
 
-using Bandwidths = std::map<platform::LinkId, double>;
+using Bandwidths = std::map<machine::LinkId, double>;
 
-PlainFlow plain_flow(const platform::Platform& platform, const Model& model,
-                     const Transfer& transfer, Bandwidths& bandwidths) {
+PlainFlow plain_flow(const machine::Machine& platform, const Model& model, const Transfer& transfer,
+                     Bandwidths& bandwidths) {
   PlainFlow flow;
-  const auto cross = [&](platform::HostId from, platform::HostId to, double weight) {
-    platform::Route route;
+  const auto cross = [&](machine::HostId from, machine::HostId to, double weight) {
+    machine::Route route;
     platform.route(from, to, route);
-    for (const platform::Link& link : route) {
+    for (const machine::Link& link : route) {
       flow.cap = std::min(flow.cap, link.bandwidth / weight);
-      if (link.sharing == platform::Sharing::fat_pipe) continue;
+      if (link.sharing == machine::Sharing::fat_pipe) continue;
       flow.weights[link.id] += weight;
       bandwidths[link.id] = link.bandwidth;
     }
     return route;
   };
   double latency = 0;
-  for (const platform::Link& link : cross(transfer.from, transfer.to, 1)) {
+  for (const machine::Link& link : cross(transfer.from, transfer.to, 1)) {
     latency += link.latency;
     flow.penalty += link.latency + model.weight_s / link.bandwidth;
   }
@@ -57,7 +57,7 @@ PlainFlow plain_flow(const platform::Platform& platform, const Model& model,
 // Progressive filling: all the flows rise together, and each stops at its cap or at a full link.
 void share(std::vector<PlainFlow*> rising, Bandwidths left) {
   while (!rising.empty()) {
-    std::map<platform::LinkId, double> demand;
+    std::map<machine::LinkId, double> demand;
     for (const PlainFlow* flow : rising) {
       for (const auto& [link, weight] : flow->weights)
         demand[link] += weight / flow->penalty;
@@ -80,7 +80,7 @@ void share(std::vector<PlainFlow*> rising, Bandwidths left) {
 
 }  // namespace
 
-std::vector<double> oracle_ends(const platform::Platform& platform, const Model& model,
+std::vector<double> oracle_ends(const machine::Machine& platform, const Model& model,
                                 const std::vector<Transfer>& transfers) {
   Bandwidths bandwidths;
   std::vector<PlainFlow> flows;
@@ -113,7 +113,7 @@ std::vector<double> oracle_ends(const platform::Platform& platform, const Model&
   return ends;
 }
 
-std::vector<double> network_ends(const platform::Platform& platform, const Model& model,
+std::vector<double> network_ends(const machine::Machine& platform, const Model& model,
                                  const std::vector<Transfer>& transfers, double tolerance) {
   Network network(platform, model, tolerance);
   std::vector<double> ends(transfers.size(), infinity);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "network/network.hpp"
 #include "frontends/smpi/model.hpp"
+#include "network/network.hpp"
 #include "oracle.hpp"
 
 namespace tutti::network {
@@ -22,20 +22,19 @@ Scenario random_scenario(unsigned seed, unsigned transfer_count) {
   const unsigned variety = seed % 2 == 0 ? 2 : 1000;
   const auto fraction = [&] { return static_cast<double>(random() % variety) / variety; };
 
-  std::vector<platform::Link> links(2 + random() % 14);
-  for (platform::LinkId id = 0; id < links.size(); ++id) {
-    const auto sharing =
-        random() % 8 == 0 ? platform::Sharing::fat_pipe : platform::Sharing::shared;
+  std::vector<machine::Link> links(2 + random() % 14);
+  for (machine::LinkId id = 0; id < links.size(); ++id) {
+    const auto sharing = random() % 8 == 0 ? machine::Sharing::fat_pipe : machine::Sharing::shared;
     links[id] = {id * 1000, sharing, 1e9 * (1 + 4 * fraction()), 2e-6 * fraction()};
   }
   Scenario scenario;
   const unsigned hosts = 2 + random() % 5;
-  for (platform::HostId pair = 0; pair < hosts * hosts; ++pair) {
-    platform::Route& route = scenario.platform.routes[{pair / hosts, pair % hosts}];
+  for (machine::HostId pair = 0; pair < hosts * hosts; ++pair) {
+    machine::Route& route = scenario.platform.routes[{pair / hosts, pair % hosts}];
     route.resize(1 + random() % 3);
     std::ranges::generate(route, [&] { return links[random() % links.size()]; });
   }
-  const auto any_host = [&] { return static_cast<platform::HostId>(random() % hosts); };
+  const auto any_host = [&] { return static_cast<machine::HostId>(random() % hosts); };
   for (unsigned i = 0; i < transfer_count; ++i) {
     scenario.transfers.push_back({sim::from_seconds(4e-4 * fraction()), any_host(), any_host(),
                                   static_cast<std::uint64_t>(2e5 * fraction())});
@@ -63,9 +62,11 @@ TEST(Sharing, KeepsTheLastAndTheMedianTransferWithinTheTolerance) {
     double worst = 0;
     for (unsigned seed = 0; seed < 4; ++seed) {
       const auto [platform, transfers] = random_scenario(seed, 400);
-      const std::vector<double> exact = seed == 0 ? oracle_ends(platform, smpi::smpi_model(), transfers)
-                                                  : network_ends(platform, smpi::smpi_model(), transfers);
-      const std::vector<double> ends = network_ends(platform, smpi::smpi_model(), transfers, tolerance);
+      const std::vector<double> exact = seed == 0
+                                            ? oracle_ends(platform, smpi::smpi_model(), transfers)
+                                            : network_ends(platform, smpi::smpi_model(), transfers);
+      const std::vector<double> ends =
+          network_ends(platform, smpi::smpi_model(), transfers, tolerance);
       EXPECT_NEAR(std::ranges::max(ends) / std::ranges::max(exact), 1, tolerance) << seed;
 
       std::vector<double> errors;
@@ -86,8 +87,8 @@ TEST(Sharing, DividesOneLinkEqually) {
   constexpr unsigned flows = 50;
   ListedPlatform platform;
   std::vector<Transfer> transfers;
-  for (platform::HostId host = 1; host <= flows; ++host) {
-    platform.routes[{host, 0}] = {{0, platform::Sharing::shared, 1e9, 1e-6}};
+  for (machine::HostId host = 1; host <= flows; ++host) {
+    platform.routes[{host, 0}] = {{0, machine::Sharing::shared, 1e9, 1e-6}};
     transfers.push_back({0, host, 0, 1000});
   }
   for (const double end : network_ends(platform, Model{}, transfers))

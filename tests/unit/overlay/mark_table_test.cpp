@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "overlay/journal.hpp"
+#include "tools/overlay/journal.hpp"
 
 namespace tutti::overlay {
 namespace {

@@ -1,4 +1,4 @@
-#include "pages/page.hpp"
+#include "observe/pages/page.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "../plain_scenario.hpp"
-#include "drivers/replay/players.hpp"
+#include "drivers/replay/trace_driver.hpp"
 
 namespace tutti::drivers {
 namespace {

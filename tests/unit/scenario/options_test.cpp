@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "base/input_error.hpp"
 #include "scenario/option_table.hpp"
-#include "support/input_error.hpp"
 
 namespace tutti::scenario {
 namespace {

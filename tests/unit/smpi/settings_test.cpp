@@ -2,20 +2,20 @@
 
 #include <gmock/gmock.h>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::smpi {
 namespace {
 
-scenario::Scenario with_settings(scenario::Texts cfg, std::vector<platform::Setting> config = {}) {
+scenario::Scenario with_settings(scenario::Texts cfg, std::vector<machine::Setting> config = {}) {
   scenario::Scenario scenario{.options = {.cfg = std::move(cfg)}};
-  platform::Remarks remarks;
+  machine::Remarks remarks;
   apply_settings(config, true, scenario, remarks);
   return scenario;
 }
 
 TEST(SmpiSettings, TheLastOnTheCommandLineWinsAndThenTheFirstInTheFile) {
-  const std::vector<platform::Setting> file{{"smpi/test", "3", "f"}, {"smpi/test", "4", "f"}};
+  const std::vector<machine::Setting> file{{"smpi/test", "3", "f"}, {"smpi/test", "4", "f"}};
   EXPECT_EQ(with_settings({"smpi/test:1", "smpi/test:2"}, file).protocol().poll_cost,
             2 * sim::second);
   EXPECT_EQ(with_settings({}, file).protocol().poll_cost, 3 * sim::second);

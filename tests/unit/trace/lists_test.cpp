@@ -1,8 +1,8 @@
-#include "trace/lists.hpp"
+#include "observe/traces/replayable/lists.hpp"
 
 #include <gtest/gtest.h>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::trace {
 

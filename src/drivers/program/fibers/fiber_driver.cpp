@@ -4,15 +4,15 @@
 
 #include <utility>
 
-#include "abi/runtime.hpp"
-#include "host/long_computation.hpp"
+#include "api/abi/runtime.hpp"
+#include "base/code/backtrace.hpp"
+#include "base/prefetch.hpp"
 #include "drivers/program/spinning.hpp"
-#include "support/code/backtrace.hpp"
-#include "support/prefetch.hpp"
+#include "os/long_computation.hpp"
 
 namespace tutti::drivers {
 
-FiberDriver::FiberDriver(const host::Program& program, const scenario::Scenario& given)
+FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& given)
     : ProgramDriver(given, memory_),
       fibers_(program, {scenario().ranks(), scenario().stack_size, options().tag_output}, *this),
       processes_(scenario().ranks()) {
@@ -32,7 +32,7 @@ void FiberDriver::watch_computation() {
     if (has_just_spun_for(limit) && !std::exchange(has_reported_spinning_, true))
       report_spinning(limit);
   };
-  host::interrupt_long_computation(each_second, [this]() -> std::optional<std::uint64_t> {
+  os::interrupt_long_computation(each_second, [this]() -> std::optional<std::uint64_t> {
     if (!port_.is_computing()) return std::nullopt;
     return kernel().now() + port_.rank();
   });
@@ -45,15 +45,15 @@ void FiberDriver::take_turns() {
 
 void FiberDriver::take_turn(kernel::Turn turn) {
   if (kernel().upcoming_turn(1)) prefetch_turns();
-  if (referee().has_ended(turn.rank)) return;  // it has left a chore undone
+  if (referee().has_ended(turn.rank)) return;  // it has left a progress task undone
   port_.begin_turn(turn);
   if (turn.token != kernel::program_token) {
-    kernel::Chore::prefetch_around(turn.token);
-    kernel::Chore& chore = kernel::Chore::from(turn.token);
-    if (!chore.runs_program_code()) {
-      doing_chore_ = true;
-      chore.resume();
-      doing_chore_ = false;
+    kernel::ProgressTask::prefetch_around(turn.token);
+    kernel::ProgressTask& task = kernel::ProgressTask::from(turn.token);
+    if (!task.runs_program_code()) {
+      doing_task_ = true;
+      task.resume();
+      doing_task_ = false;
       return;
     }
   }
@@ -64,14 +64,14 @@ void FiberDriver::take_turn(kernel::Turn turn) {
 // In two stages, since the first thing fetched says where the rest is.
 void FiberDriver::prefetch_turns() {
   const kernel::Turn* far = kernel().upcoming_turn(4);
-  if (far && far->token != kernel::program_token) kernel::Chore::prefetch_around(far->token);
+  if (far && far->token != kernel::program_token) kernel::ProgressTask::prefetch_around(far->token);
 
   const kernel::Turn& near = *kernel().upcoming_turn(1);
   if (near.token == kernel::program_token) {
     prefetch(processes_[near.rank]);
     fibers_.prefetch(near.rank);
   } else if (!referee().has_ended(near.rank)) {
-    kernel::Chore::from(near.token).prefetch();
+    kernel::ProgressTask::from(near.token).prefetch();
   }
 }
 
@@ -114,19 +114,19 @@ void FiberDriver::rank_ended(int rank, int status) {
              referee().would_blame(status, within_mpi) ? programs_call() : 0);
 }
 
-void FiberDriver::crashed(int rank, const host::Crash& crash, bool stack_overflow) {
+void FiberDriver::crashed(int rank, const os::Crash& crash, bool stack_overflow) {
   const bool is_bad_access = crash.is_bad_access() && !stack_overflow;
   const std::optional<BadBuffer> buffer =
       is_bad_access ? memory_.buffer_in_copy(crash.was_writing) : std::nullopt;
-  const int culprit = buffer ? buffer->rank : doing_chore_ ? port_.rank() : rank;
+  const int culprit = buffer ? buffer->rank : doing_task_ ? port_.rank() : rank;
   const int status = report_crash_of(culprit, crash.signal, stack_overflow);
   if (buffer) {
     report_bad_buffer(*buffer, kernel(), glossary());
     _exit(status);
   }
-  if (is_bad_access && (doing_chore_ || (rank >= 0 && processes_[rank]->depth() > 0)))
+  if (is_bad_access && (doing_task_ || (rank >= 0 && processes_[rank]->depth() > 0)))
     report_bad_access_in_mpi();
-  if (doing_chore_)
+  if (doing_task_)
     write_error(fmt::format("  in or after {}\n", glossary().call(kernel().last_call(culprit))));
   else
     trace_interrupted_calls(write_error);
@@ -134,8 +134,7 @@ void FiberDriver::crashed(int rank, const host::Crash& crash, bool stack_overflo
 }
 
 FiberDriver::Job::Job(FiberDriver& driver)
-    : ScenarioJob(driver.scenario(), driver.port_, driver.port_),
-      driver_(driver) {}
+    : ScenarioJob(driver.scenario(), driver.port_, driver.port_), driver_(driver) {}
 
 void FiberDriver::Job::abort(int code) {
   driver_.inspector().abort(driver_.port_.rank(), code, programs_call());

@@ -4,23 +4,23 @@
 #include <set>
 #include <vector>
 
-#include "host/fibers/fibers.hpp"
-#include "host/world.hpp"
-#include "mpi/process.hpp"
-#include "mpi/window/heap_blocks.hpp"
-#include "drivers/program/scenario_job.hpp"
+#include "api/mpi/process.hpp"
+#include "api/mpi/window/heap_blocks.hpp"
 #include "drivers/program/fibers/fiber_memory.hpp"
 #include "drivers/program/fibers/fiber_port.hpp"
 #include "drivers/program/program_driver.hpp"
+#include "drivers/program/scenario_job.hpp"
+#include "os/fibers/fibers.hpp"
+#include "os/world.hpp"
 
 namespace tutti::drivers {
 
 // A run whose ranks are fibers of this process. It is what they see of the world through their C
 // library.
-class FiberDriver final : public ProgramDriver, host::Fibers::Listener {
+class FiberDriver final : public ProgramDriver, os::Fibers::Listener {
  public:
   // Throws InputError.
-  FiberDriver(const host::Program& program, const scenario::Scenario& given);
+  FiberDriver(const os::Program& program, const scenario::Scenario& given);
 
  private:
   class Job final : public ScenarioJob {
@@ -60,7 +60,7 @@ class FiberDriver final : public ProgramDriver, host::Fibers::Listener {
   void stand_by() override;
   void rouse(int rank) override { port_.rouse(rank); }
   void rank_ended(int rank, int status) override;
-  void crashed(int rank, const host::Crash& crash, bool stack_overflow) override;
+  void crashed(int rank, const os::Crash& crash, bool stack_overflow) override;
 
   void watch_computation();
   void prefetch_turns();
@@ -68,10 +68,10 @@ class FiberDriver final : public ProgramDriver, host::Fibers::Listener {
   FiberMemory memory_{fibers_};
   FiberPort port_{kernel(), fibers_};
   Job job_{*this};
-  host::Fibers fibers_;
+  os::Fibers fibers_;
   std::vector<std::optional<mpi::Process>> processes_;
   std::set<kernel::Rank> standing_by_;
-  bool doing_chore_ = false;  // of a rank that does not run
+  bool doing_task_ = false;  // of a rank that does not run
   bool has_reported_spinning_ = false;
 };
 

@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "host/fibers/fibers.hpp"
-#include "kernel/memory.hpp"
 #include "drivers/program/bad_buffer.hpp"
+#include "kernel/memory.hpp"
+#include "os/fibers/fibers.hpp"
 
 namespace tutti::drivers {
 
 class FiberMemory final : public kernel::Memory {
  public:
-  explicit FiberMemory(const host::Fibers& fibers) : fibers_(fibers) {}
+  explicit FiberMemory(const os::Fibers& fibers) : fibers_(fibers) {}
 
   void copy(kernel::Rank from, const kernel::Region& source, kernel::Rank to,
             const kernel::Region& target) override {
@@ -41,7 +41,7 @@ class FiberMemory final : public kernel::Memory {
     return fibers_.locate(rank, region.address);
   }
 
-  const host::Fibers& fibers_;
+  const os::Fibers& fibers_;
   const Copy* copy_ = nullptr;
 };
 

@@ -3,18 +3,18 @@
 #include <optional>
 #include <vector>
 
-#include "exec/executor.hpp"
-#include "host/fibers/fibers.hpp"
-#include "host/stopwatch.hpp"
-#include "kernel/local_port.hpp"
 #include "drivers/program/spin_watch.hpp"
+#include "exec/executor.hpp"
+#include "kernel/local_port.hpp"
+#include "os/fibers/fibers.hpp"
+#include "os/stopwatch.hpp"
 
 namespace tutti::drivers {
 
 // The port of ranks on fibers. It can charge what they compute between their calls.
 class FiberPort final : public kernel::LocalPort, public exec::Locator {
  public:
-  FiberPort(kernel::Kernel& kernel, host::Fibers& fibers)
+  FiberPort(kernel::Kernel& kernel, os::Fibers& fibers)
       : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
 
   // A simulated core is `core_speed` times as fast as this one.
@@ -51,9 +51,9 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   void charge_burst();
   auto watch_poll(auto make);
 
-  host::Fibers& fibers_;
+  os::Fibers& fibers_;
   SpinWatch spin_watch_;
-  std::optional<host::Stopwatch> stopwatch_;
+  std::optional<os::Stopwatch> stopwatch_;
   bool computing_ = false;
   bool drops_short_bursts_ = false;
   double slowdown_ = 1;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/stopwatch.hpp"
+#include "os/stopwatch.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -18,7 +18,7 @@ void BlockedRanks::note_rest(kernel::Rank rank, const Rest& rest, sim::Time now)
   if (rest.outside < Outside::ranks && rest.deadline == sim::never) return forget(rank);
   if (rest.outside == Outside::world && !await_world()) {
     looked_ = now;
-    looked_really_ = host::real_seconds();
+    looked_really_ = os::real_seconds();
   }
   if (rest.has_stirred) last_change_ = now;
   rests_[rank] = rest;
@@ -59,7 +59,7 @@ sim::Time BlockedRanks::next_look(sim::Time now) {
 
 double BlockedRanks::lead_over_real_time(sim::Time now) const {
   if (!await_world()) return 0;
-  const double lead = sim::to_seconds(now - looked_) - (host::real_seconds() - looked_really_);
+  const double lead = sim::to_seconds(now - looked_) - (os::real_seconds() - looked_really_);
   constexpr double worth_a_wait = 200e-6;
   return lead > worth_a_wait ? lead : 0;
 }
@@ -69,7 +69,7 @@ std::vector<kernel::Rank> BlockedRanks::begin_look(sim::Time now) {
   look_after_activity_ = sim::never;
   // Real waits last too long, and later steps make up for that.
   constexpr double most_lag = 10e-3;
-  const double real = host::real_seconds();
+  const double real = os::real_seconds();
   looked_really_ =
       std::clamp(looked_really_ + sim::to_seconds(now - looked_), real - most_lag, real);
   looked_ = now;

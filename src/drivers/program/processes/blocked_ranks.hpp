@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "kernel/vocabulary.hpp"
 #include "drivers/program/processes/rest.hpp"
+#include "kernel/vocabulary.hpp"
 
 namespace tutti::drivers {
 

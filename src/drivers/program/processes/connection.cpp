@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/memory.hpp"
 #include "kernel/memory.hpp"
 #include "kernel/port.hpp"
+#include "os/memory.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -25,21 +25,21 @@ void for_each_stretch(const RegionPart& part, auto visit) {
 
 void gather(const RegionPart& part, std::byte* packed) {
   for_each_stretch(part, [packed](const kernel::Region& stretch, std::uint64_t before) {
-    kernel::copy_region(host::at_address(stretch.address), stretch, packed + before,
+    kernel::copy_region(os::at_address(stretch.address), stretch, packed + before,
                         {.bytes = stretch.bytes});
   });
 }
 
 void scatter(const std::byte* packed, const RegionPart& part) {
   for_each_stretch(part, [packed](const kernel::Region& stretch, std::uint64_t before) {
-    kernel::copy_region(packed + before, {.bytes = stretch.bytes},
-                        host::at_address(stretch.address), stretch);
+    kernel::copy_region(packed + before, {.bytes = stretch.bytes}, os::at_address(stretch.address),
+                        stretch);
   });
 }
 
 }  // namespace
 
-Connection::Connection(host::Line& line, host::Packet first, std::function<void()> add_news)
+Connection::Connection(os::Line& line, os::Packet first, std::function<void()> add_news)
     : line_(line), add_news_(std::move(add_news)), orders_(std::move(first)) {
   obey();
 }
@@ -62,7 +62,7 @@ Seat Connection::rest(const Rest& how) {
 }
 
 void Connection::end_turn() {
-  host::flush_standard_output();
+  os::flush_standard_output();
   add_news_();
   calls_.put(Call::rest, rest_);
   resting_ = true;
@@ -88,15 +88,16 @@ std::optional<Seat> Connection::obey() {
         break;
       }
       case Order::load:
-        copy(orders_.get<RegionPart>(), [this](auto& part) { gather(part, line_.ferry().data()); });
+        copy(orders_.get<RegionPart>(),
+             [this](auto& part) { gather(part, line_.bounce_buffer().data()); });
         return std::nullopt;
       case Order::unload:
         copy(orders_.get<RegionPart>(),
-             [this](auto& part) { scatter(line_.ferry().data(), part); });
+             [this](auto& part) { scatter(line_.bounce_buffer().data(), part); });
         return std::nullopt;
-      case Order::chore:
+      case Order::task:
         resting_ = false;
-        kernel::Chore::from(orders_.get<kernel::Token>()).resume();
+        kernel::ProgressTask::from(orders_.get<kernel::Token>()).resume();
         end_turn();
         return std::nullopt;
       case Order::answer:

@@ -4,11 +4,11 @@
 #include <functional>
 #include <optional>
 
-#include "host/processes/line.hpp"
+#include "base/slab.hpp"
+#include "base/time.hpp"
 #include "drivers/program/processes/protocol.hpp"
 #include "drivers/program/processes/rest.hpp"
-#include "sim/time.hpp"
-#include "support/slab.hpp"
+#include "os/processes/line.hpp"
 
 namespace tutti::drivers {
 
@@ -17,9 +17,9 @@ namespace tutti::drivers {
 class Connection {
  public:
   // `first` has the orders of the first turn. `add_news` may add calls at the end of each turn.
-  Connection(host::Line& line, host::Packet first, std::function<void()> add_news);
+  Connection(os::Line& line, os::Packet first, std::function<void()> add_news);
 
-  host::Packet& calls() { return calls_; }
+  os::Packet& calls() { return calls_; }
 
   // Both send the calls and wait for an answer, which is for the seat that they give. Others run
   // only if the rank rests.
@@ -27,12 +27,12 @@ class Connection {
   Seat rest(const Rest& how);
 
   // What is left of the last answer.
-  host::Packet& results() { return orders_; }
+  os::Packet& results() { return orders_; }
 
   // At the last answer. Any thread may ask.
   sim::Time now() const { return now_; }
 
-  // The calling thread is doing a chore, or is in a signal handler, and so cannot wait.
+  // The calling thread is doing a progress task, or is in a signal handler, and so cannot wait.
   static bool is_in_use() { return in_use_; }
 
   // The rank's requests, each with its outcome once that is known here.
@@ -47,14 +47,14 @@ class Connection {
 
   static inline thread_local bool in_use_ = false;
 
-  host::Line& line_;
+  os::Line& line_;
   std::function<void()> add_news_;
-  host::Packet calls_;
-  host::Packet orders_;
+  os::Packet calls_;
+  os::Packet orders_;
   Slab<std::optional<kernel::Outcome>> outcomes_;
   std::atomic<sim::Time> now_ = 0;
-  host::Spinner for_answers_;
-  host::Spinner for_turns_;
+  os::Spinner for_answers_;
+  os::Spinner for_turns_;
   bool resting_ = false;
   Rest rest_;
 };

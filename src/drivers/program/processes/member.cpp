@@ -3,26 +3,26 @@
 #include <mutex>
 #include <utility>
 
-#include "abi/runtime.hpp"
-#include "host/long_computation.hpp"
-#include "mpi/agreement/collective_call.hpp"
+#include "api/abi/runtime.hpp"
+#include "api/mpi/agreement/collective_call.hpp"
+#include "base/code/backtrace.hpp"
 #include "drivers/program/spinning.hpp"
-#include "support/code/backtrace.hpp"
+#include "os/long_computation.hpp"
 
 namespace tutti::drivers {
 
-Member::Member(host::Line& line, scenario::Scenario scenario, host::Packet first)
+Member::Member(os::Line& line, scenario::Scenario scenario, os::Packet first)
     : line_(line),
       scenario_(std::move(scenario)),
       connection_(line, std::move(first), [this] { report_collectives(); }) {
   abi::set_current(&process_);
-  line.tell_mpi_by(Turnstile::is_held);
+  line.tell_mpi_by(MpiLock::is_held);
   watch_computation();
-  stand_in_.emplace(line_, connection_, turnstile_, meter_, port_, scenario_.measures_computation);
+  stand_in_.emplace(line_, connection_, mpi_lock_, meter_, port_, scenario_.measures_computation);
 }
 
 void Member::watch_computation() {
-  host::interrupt_long_computation([this] {
+  os::interrupt_long_computation([this] {
     const int limit = scenario_.options.spin_limit;
     if (has_just_spun_for(limit) && line_.is_first_to_spin()) report_spinning(limit);
   });
@@ -30,7 +30,7 @@ void Member::watch_computation() {
 
 // Like an MPI call, but it leaves no call site.
 auto Member::outside_mpi(auto work) {
-  const std::lock_guard lock(turnstile_);
+  const std::lock_guard lock(mpi_lock_);
   const bool outermost = process_.depth()++ == 0;
   if (outermost) {
     port_.stop_computing();
@@ -44,8 +44,8 @@ auto Member::outside_mpi(auto work) {
 
 // Threads read the clock while they hold locks of their own, so then it must not wait.
 sim::Time Member::read_clock() {
-  if (Turnstile::is_held()) return connection_.now();
-  if (!host::Threads::of_process().alone()) return connection_.now() + meter_.lead();
+  if (MpiLock::is_held()) return connection_.now();
+  if (!os::Threads::of_process().alone()) return connection_.now() + meter_.lead();
   return outside_mpi([this] { return port_.read_clock(); });
 }
 
@@ -59,7 +59,7 @@ void Member::sleep(sim::Time duration) {
 
 void Member::say_goodbye(int status) {
   if (Connection::is_in_use()) return;
-  const std::lock_guard lock(turnstile_);
+  const std::lock_guard lock(mpi_lock_);
   if (status != 0 || reported_within_mpi_) {
     const kernel::Address place = port_.portable(programs_call());
     connection_.calls().put(Call::exit_call, place);
@@ -68,12 +68,12 @@ void Member::say_goodbye(int status) {
 }
 
 void Member::send_news() {
-  host::flush_standard_output();
+  os::flush_standard_output();
   report_collectives();
   connection_.hand_over();
 }
 
-// The conductor kills the process, and so never answers.
+// The coordinator kills the process, and so never answers.
 void Member::end_run(Call call, const auto& argument) {
   report_collectives();
   const kernel::Address place = port_.portable(programs_call());
@@ -102,7 +102,7 @@ void Member::report_stage() {
 }
 
 Member::Port::Port(Member& member)
-    : RemotePort(member.connection_, member.turnstile_, member.meter_,
+    : RemotePort(member.connection_, member.mpi_lock_, member.meter_,
                  member.scenario_.protocol().eager_limit),
       member_(member) {}
 
@@ -121,7 +121,7 @@ std::shared_ptr<std::byte> Member::Job::share_memory(std::uint64_t key, std::uin
   connection.hand_over();
   const int descriptor = connection.results().get<int>();
   connection.calls().put(Call::drop_memory, key, sharers);
-  return host::map_shared(member_.line_.path_of(descriptor));
+  return os::map_shared(member_.line_.path_of(descriptor));
 }
 
 void Member::Job::abort(int code) {

@@ -3,20 +3,20 @@
 #include <optional>
 #include <vector>
 
-#include "mpi/process.hpp"
-#include "drivers/program/scenario_job.hpp"
+#include "api/mpi/process.hpp"
 #include "drivers/program/processes/remote_port.hpp"
 #include "drivers/program/processes/stand_in.hpp"
+#include "drivers/program/scenario_job.hpp"
 
 namespace tutti::drivers {
 
 // A process that has joined a run as one of its ranks: the rank's layers, put together.
 class Member {
  public:
-  // `first` is the rest of the conductor's first packet. Throws InputError.
-  Member(host::Line& line, scenario::Scenario scenario, host::Packet first);
+  // `first` is the rest of the coordinator's first packet. Throws InputError.
+  Member(os::Line& line, scenario::Scenario scenario, os::Packet first);
 
-  Turnstile& turnstile() { return turnstile_; }
+  MpiLock& mpi_lock() { return mpi_lock_; }
 
   // For the C library. Any thread may call them.
   sim::Time read_clock();
@@ -63,11 +63,11 @@ class Member {
   void end_run(Call call, const auto& argument);
   auto outside_mpi(auto work);
 
-  host::Line& line_;
+  os::Line& line_;
   const scenario::Scenario scenario_;
   Connection connection_;
   Meter meter_{scenario_, line_.rank()};
-  Turnstile turnstile_{line_, connection_, meter_};
+  MpiLock mpi_lock_{line_, connection_, meter_};
   Port port_{*this};
   Job job_{*this};
   mpi::Process process_{job_, line_.rank()};

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "host/processes/threads.hpp"
+#include "base/time.hpp"
+#include "os/processes/threads.hpp"
 #include "scenario/scenario.hpp"
-#include "sim/time.hpp"
 
 namespace tutti::drivers {
 
@@ -40,7 +40,7 @@ class Meter {
  private:
   sim::Time simulated(sim::Time real) const;
 
-  host::Threads& threads_ = host::Threads::of_process();
+  os::Threads& threads_ = os::Threads::of_process();
   bool measured_;
   bool drops_short_bursts_;
   double core_speed_;

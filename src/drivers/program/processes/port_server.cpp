@@ -11,8 +11,8 @@ using kernel::RequestId;
 PortServer::Waiter::Waiter(PortServer& server, kernel::Rank owner, Seat number)
     : rank(owner), seat(number), coroutine([&server, number] { server.wait_at(number); }) {}
 
-PortServer::PortServer(kernel::Kernel& kernel, CodeMap& code, host::Packet& calls,
-                       std::vector<host::Packet>& orders)
+PortServer::PortServer(kernel::Kernel& kernel, CodeMap& code, os::Packet& calls,
+                       std::vector<os::Packet>& orders)
     : LocalPort(kernel),
       kernel_(kernel),
       code_(code),
@@ -38,7 +38,7 @@ bool PortServer::take_turn(kernel::Turn turn) {
     for (const RequestId each : watched.mapped())
       tell_outcome(each);
   }
-  orders_[rank()].put(Order::chore, turn.token);
+  orders_[rank()].put(Order::task, turn.token);
   return true;
 }
 

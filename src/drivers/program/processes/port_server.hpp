@@ -4,10 +4,10 @@
 #include <map>
 #include <vector>
 
-#include "host/processes/coroutine.hpp"
-#include "kernel/local_port.hpp"
+#include "base/code/code_map.hpp"
 #include "drivers/program/processes/protocol.hpp"
-#include "support/code/code_map.hpp"
+#include "kernel/local_port.hpp"
+#include "os/processes/coroutine.hpp"
 
 namespace tutti::drivers {
 
@@ -15,8 +15,8 @@ namespace tutti::drivers {
 // each rank's `orders`.
 class PortServer final : kernel::LocalPort {
  public:
-  PortServer(kernel::Kernel& kernel, CodeMap& code, host::Packet& calls,
-             std::vector<host::Packet>& orders);
+  PortServer(kernel::Kernel& kernel, CodeMap& code, os::Packet& calls,
+             std::vector<os::Packet>& orders);
 
   kernel::Rank rank_of(kernel::Turn turn) const { return waiters_[turn.rank].rank; }
 
@@ -50,7 +50,7 @@ class PortServer final : kernel::LocalPort {
     kernel::Rank rank;
     Seat seat;
     bool waiting = false;
-    host::Coroutine coroutine;
+    os::Coroutine coroutine;
   };
 
   struct Client {
@@ -106,8 +106,8 @@ class PortServer final : kernel::LocalPort {
 
   kernel::Kernel& kernel_;
   CodeMap& code_;
-  host::Packet& calls_;
-  std::vector<host::Packet>& orders_;
+  os::Packet& calls_;
+  std::vector<os::Packet>& orders_;
   std::vector<Client> clients_;
   std::deque<Waiter> waiters_;
   std::uint64_t answers_ = 0;

@@ -1,19 +1,19 @@
 #pragma once
 
-// What a rank's process and the conductor say to each other. Each packet is a list of calls or of
+// What a rank's process and the coordinator say to each other. Each packet is a list of calls or of
 // orders, and each of those is followed by its arguments.
 
 #include <algorithm>
 #include <array>
 #include <ranges>
 
-#include "host/processes/packet.hpp"
 #include "kernel/vocabulary.hpp"
+#include "os/processes/packet.hpp"
 
 namespace tutti::drivers {
 
 // A message of up to this size travels inside a packet. A larger one stays in its rank until it is
-// matched, and then crosses on the ferry.
+// matched, and then crosses on the bounce buffer.
 inline constexpr std::uint64_t largest_enclosure = 64 << 10;
 
 // A rank numbers its waits, of which each thread can be in one.
@@ -51,9 +51,9 @@ enum class Order : std::uint8_t {
   outcome,  // of a request that is complete
 
   // Each of these ends its packet.
-  load,    // a part of a region onto the ferry
-  unload,  // the same from the ferry
-  chore,   // a token; the rank then rests again
+  load,    // a part of a region onto the bounce buffer
+  unload,  // the same from the bounce buffer
+  task,    // a token; the rank then rests again
   answer,  // the time, the seat whose wait is over or no_seat, and any results
 };
 
@@ -90,7 +90,7 @@ auto marshal(const auto& value) {
 }
 
 template <class T>
-auto unmarshal(host::Packet& packet) {
+auto unmarshal(os::Packet& packet) {
   if constexpr (std::is_same_v<T, std::string_view>) {
     return packet.get_text();
   } else if constexpr (std::ranges::range<T>) {
@@ -103,7 +103,7 @@ auto unmarshal(host::Packet& packet) {
 }
 
 template <class Result, class Class, class... Parameters>
-void put_arguments(host::Packet& packet, Result (Class::* /*function*/)(Parameters...),
+void put_arguments(os::Packet& packet, Result (Class::* /*function*/)(Parameters...),
                    const auto&... arguments) {
   packet.put(marshal<std::decay_t<Parameters>>(arguments)...);
 }

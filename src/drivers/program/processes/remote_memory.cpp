@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cstring>
 
-#include "host/memory.hpp"
+#include "os/memory.hpp"
 
 namespace tutti::drivers {
 
 void RemoteMemory::copy(kernel::Rank from, const kernel::Region& source, kernel::Rank to,
                         const kernel::Region& target) {
   const std::uint64_t bytes = std::min(source.bytes, target.bytes);
-  for (std::uint64_t offset = 0; offset < bytes; offset += processes_.ferry().size()) {
-    const std::uint64_t length = std::min(bytes - offset, processes_.ferry().size());
+  for (std::uint64_t offset = 0; offset < bytes; offset += processes_.bounce_buffer().size()) {
+    const std::uint64_t length = std::min(bytes - offset, processes_.bounce_buffer().size());
     deliver(fetch(from, {source, offset, length}), to, {target, offset, length});
   }
 }
@@ -19,21 +19,21 @@ void RemoteMemory::copy(kernel::Rank from, const kernel::Region& source, kernel:
 // What is in this process is in one piece.
 const std::byte* RemoteMemory::fetch(kernel::Rank from, const RegionPart& part) {
   if (from == kernel::no_rank || (part.region.address & enclosed_mark) != 0)
-    return host::at_address(part.region.address & ~enclosed_mark) + part.offset;
+    return os::at_address(part.region.address & ~enclosed_mark) + part.offset;
   have_done(from, Order::load, part);
-  return processes_.ferry().data();
+  return processes_.bounce_buffer().data();
 }
 
 // A rank cannot see that its data come late, as long as they come before it runs again.
 void RemoteMemory::deliver(const std::byte* data, kernel::Rank to, const RegionPart& part) {
   if (to == kernel::no_rank) {
-    std::memcpy(host::at_address(part.region.address) + part.offset, data, part.bytes);
+    std::memcpy(os::at_address(part.region.address) + part.offset, data, part.bytes);
   } else if (part.bytes <= largest_enclosure) {
     orders_[to].put(Order::write, part);
     orders_[to].append({data, part.bytes});
   } else {
-    std::byte* const ferry = processes_.ferry().data();
-    if (data != ferry) std::memcpy(ferry, data, part.bytes);
+    std::byte* const bounce_buffer = processes_.bounce_buffer().data();
+    if (data != bounce_buffer) std::memcpy(bounce_buffer, data, part.bytes);
     have_done(to, Order::unload, part);
   }
 }

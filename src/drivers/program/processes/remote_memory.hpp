@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "host/processes/processes.hpp"
-#include "kernel/memory.hpp"
 #include "drivers/program/processes/protocol.hpp"
+#include "kernel/memory.hpp"
+#include "os/processes/processes.hpp"
 
 namespace tutti::drivers {
 
@@ -13,7 +13,7 @@ namespace tutti::drivers {
 class RemoteMemory final : public kernel::Memory {
  public:
   // `orders` has what each rank will be told when it next gets the baton.
-  RemoteMemory(host::Processes& processes, std::vector<host::Packet>& orders)
+  RemoteMemory(os::Processes& processes, std::vector<os::Packet>& orders)
       : processes_(processes), orders_(orders) {}
 
   // Stands for a rank's data that have come in a packet.
@@ -31,9 +31,9 @@ class RemoteMemory final : public kernel::Memory {
   void deliver(const std::byte* data, kernel::Rank to, const RegionPart& part);
   void have_done(kernel::Rank rank, Order order, const RegionPart& part);
 
-  host::Processes& processes_;
-  std::vector<host::Packet>& orders_;
-  host::Packet reply_;
+  os::Processes& processes_;
+  std::vector<os::Packet>& orders_;
+  os::Packet reply_;
 };
 
 }  // namespace tutti::drivers

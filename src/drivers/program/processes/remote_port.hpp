@@ -1,14 +1,14 @@
 #pragma once
 
-#include "exec/executor.hpp"
+#include "base/code/loaded_code.hpp"
+#include "drivers/program/processes/mpi_lock.hpp"
 #include "drivers/program/processes/port_server.hpp"
-#include "drivers/program/processes/turnstile.hpp"
 #include "drivers/program/spin_watch.hpp"
-#include "support/code/loaded_code.hpp"
+#include "exec/executor.hpp"
 
 namespace tutti::drivers {
 
-// The port of a rank that is a process. It asks the conductor only what it cannot know itself.
+// The port of a rank that is a process. It asks the coordinator only what it cannot know itself.
 class RemotePort : public kernel::Port, public exec::Locator {
   // These have the PortServer run a function from its lists, and give the result.
   template <auto function>
@@ -26,9 +26,9 @@ class RemotePort : public kernel::Port, public exec::Locator {
   template <auto function>
   auto wait(const auto&... arguments) {
     constexpr int index = PortServer::Waits::index_of<function>();
-    const Seat seat = turnstile_.take_seat(static_cast<Wait>(index));
+    const Seat seat = mpi_lock_.take_seat(static_cast<Wait>(index));
     put_arguments(calls(), function, arguments...);
-    return unmarshal<ResultOf<function>>(turnstile_.await(seat));
+    return unmarshal<ResultOf<function>>(mpi_lock_.await(seat));
   }
 
   template <auto function>
@@ -40,8 +40,8 @@ class RemotePort : public kernel::Port, public exec::Locator {
   }
 
  public:
-  RemotePort(Connection& connection, Turnstile& turnstile, Meter& meter, std::uint64_t eager_limit)
-      : connection_(connection), turnstile_(turnstile), meter_(meter), eager_limit_(eager_limit) {
+  RemotePort(Connection& connection, MpiLock& mpi_lock, Meter& meter, std::uint64_t eager_limit)
+      : connection_(connection), mpi_lock_(mpi_lock), meter_(meter), eager_limit_(eager_limit) {
     spin_watch_.expect_slow_switches();
   }
 
@@ -52,7 +52,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
   void start_computing();
   void stop_computing();
 
-  // An address of this process's code, as the conductor's CodeMap takes it.
+  // An address of this process's code, as the coordinator's CodeMap takes it.
   kernel::Address portable(kernel::Address address);
 
   void enter(kernel::CallSite site) override;
@@ -109,13 +109,13 @@ class RemotePort : public kernel::Port, public exec::Locator {
     kernel::Address base = 0;
   };
 
-  host::Packet& calls() { return connection_.calls(); }
+  os::Packet& calls() { return connection_.calls(); }
   kernel::RequestId name_new_request(bool complete);
   void begin_query();
   bool known_complete(std::span<const kernel::RequestId> requests);
 
   Connection& connection_;
-  Turnstile& turnstile_;
+  MpiLock& mpi_lock_;
   Meter& meter_;
   std::uint64_t eager_limit_;
   std::vector<CodeFile> code_files_;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/time.hpp"
+#include "base/time.hpp"
 
 namespace tutti::drivers {
 

@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "host/real.hpp"
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
+#include "os/real.hpp"
 
 namespace tutti::drivers {
 namespace {
 
-using host::Pause;
+using os::Pause;
 
 // A wait for a child or for input takes no simulated time if it is shorter, so that runs repeat.
 constexpr std::uint32_t patience_with_own_affairs_ms = 2000;
@@ -21,11 +21,11 @@ constexpr std::uint32_t long_computation_ms = 1000;
 
 }  // namespace
 
-StandIn::StandIn(host::Line& line, Connection& connection, Turnstile& turnstile, Meter& meter,
+StandIn::StandIn(os::Line& line, Connection& connection, MpiLock& mpi_lock, Meter& meter,
                  RemotePort& port, bool measures_computation)
     : line_(line),
       connection_(connection),
-      turnstile_(turnstile),
+      mpi_lock_(mpi_lock),
       meter_(meter),
       port_(port),
       measures_computation_(measures_computation) {
@@ -52,9 +52,9 @@ void StandIn::run() {
     if (pause == Pause::none) {
       const bool is_long = measures_computation_ && kept_ms >= long_computation_ms;
       if (is_long || deadlines_.earliest() != sim::never)
-        turnstile_.stand_in([this] { pass_computation(); });
+        mpi_lock_.stand_in([this] { pass_computation(); });
     } else if (pause != Pause::for_own_affairs || kept_ms >= patience_with_own_affairs_ms) {
-      turnstile_.stand_in([this] { wait_while_blocked(); });
+      mpi_lock_.stand_in([this] { wait_while_blocked(); });
     }
   }
 }
@@ -85,7 +85,7 @@ void StandIn::wait_while_blocked() {
     Outside outside = Outside::world;
     if (pause == Pause::for_shared_memory) outside = Outside::ranks;
     if (pause == Pause::for_threads && has_deadline) outside = Outside::itself;
-    if (!turnstile_.rest_for_others(outside)) return;
+    if (!mpi_lock_.rest_for_others(outside)) return;
   }
 }
 

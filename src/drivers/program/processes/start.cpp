@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "support/input_error.hpp"
+#include "base/input_error.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -15,7 +15,7 @@ void make_lasting(std::string& path) {
   if (!only_ours && !std::filesystem::is_fifo(path, unknown)) return;
   std::ifstream content(path);
   if (!content) return;
-  host::File copy = host::File::in_memory(0);
+  os::File copy = os::File::in_memory(0);
   path = copy.path();
   std::ofstream(path) << content.rdbuf();
   copy.release();
@@ -33,7 +33,7 @@ scenario::Options with_lasting_files(scenario::Options options) {
 int checked_process_count(const scenario::Scenario& scenario) {
   const scenario::Options& options = scenario.options;
   try {
-    host::require_room_for_processes(scenario.ranks());
+    os::require_room_for_processes(scenario.ranks());
   } catch (const InputError& error) {
     if (options.obstacle_to_fibers.empty()) throw;
     throw InputError("{}. The ranks cannot share one process, because {}", error.what(),
@@ -42,8 +42,7 @@ int checked_process_count(const scenario::Scenario& scenario) {
   return scenario.ranks();
 }
 
-void start_ranks(const scenario::Scenario& scenario, char** command,
-                 host::Processes& processes) {
+void start_ranks(const scenario::Scenario& scenario, char** command, os::Processes& processes) {
   const scenario::Options& options = scenario.options;
   const std::string size = std::to_string(scenario.ranks());
   for (int rank = 0; rank < scenario.ranks(); ++rank) {
@@ -52,7 +51,7 @@ void start_ranks(const scenario::Scenario& scenario, char** command,
         .path = app.path,
         .arguments = {command + app.first_word, command + app.first_word + app.words},
         .variables = {{"LD_PRELOAD", options.preload},
-                      {host::host_variable, scenario.host_name(rank)},
+                      {os::host_variable, scenario.host_name(rank)},
                       {"TUTTI_SIZE", size},
                       {"PMI_RANK", std::to_string(rank)},
                       {"PMI_SIZE", size}},
@@ -66,7 +65,7 @@ void start_ranks(const scenario::Scenario& scenario, char** command,
 }
 
 int cores_of(const scenario::Scenario& scenario, int rank) {
-  const platform::HostId host = scenario.hosts[rank];
+  const machine::HostId host = scenario.hosts[rank];
   const std::int64_t cores = scenario.machine->host_cores(host);
   if (cores == 1) return 1;
   return static_cast<int>(

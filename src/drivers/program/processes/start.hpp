@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "host/processes/processes.hpp"
-#include "scenario/scenario.hpp"
+#include "os/processes/processes.hpp"
 #include "scenario/option_table.hpp"
+#include "scenario/scenario.hpp"
 
 namespace tutti::drivers {
 
@@ -17,8 +17,7 @@ scenario::Options with_lasting_files(scenario::Options options);
 int checked_process_count(const scenario::Scenario& scenario);
 
 // Throws InputError.
-void start_ranks(const scenario::Scenario& scenario, char** command,
-                 host::Processes& processes);
+void start_ranks(const scenario::Scenario& scenario, char** command, os::Processes& processes);
 
 // A rank's even share of its host's cores, and at least one.
 int cores_of(const scenario::Scenario& scenario, int rank);

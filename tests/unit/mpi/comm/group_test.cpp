@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "../datatype/error_of.hpp"
-#include "mpi/comm/group_algebra.hpp"
+#include "api/mpi/comm/group_algebra.hpp"
 
 namespace tutti::mpi {
 namespace {

@@ -6,12 +6,12 @@
 #include <cstring>
 #include <vector>
 
+#include "api/mpi/datatype/constructors.hpp"
+#include "api/mpi/datatype/elements.hpp"
+#include "api/mpi/datatype/fortran_types.hpp"
+#include "api/mpi/datatype/message_buffer.hpp"
+#include "api/mpi/datatype/packing.hpp"
 #include "error_of.hpp"
-#include "mpi/datatype/constructors.hpp"
-#include "mpi/datatype/elements.hpp"
-#include "mpi/datatype/fortran_types.hpp"
-#include "mpi/datatype/message_buffer.hpp"
-#include "mpi/datatype/packing.hpp"
 
 namespace tutti::mpi::datatype_test {
 namespace {

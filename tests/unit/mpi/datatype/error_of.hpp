@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "mpi/error.hpp"
+#include "api/mpi/error.hpp"
 
 namespace tutti::mpi::oracle {
 

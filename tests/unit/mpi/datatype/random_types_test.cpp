@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "mpi/datatype/elements.hpp"
-#include "mpi/datatype/message_buffer.hpp"
+#include "api/mpi/datatype/elements.hpp"
+#include "api/mpi/datatype/message_buffer.hpp"
 #include "type_map.hpp"
 
 namespace tutti::mpi::oracle {

@@ -1,4 +1,4 @@
-#include "mpi/datatype/short_float.hpp"
+#include "api/mpi/datatype/short_float.hpp"
 
 #include <gtest/gtest.h>
 

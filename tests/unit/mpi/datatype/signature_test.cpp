@@ -1,4 +1,4 @@
-#include "mpi/datatype/signature.hpp"
+#include "api/mpi/datatype/signature.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "mpi/datatype/constructors.hpp"
+#include "api/mpi/datatype/constructors.hpp"
 
 namespace tutti::mpi {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "mpi/datatype/constructors.hpp"
+#include "api/mpi/datatype/constructors.hpp"
 
 namespace tutti::mpi::oracle {
 

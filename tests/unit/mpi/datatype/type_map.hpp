@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "mpi/datatype/datatype.hpp"
+#include "api/mpi/datatype/datatype.hpp"
 
 namespace tutti::mpi::oracle {
 

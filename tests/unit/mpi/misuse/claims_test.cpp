@@ -1,4 +1,4 @@
-#include "mpi/misuse/claims.hpp"
+#include "api/mpi/misuse/claims.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "mpi/op/reduction.hpp"
+#include "api/mpi/op/reduction.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "../datatype/error_of.hpp"
-#include "mpi/datatype/constructors.hpp"
-#include "mpi/datatype/fortran_types.hpp"
-#include "mpi/datatype/quad.hpp"
+#include "api/mpi/datatype/constructors.hpp"
+#include "api/mpi/datatype/fortran_types.hpp"
+#include "api/mpi/datatype/quad.hpp"
 
 namespace tutti::mpi::reduction_test {
 namespace {

@@ -1,4 +1,4 @@
-#include "mpi/topology/cartesian.hpp"
+#include "api/mpi/topology/cartesian.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

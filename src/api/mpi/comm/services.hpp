@@ -1,0 +1,16 @@
+#pragma once
+
+// Names under which the ranks of a run publish their ports.
+
+#include <string>
+#include <string_view>
+
+#include "api/mpi/process.hpp"
+
+namespace tutti::mpi {
+
+void publish_service(Process& process, std::string_view service, std::string_view port);
+void unpublish_service(Process& process, std::string_view service, std::string_view port);
+std::string look_up_service(Process& process, std::string_view service);
+
+}  // namespace tutti::mpi

@@ -1,0 +1,175 @@
+#include "frontends/cli/launch.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <sstream>
+
+#include "base/files_in_use.hpp"
+#include "base/input_error.hpp"
+#include "base/output.hpp"
+#include "os/fibers/doubts.hpp"
+#include "os/inspect.hpp"
+#include "os/processes/file.hpp"
+#include "os/program.hpp"
+#include "report/page/run_page.hpp"
+#include "report/recording.hpp"
+
+namespace tutti::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& path) {
+  std::error_code unknown;
+  return fs::is_regular_file(path, unknown) && access(path.c_str(), X_OK) == 0;
+}
+
+// As MPI's launchers do: on the PATH, and then in the working directory.
+fs::path find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) return name;
+  const char* search_path = std::getenv("PATH");
+  std::istringstream folders(search_path ? search_path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    fs::path candidate = fs::path(folder.empty() ? "." : folder) / name;
+    if (is_program(candidate)) return candidate;
+  }
+  if (access(name.c_str(), F_OK) == 0) return fs::path(".") / name;
+  throw InputError("there is no program '{}' on the PATH or in this folder", name);
+}
+
+fs::path own_path() {
+  return fs::read_symlink("/proc/self/exe");
+}
+
+// In LD_PRELOAD a space or a colon ends a path, and "$LIB" is replaced. A folder with such a name
+// is reached through a descriptor, which this process keeps to the end of the run.
+fs::path name_for_loader(const fs::path& folder) {
+  if (folder.string().find_first_of(" :$") == std::string::npos) return folder;
+  constexpr int clear_of_the_programs = 63;
+  const os::File opened(open(folder.c_str(), O_PATH), "open the folder of Tutti's libraries");
+  const int lasting = fcntl(opened.descriptor(), F_DUPFD, clear_of_the_programs);
+  if (lasting < 0) throw InputError("cannot keep '{}' open; raise 'ulimit -n'", folder.string());
+  return os::path_of_descriptor(getpid(), lasting);
+}
+
+void preload_libraries(bool standard_abi, bool fortran) {
+  const fs::path folder = own_path().parent_path().parent_path() / "lib";
+  const fs::path loaders_folder = name_for_loader(folder);
+  std::vector names{"libmpi.so.12", "libmpich.so.12"};
+  if (standard_abi) names.insert(names.begin(), "libmpi_abi.so.1");
+  if (fortran) names.insert(names.end(), {"libmpifort.so.12", "libmpichfort.so.12"});
+  std::string libraries;
+  for (const char* name : names) {
+    const std::string library = folder / name;
+    if (access(library.c_str(), R_OK) != 0) throw InputError("'{}' is missing", library);
+    libraries += (libraries.empty() ? "" : ":") + (loaders_folder / name).string();
+  }
+  if (const char* others = std::getenv("LD_PRELOAD")) libraries += fmt::format(":{}", others);
+  setenv("LD_PRELOAD", libraries.c_str(), 1);
+}
+
+int parse_rank_count(const std::string& text, int others) {
+  int ranks = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, ranks).ptr != end || ranks < 1 ||
+      ranks > scenario::most_ranks - others)
+    throw InputError("-n: '{}' is not a number from 1 to {}", text, scenario::most_ranks - others);
+  return ranks;
+}
+
+// "a : -n 3 b" names two programs. Any other colon is an argument.
+std::vector<scenario::App> find_apps(const std::vector<std::string>& words, int& ranks) {
+  std::vector<scenario::App> apps{{.ranks = ranks}};
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const bool next_app = at > 0 && words[at] == ":" && at + 1 < words.size() &&
+                          (words[at + 1] == "-n" || words[at + 1] == "-np");
+    if (!next_app) {
+      ++apps.back().words;
+    } else if (at + 3 >= words.size() || words[at + 3].starts_with('-')) {
+      throw InputError("': -n' must be followed by a number and a program, with no other options");
+    } else if (ranks == 0) {
+      throw InputError("with several programs, the first needs its -n too");
+    } else {
+      apps.push_back(
+          {.ranks = parse_rank_count(words[at + 2], ranks), .first_word = at + 3, .words = 1});
+      ranks += apps.back().ranks;
+      at += 3;
+    }
+  }
+  for (scenario::App& app : apps)
+    app.path = find_program(words[app.first_word]);
+  return apps;
+}
+
+void note_command(const std::vector<scenario::App>& apps, const std::vector<std::string>& words) {
+  for (const scenario::App& app : apps)
+    note_input(app.path, "program");
+  note_arguments({words.begin() + 1, words.end()});
+}
+
+std::optional<std::string> obstacle_to_fibers(const std::vector<scenario::App>& apps) {
+  std::optional<std::string> obstacle;
+  for (const scenario::App& app : apps)
+    obstacle = os::inspect_program(app.path);
+  return apps.size() == 1 ? obstacle : "the job has several programs";
+}
+
+[[noreturn]] void become(const std::string& path, const std::vector<std::string>& arguments,
+                         const scenario::Options& options) {
+  setenv(os::options_variable, scenario::encode(options).c_str(), 1);
+  throw InputError("cannot run '{}': {}", path, os::why_not_started(os::execute(path, arguments)));
+}
+
+}  // namespace
+
+std::vector<std::string> programs_of(const std::vector<std::string>& command) {
+  int ranks = 1;
+  std::vector<std::string> paths;
+  const std::vector<scenario::App> apps = find_apps(command, ranks);
+  note_command(apps, command);
+  for (const scenario::App& app : apps) {
+    os::inspect_program(app.path);
+    paths.push_back(app.path);
+  }
+  return paths;
+}
+
+void launch(scenario::Options options, std::vector<std::string> command) {
+  report::keep_typed_command(options, command);
+  const std::vector<scenario::App> apps = find_apps(command, options.ranks);
+  note_command(apps, command);
+  report::note_outputs(options);
+  const std::string& program = apps.front().path;
+  std::optional<std::string> obstacle = obstacle_to_fibers(apps);
+  if (obstacle && options.ranks_as == "fibers") {
+    throw InputError(
+        "'{}' cannot run on fibers, where all ranks share one process: {}. It runs without "
+        "'--ranks-as fibers'",
+        program, *obstacle);
+  }
+  if (!obstacle && options.ranks_as != "processes") {
+    const std::optional<std::string> doubt = os::doubt_about_fibers(program, command);
+    if (options.ranks_as == "auto")
+      obstacle = doubt;
+    else if (doubt && !options.quiet)
+      write_error(fmt::format("tutti: note: ranks share one process, although {}\n", *doubt));
+  }
+  const bool standard_abi = options.abi == "standard" || os::needs_standard_abi(program);
+  if (!obstacle && options.ranks_as != "processes") {
+    preload_libraries(standard_abi, os::may_need_fortran_bindings(program));
+    become(program, command, options);
+  }
+
+  preload_libraries(standard_abi, true);
+  options.apps = apps;
+  options.preload = std::getenv("LD_PRELOAD");
+  options.obstacle_to_fibers = obstacle.value_or("");
+  command.insert(command.begin(), "tutti");
+  become(own_path(), command, options);
+}
+
+}  // namespace tutti::cli

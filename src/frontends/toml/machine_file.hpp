@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frontends/toml/value.hpp"
+#include "machine/build.hpp"
+
+namespace tutti::machine {
+
+// What a platform that leaves its size open must hold.
+struct Demand {
+  std::uint32_t ranks = 1;
+  std::uint32_t ranks_per_node = 0;  // 0 for one on each core
+};
+
+// Whether this names a preset or a TOML file, and so no XML file. Throws InputError for a bare word
+// that is neither a preset nor a file.
+bool is_machine_file(const std::string& name);
+
+// "a, b, c"
+std::string preset_list();
+
+// The text of a preset or TOML file. Throws InputError.
+std::string machine_text(const std::string& name);
+
+// KEY=VALUE, as given to --set. Throws InputError.
+std::vector<Setting> parse_changes(std::span<const std::string> texts);
+
+// A TOML platform or a preset: see docs/machines.md. Each step throws InputError.
+class MachineFile {
+ public:
+  // A change with an empty value removes its key.
+  explicit MachineFile(const std::string& name, std::span<const Setting> changes = {});
+
+  // The keys of [model].
+  std::vector<Setting> model() const;
+
+  std::unique_ptr<Machine> build(Demand demand = {}, const BuildOptions& options = {}) const;
+
+  // All but [model].
+  Value hardware() const;
+
+ private:
+  std::string name_;
+  Value root_;
+};
+
+}  // namespace tutti::machine

@@ -1,9 +1,0 @@
-#pragma once
-
-namespace tutti::host {
-
-// If this process is an MPI program that no launcher has started, it starts again under
-// `tutti run -n 1`. Otherwise, or if there is no `tutti` beside this library, it returns.
-void restart_as_singleton(char** argv);
-
-}  // namespace tutti::host

@@ -1,0 +1,114 @@
+#include "machine/overview.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/text.hpp"
+#include "machine/quantity.hpp"
+
+namespace tutti::machine {
+namespace {
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return fmt::format("{:<11}{}\n", label, text);
+}
+
+// "A", or "A to B".
+template <class Figure, class Format>
+std::string spread(const std::vector<HostId>& hosts, Figure figure, Format format) {
+  const auto [least, most] = std::ranges::minmax(hosts, {}, figure);
+  if (figure(least) == figure(most)) return format(figure(least));
+  return fmt::format("{} to {}", format(figure(least)), format(figure(most)));
+}
+
+std::string describe_hosts(const Machine& platform) {
+  const HostId count = platform.host_count();
+  std::string names = quote(platform.host_name(0));
+  if (count > 1) names += " to " + quote(platform.host_name(count - 1));
+
+  const std::vector<HostId> kinds = platform.unlike_hosts();
+  const auto cores = [&](HostId host) { return platform.host_cores(host); };
+  const auto speed = [&](HostId host) { return platform.host_speed(host); };
+  return labelled("hosts", fmt::format("{}: {}", count, names)) +
+         labelled("cores",
+                  spread(kinds, cores, [](std::uint32_t one) { return std::to_string(one); }) +
+                      " in a host") +
+         labelled("speed", spread(kinds, speed, format_speed) + " for each core");
+}
+
+// All the pairs of a big platform would take too long, so they are those of an even sample.
+std::string check_routes(const Machine& platform, const std::vector<HostId>& hosts) {
+  constexpr std::size_t most_hosts = 128;
+  const std::size_t stride = (hosts.size() + most_hosts - 1) / most_hosts;
+  Route links;
+  std::size_t pairs = 0;
+  std::size_t missing = 0;
+  std::string example;
+  for (std::size_t from = 0; from < hosts.size(); from += stride) {
+    for (std::size_t to = 0; to < hosts.size(); to += stride, ++pairs) {
+      try {
+        links.clear();
+        platform.route(hosts[from], hosts[to], links);
+      } catch (const InputError& reason) {
+        if (missing++ == 0) example = reason.what();
+      }
+    }
+  }
+  if (missing == 0)
+    return labelled("routes", fmt::format("none is missing of the {} checked", pairs));
+  return labelled("routes",
+                  fmt::format("{} missing of the {} checked; {}", missing, pairs, example));
+}
+
+std::string describe_link(const Machine& platform, const Link& link) {
+  if (std::isinf(link.bandwidth))
+    return fmt::format("  {:>14} {:>11}  {:<7}  {}\n", "", format_latency(link.latency), "",
+                       platform.link_name(link.id));
+  return fmt::format("  {:>14} {:>11}  {:<7}  {}\n", format_bandwidth(link.bandwidth),
+                     format_latency(link.latency),
+                     link.sharing == Sharing::shared ? "shared" : "fatpipe",
+                     platform.link_name(link.id));
+}
+
+}  // namespace
+
+std::string overview(const Machine& platform, std::span<const HostId> slots) {
+  std::string text = labelled("platform", platform.description()) + describe_hosts(platform);
+  text += labelled("links", fmt::format("{}, counting each direction of a duplex one",
+                                        platform.declared_link_count()));
+  if (const std::size_t profiles = platform.changing_links().size(); profiles > 0)
+    text += labelled("profiles", fmt::format("{} on links", profiles));
+
+  std::vector<HostId> hosts(slots.begin(), slots.end());
+  std::ranges::sort(hosts);
+  hosts.erase(std::unique(hosts.begin(), hosts.end()), hosts.end());
+  if (!slots.empty())
+    text += labelled("hostfile",
+                     counted(slots.size(), "slot") + " on " + counted(hosts.size(), "host"));
+  if (slots.empty()) hosts = platform.unlike_hosts();
+  text += check_routes(platform, hosts);
+
+  std::string_view label = "zones";
+  for (const std::string& line : platform.outline())
+    text += labelled(std::exchange(label, ""), line);
+  return text;
+}
+
+std::string describe_route(const Machine& platform, HostId from, HostId to) {
+  Route links;
+  platform.route(from, to, links);
+  std::string text = labelled("route", fmt::format("from {} to {}", quote(platform.host_name(from)),
+                                                   quote(platform.host_name(to))));
+  double latency = 0;
+  double bandwidth = std::numeric_limits<double>::infinity();
+  for (const Link& link : links) {
+    text += describe_link(platform, link);
+    latency += link.latency;
+    bandwidth = std::min(bandwidth, link.bandwidth);
+  }
+  return text + labelled("latency", format_latency(latency)) +
+         labelled("bandwidth", std::isinf(bandwidth) ? "unlimited" : format_bandwidth(bandwidth));
+}
+
+}  // namespace tutti::machine

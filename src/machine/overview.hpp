@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "machine/machine.hpp"
+
+// What `tutti platform` prints.
+namespace tutti::machine {
+
+// `slots` has the host of each of a hostfile's slots, or is empty.
+std::string overview(const Machine& platform, std::span<const HostId> slots);
+
+// Throws InputError.
+std::string describe_route(const Machine& platform, HostId from, HostId to);
+
+}  // namespace tutti::machine

@@ -1,0 +1,144 @@
+#include "machine/quantity.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <span>
+
+#include "base/input_error.hpp"
+#include "base/text.hpp"
+
+namespace tutti::machine {
+namespace {
+
+// The extra precision makes "0.05ms" and "50us" round to the same double.
+using Exact = long double;
+
+struct Scale {
+  std::string_view name;
+  Exact factor;
+};
+
+constexpr Scale decimal_prefixes[] = {{"", 1},      {"k", 1e3L},  {"M", 1e6L},
+                                      {"G", 1e9L},  {"T", 1e12L}, {"P", 1e15L},
+                                      {"E", 1e18L}, {"Z", 1e21L}, {"Y", 1e24L}};
+constexpr Scale binary_prefixes[] = {{"Ki", 0x1p10L}, {"Mi", 0x1p20L}, {"Gi", 0x1p30L},
+                                     {"Ti", 0x1p40L}, {"Pi", 0x1p50L}, {"Ei", 0x1p60L},
+                                     {"Zi", 0x1p70L}, {"Yi", 0x1p80L}};
+constexpr Scale long_prefixes[] = {
+    {"", 1},         {"kilo", 1e3L}, {"mega", 1e6L},  {"giga", 1e9L},   {"tera", 1e12L},
+    {"peta", 1e15L}, {"exa", 1e18L}, {"zeta", 1e21L}, {"zetta", 1e21L}, {"yotta", 1e24L}};
+constexpr Scale time_units[] = {{"ps", 1e-12L}, {"ns", 1e-9L}, {"us", 1e-6L}, {"µs", 1e-6L},
+                                {"μs", 1e-6L},  {"ms", 1e-3L}, {"s", 1},      {"m", 60},
+                                {"min", 60},    {"h", 3600},   {"d", 86400},  {"w", 604800}};
+
+// The factor of a unit that is one of `scales` followed by `base`.
+std::optional<Exact> factor_of(std::string_view unit, std::span<const Scale> scales,
+                               std::string_view base = {}) {
+  if (!unit.ends_with(base)) return std::nullopt;
+  unit.remove_suffix(base.size());
+  const auto scale = std::ranges::find(scales, unit, &Scale::name);
+  if (scale == scales.end()) return std::nullopt;
+  return scale->factor;
+}
+
+std::optional<Exact> bandwidth_factor(std::string_view unit) {
+  for (const Scale& base : {Scale{"Bps", 1}, Scale{"bps", 0.125L}}) {
+    if (const auto factor = factor_of(unit, decimal_prefixes, base.name))
+      return *factor * base.factor;
+    if (const auto factor = factor_of(unit, binary_prefixes, base.name))
+      return *factor * base.factor;
+  }
+  return std::nullopt;
+}
+
+std::optional<Exact> latency_factor(std::string_view unit) {
+  return factor_of(unit, time_units);
+}
+
+std::optional<Exact> speed_factor(std::string_view unit) {
+  const auto factor = factor_of(unit, decimal_prefixes, "f");
+  return factor ? factor : factor_of(unit, long_prefixes, "flops");
+}
+
+struct Dimension {
+  std::string_view name;
+  std::optional<Exact> (*factor)(std::string_view unit);
+  std::string_view examples;
+  double least;  // apart from zero
+  double most;
+  std::string_view base_unit;
+};
+
+double parse_quantity(std::string_view text, const Dimension& dimension) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Exact number = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (result.ec != std::errc() || !std::isfinite(number))
+    throw InputError("this is not a {}; write one like {}", dimension.name, dimension.examples);
+
+  const std::string_view unit = trim(text.substr(result.ptr - text.data()));
+  if (unit.starts_with(','))
+    throw InputError("a number has no commas; write decimals with a point, as in 12.5");
+  const std::optional<Exact> factor = unit.empty() ? 1 : dimension.factor(unit);
+  if (!factor) {
+    throw InputError("{} is not a unit of {}; write one like {}", quote(unit), dimension.name,
+                     dimension.examples);
+  }
+
+  const Exact value = number * *factor;
+  if (value == 0) return 0;
+  if (value < 0) throw InputError("a {} cannot be negative", dimension.name);
+  if (value < dimension.least || value > dimension.most) {
+    throw InputError("a {} must be between {:g} and {:g} {}", dimension.name, dimension.least,
+                     dimension.most, dimension.base_unit);
+  }
+  return static_cast<double>(value);
+}
+
+std::string with_prefix(double value, std::string_view unit) {
+  const Scale* prefix = decimal_prefixes;
+  for (const Scale& candidate : decimal_prefixes)
+    if (candidate.factor <= value) prefix = &candidate;
+  const double factor = static_cast<double>(prefix->factor);
+  return fmt::format("{:g} {}{}", value / factor, prefix->name, unit);
+}
+
+}  // namespace
+
+double parse_bandwidth(std::string_view text) {
+  return parse_quantity(text, {"bandwidth", bandwidth_factor,
+                               "125MBps or 1GiBps (bytes), or 10Gbps (bits)", 1, 1e30, "bytes/s"});
+}
+
+double parse_latency(std::string_view text) {
+  return parse_quantity(text, {"latency", latency_factor, "500ns, 50us or 1.5ms", 0, 3600, "s"});
+}
+
+double parse_duration(std::string_view text) {
+  return parse_quantity(text, {"time", latency_factor, "250ms, 90s, 30m, 2h or 3d", 0, 1e30, "s"});
+}
+
+double parse_speed(std::string_view text) {
+  return parse_quantity(text, {"speed", speed_factor, "100Gf or 2e9flops", 1e-9, 1e30, "flop/s"});
+}
+
+std::string format_bandwidth(double bytes_per_second) {
+  return with_prefix(bytes_per_second, "B/s");
+}
+
+std::string format_speed(double flops) {
+  return with_prefix(flops, "flop/s");
+}
+
+std::string format_latency(double seconds) {
+  if (seconds == 0) return "0 s";
+  if (seconds < 1e-6) return fmt::format("{:g} ns", seconds * 1e9);
+  if (seconds < 1e-3) return fmt::format("{:g} us", seconds * 1e6);
+  if (seconds < 1) return fmt::format("{:g} ms", seconds * 1e3);
+  return fmt::format("{:g} s", seconds);
+}
+
+}  // namespace tutti::machine

@@ -1,0 +1,129 @@
+#include "machine/topologies/common/fabric.hpp"
+
+#include "base/text.hpp"
+#include "machine/quantity.hpp"
+
+namespace tutti::machine {
+
+const Names& FabricRequest::required_names() const {
+  if (!names) network.refuse("this topology needs 'names' or 'count' under [nodes]");
+  return *names;
+}
+
+Counts read_counts(const Entry& list) {
+  constexpr std::size_t longest = 32;
+  Counts counts;
+  for (const Entry& item : list.items()) {
+    for (const std::string_view piece : split(item.text(), ','))
+      counts.push_back(item.blamed_for([piece] { return to_count(piece); }));
+  }
+  if (counts.empty() || counts.size() > longest)
+    list.refuse(fmt::format("list from 1 to {} numbers", longest));
+  return counts;
+}
+
+std::vector<std::string> read_names(const Entry& list) {
+  std::vector<std::string> names;
+  for (const Entry& item : list.items())
+    item.parse([&](std::string_view text) { expand_names(text, names); });
+  if (names.empty()) list.refuse("list at least one name");
+  return names;
+}
+
+std::optional<std::uint64_t> read_spread(const Entry& network) {
+  const std::uint64_t seed = network.parse_or("seed", to_seed, std::uint64_t{1});
+  if (network.choose("routing", {"static", "spread"}) == "static") return std::nullopt;
+  if (network.has("limiter")) network["limiter"].refuse("spread routing takes no limiter");
+  return seed;
+}
+
+ShapeReader::ShapeReader(const FabricRequest& request, std::vector<std::string> keys)
+    : network_(request.network) {
+  if (request.root.has("link"))
+    request.root["link"].refuse("this topology makes its own links; change one under [scale.NAME]");
+  keys.insert(keys.end(), {"topology", "bandwidth", "latency", "sharing", "limiter"});
+  network_.allow(keys);
+  wiring_.cable = {network_["bandwidth"].parse(to_bandwidth),
+                   network_["latency"].parse(to_latency)};
+  wiring_.duplex = network_.choose("sharing", {"duplex", "shared"}) == "duplex";
+  if (network_.has("limiter")) wiring_.limiter = network_["limiter"].parse(to_bandwidth);
+}
+
+HostId ShapeReader::room_in(const Counts& factors, std::optional<HostId> stated) const {
+  const double room = product_of(factors);
+  if (room > max_hosts)
+    network_.refuse(fmt::format("this shape has {} nodes; at most {} may", room, max_hosts));
+  if (stated > room)
+    network_.refuse(fmt::format("this shape holds {} nodes, but [nodes] has {}", room, *stated));
+  return static_cast<HostId>(room);
+}
+
+Fabric ShapeReader::build(HostId nodes, const std::vector<std::string>& families,
+                          const Make& make) const {
+  LinkNumbering numbering;
+  Fabric fabric{
+      .topology = network_.blamed_for([&] { return make(wiring_, numbering); }),
+      .nodes = nodes,
+      .figures = fmt::format("links of {} and {}", format_bandwidth(wiring_.cable.bandwidth),
+                             format_latency(wiring_.cable.latency))};
+  auto family = families.begin();
+  int limiters = 0;
+  for (const LinkRange& range : numbering.take_ranges()) {
+    const bool limits = range.role == LinkRole::limiter;
+    fabric.links.add_family(limits ? fmt::format("limiter{}", limiters++) : *family++, range.end,
+                            range.role == LinkRole::duplex_cable);
+  }
+  return fabric;
+}
+
+Fabric ShapeReader::build_switched(HostId nodes, HostId room,
+                                   const std::vector<std::string>& families,
+                                   const Make& make) const {
+  Fabric fabric = build(nodes, families, make);
+  const LinkSpan ports = fabric.links.find("port").value_or(LinkSpan{});
+  const LinkId each = (ports.end - ports.first) / room;
+  fabric.links_of = [ports, each](HostId node) {
+    std::set<LinkId> ids;
+    for (LinkId index = 0; index < each; ++index)
+      ids.insert(ports.first + node * each + index);
+    return ids;
+  };
+
+  if (!network_.has("switch_bandwidth")) return fabric;
+  const double bandwidth = network_["switch_bandwidth"].parse(to_bandwidth);
+  for (std::size_t i = 1; i < families.size(); ++i) {
+    if (const std::optional<LinkSpan> span = fabric.links.find(families[i]))
+      fabric.links.scale(*span, {.bandwidth = bandwidth / wiring_.cable.bandwidth});
+  }
+  fabric.figures += fmt::format(", {} between switches", format_bandwidth(bandwidth));
+  return fabric;
+}
+
+Cables DeclaredLinks::declare(const Entry& link, std::uint64_t cables) {
+  const auto source_of = [&](std::string_view key) -> const Entry& {
+    return !link.has(key) && network_.has(key) ? network_ : link;
+  };
+  const std::string sharing =
+      source_of("sharing").choose("sharing", {"duplex", "shared", "fatpipe"});
+  const LinkSpec spec = {source_of("bandwidth")["bandwidth"].parse(to_bandwidth),
+                         source_of("latency")["latency"].parse(to_latency),
+                         sharing == "fatpipe" ? Sharing::fat_pipe : Sharing::shared};
+  constexpr std::size_t max_declared_cables = std::size_t{1} << 20;
+  cables_ += cables;
+  if (cables_ > max_declared_cables)
+    link.refuse(fmt::format("at most {} cables may be declared", max_declared_cables));
+
+  const bool duplex = sharing == "duplex";
+  const LinkId count = cables * (duplex ? 2 : 1);
+  const LinkFamily family = numbering_.links(count, spec);
+  for (LinkId index = 0; index < count; ++index)
+    by_id_.push_back(family.link(index));
+  table_.add_family(link.key(), by_id_.size(), duplex);
+  return {family, duplex};
+}
+
+std::string DeclaredLinks::figures() const {
+  return counted(cables_, "cable");
+}
+
+}  // namespace tutti::machine

@@ -1,4 +1,0 @@
-tutti_layer(mpi USES support sim kernel coll trace exec)
-
-# For the pragma that vectorises the built-in ops. It needs no OpenMP library.
-target_compile_options(tutti_mpi PRIVATE -fopenmp-simd)

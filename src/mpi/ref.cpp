@@ -1,9 +1,0 @@
-#include "mpi/ref.hpp"
-
-namespace tutti::mpi {
-
-void Object::destroy() const {
-  delete this;
-}
-
-}  // namespace tutti::mpi

@@ -1,0 +1,1 @@
+tutti_layer(trace USES base kernel coll)

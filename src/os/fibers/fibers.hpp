@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "os/crash.hpp"
+#include "os/fibers/globals.hpp"
+#include "os/fibers/stacks.hpp"
+#include "os/fibers/switch.hpp"
+#include "os/program.hpp"
+#include "os/world.hpp"
+
+namespace tutti::os {
+
+class Process;
+
+// Runs the program's `main` once for each rank, all in this thread, each as if it had the process
+// to itself. There is one at a time.
+class Fibers {
+ public:
+  struct Options {
+    int ranks = 1;
+    std::size_t stack_size = 8 << 20;
+    bool tag_output = false;
+  };
+
+  // No call may throw.
+  class Listener : public World {
+   public:
+    // The running rank sleeps until another rouses it.
+    virtual void stand_by() = 0;
+    virtual void rouse(int rank) = 0;
+
+    // In the rank, which has left main or called exit, and whose destructors have run.
+    virtual void rank_ended(int rank, int status) = 0;
+
+    // Called on a signal stack, once the ranks' output is flushed; it ends the process. The rank is
+    // `no_rank` if none was running.
+    virtual void crashed(int rank, const Crash& crash, bool stack_overflow) = 0;
+  };
+
+  // Throws InputError if memory will not suffice.
+  Fibers(const Program& program, Options options, Listener& world);
+  Fibers(const Fibers&) = delete;
+  Fibers& operator=(const Fibers&) = delete;
+  ~Fibers();
+
+  // From the scheduler: runs the rank until it yields or ends. The first call starts it. Throws
+  // InputError if memory runs out.
+  //
+  // Inline, because the scheduler must not return from a function between two ranks: then the
+  // processor predicts the next rank's returns from the calls of the last.
+  void resume(int rank) { leave(switch_to(enter(rank), this)); }
+
+  // The rank will be resumed soon.
+  void prefetch(int rank) const {
+    stacks_.prefetch(rank);
+    globals_.prefetch(rank);
+  }
+
+  Listener& listener() { return world_; }
+
+  // From the running rank.
+  void yield();
+
+  // `no_rank` in the scheduler.
+  int running() const { return running_; }
+
+  // Where a rank's byte is, until the next `resume` or `yield`. The rest of its array lies around
+  // it as usual. Any address of a rank that is not running must go through here, even that of one
+  // of Tutti's own local variables.
+  // If so, a switch takes microseconds, and leaves the processor's caches cold.
+  bool moves_pages() const { return globals_.moves_pages(); }
+
+  std::byte* locate(int rank, std::uint64_t address) const {
+    return Stacks::in_zone(address) ? stacks_.locate(rank, address)
+                                    : globals_.locate(rank, address);
+  }
+
+  // Writes out all that the ranks have printed, unfinished lines too, and gives the standard
+  // streams, the clocks and exit back to Tutti. Call it, from anywhere, before the summary or an
+  // early end: no rank may run after it.
+  void flush_output();
+
+  // From the running rank, once its exit handlers have run.
+  [[noreturn]] void end_rank(int status);
+
+ private:
+  void* enter(int rank);
+  void leave(Transfer back);
+  void start(int rank);
+  void report(const Crash& crash);
+
+  Listener& world_;
+  std::unique_ptr<Process> process_;
+  Globals globals_;
+  Stacks stacks_;
+  CrashHandler crash_handler_;
+  void* scheduler_ = nullptr;
+  int running_ = no_rank;
+};
+
+}  // namespace tutti::os

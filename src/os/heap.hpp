@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace tutti::os {
+
+// Puts the C library's heap on huge pages, and stops it from giving memory back, because page
+// faults would otherwise take most of the time of a run with large buffers.
+void prepare_heap();
+inline bool heap_is_prepared = false;
+
+// malloc. It goes back to small pages if the program leaves most of what it allocates unused.
+void* allocate(std::size_t size);
+
+// calloc. A large block is cleared page by page as it is touched, as in a new process.
+void* allocate_zeroed(std::size_t count, std::size_t size);
+
+}  // namespace tutti::os

@@ -1,0 +1,92 @@
+#include "os/program_state.hpp"
+
+#include <link.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "base/code/loaded_code.hpp"
+
+namespace tutti::os {
+namespace {
+
+// DWARF's numbers for the registers that a call preserves: rbx, rbp, and r12 to r15.
+constexpr std::array preserved_registers{3, 6, 12, 13, 14, 15};
+
+struct CallersFrames {
+  CallPath path;
+  std::array<std::uint64_t, preserved_registers.size()> registers{};
+  std::uint64_t innermost = 0;  // the stack pointers of two frames
+  std::uint64_t outermost = 0;
+
+  void visit(_Unwind_Context* frame) {
+    static const LoadedCode own = *code_holding(reinterpret_cast<std::uint64_t>(&state_of_caller));
+    const std::uint64_t address = _Unwind_GetIP(frame);
+    if (address == 0 || (innermost == 0 && own.holds(address))) return;
+    outermost = _Unwind_GetCFA(frame);
+    path.add(reinterpret_cast<const std::uint64_t*>(outermost) - 1);
+    if (innermost != 0) return;
+    innermost = outermost;
+    std::ranges::transform(preserved_registers, registers.begin(),
+                           [frame](int number) { return _Unwind_GetGR(frame, number); });
+  }
+};
+
+std::string_view bytes_at(std::uint64_t address, std::size_t size) {
+  return {reinterpret_cast<const char*>(address), size};
+}
+
+// The executable is the first module that the loader lists.
+void add_executables_variables(std::vector<std::string_view>& parts) {
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
+        for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+          static_cast<std::vector<std::string_view>*>(list)->push_back(
+              bytes_at(module->dlpi_addr + segment.p_vaddr, segment.p_memsz));
+        }
+        return 1;
+      },
+      &parts);
+}
+
+}  // namespace
+
+bool CallPath::is_current() const {
+  return std::ranges::all_of(slots_, [](Slot slot) { return *slot.place == slot.return_address; });
+}
+
+std::optional<ProgramState> state_of_caller(bool with_variables, std::size_t most_bytes) {
+  CallersFrames frames;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* self) {
+        static_cast<CallersFrames*>(self)->visit(frame);
+        return _URC_NO_REASON;
+      },
+      &frames);
+  if (frames.outermost <= frames.innermost) return std::nullopt;
+
+  std::vector parts{
+      bytes_at(reinterpret_cast<std::uint64_t>(&frames.registers), sizeof frames.registers),
+      bytes_at(frames.innermost, frames.outermost - frames.innermost)};
+  if (with_variables) add_executables_variables(parts);
+  std::size_t bytes = 0;
+  for (const std::string_view part : parts)
+    bytes += part.size();
+  if (bytes > most_bytes) return std::nullopt;
+
+  ProgramState state{std::move(frames.path)};
+  for (const std::string_view part : parts)
+    state.digest = 31 * state.digest + std::hash<std::string_view>()(part);
+  return state;
+}
+
+bool is_in_executable(std::uint64_t address) {
+  const std::optional<LoadedCode> code = code_holding(address);
+  return code && code->name.empty();
+}
+
+}  // namespace tutti::os

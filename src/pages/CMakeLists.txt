@@ -1,3 +1,0 @@
-tutti_layer(pages USES support platform observe)
-tutti_embed(pages layout_files frame.html style.css)
-tutti_embed(pages script_files scripts/*.js)

@@ -1,1 +1,0 @@
-tutti_layer(sim USES support)

@@ -1,2 +1,0 @@
-tutti_layer(study USES support overlay coll trace exec observe pages report loader)
-tutti_embed(study probe_files calibrate/probe.c)

@@ -1,7 +1,0 @@
-tutti_layer(support)
-
-# fmt is often packaged only as a shared library, which a user's program may bring in another
-# version. So its own source is compiled here once, hidden.
-target_include_directories(tutti_support SYSTEM PUBLIC
-  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-set_source_files_properties(format_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

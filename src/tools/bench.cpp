@@ -1,0 +1,43 @@
+#include "tools/bench.hpp"
+
+#include "tools/trial_timer.hpp"
+
+namespace tutti::tools {
+namespace {
+
+std::vector<std::string> contestants(const BenchOptions& options, coll::Collective collective,
+                                     coll::Chooser& chooser) {
+  // A wrong name is refused before any work is done.
+  for (const std::string& algorithm : options.algorithms)
+    chooser.choice(collective, algorithm);
+  if (!options.algorithms.empty()) return options.algorithms;
+
+  std::vector<std::string> names;
+  for (const coll::Algorithm* algorithm : chooser.library().of(collective))
+    names.emplace_back(algorithm->name);
+  return names;
+}
+
+}  // namespace
+
+Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
+  const coll::Collective collective = coll::parse_collective(options.collective);
+  TrialTimer timer(runner, options.scenario);
+  const scenario::Scenario& scenario = timer.scenario();
+  Comparison comparison{options.collective, scenario.machine->description(), scenario.ranks(),
+                        options.sizes};
+  if (collective == coll::Collective::barrier) comparison.sizes = {0};
+
+  std::vector<Trial> trials;
+  for (const std::string& algorithm : contestants(options, collective, timer.chooser())) {
+    comparison.rows.push_back({algorithm});
+    for (const coll::Count bytes : comparison.sizes)
+      trials.push_back({collective, algorithm, bytes});
+  }
+  const std::vector<Timing> timings = timer.time(trials);
+  for (std::size_t trial = 0; trial < timings.size(); ++trial)
+    comparison.rows[trial / comparison.sizes.size()].timings.push_back(timings[trial]);
+  return comparison;
+}
+
+}  // namespace tutti::tools

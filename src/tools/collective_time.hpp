@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "coll/chooser.hpp"
+#include "scenario/scenario.hpp"
+
+namespace tutti::tools {
+
+// Times any number of ranks, a block of this size still fits in 64 bits.
+inline constexpr coll::Count largest_trial = 1L << 40;
+
+// One call of a collective on all ranks: see drivers::CollectiveTimer.
+struct Trial {
+  coll::Collective collective = coll::Collective::barrier;
+  std::string algorithm;  // NAME[,KEY=VALUE...]
+  coll::Count bytes = 0;
+};
+
+struct Timing {
+  std::optional<sim::Time> time;  // none if the algorithm cannot take the call
+  std::string note;
+};
+
+// Throws InputError.
+Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& chooser,
+                       const Trial& trial);
+
+}  // namespace tutti::tools

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "tools/tune/timer.hpp"
+
+namespace tutti::tools::tune {
+
+// The sizes that one rule must serve, ascending: one, or all if the rule cannot test the size.
+using Sample = std::span<const coll::Count>;
+
+// Times as fractions of the default's, over all platforms and sizes.
+struct Score {
+  double mean = 1;
+  double worst = 1;  // in loops too
+};
+
+// Compares algorithms with the default, which is the algorithm "".
+class Judge {
+ public:
+  // Throws InputError.
+  explicit Judge(const Contest& contest);
+
+  // Nothing if the mean is past `limit`, or it cannot take one of the calls.
+  std::optional<Score> score(const std::string& algorithm, Sample sample, double limit = unlimited);
+
+  // The mean that replaces the default.
+  double bar() const { return 1 / (1 + margin()); }
+  double margin() const { return contest_.terms.margin; }
+
+  // Whether it is nowhere slower than the default by more than the margin.
+  bool is_steady(const Score& score) const { return score.worst <= 1 + margin(); }
+
+  // Roughly, of the largest call.
+  double messages(const std::string& algorithm, Sample sample);
+  bool is_costly(const std::string& algorithm, Sample sample) {
+    return messages(algorithm, sample) >= costly_messages;
+  }
+
+  // What the default is and takes; over several platforms, the geometric mean.
+  Finisher default_at(coll::Count bytes);
+
+ private:
+  double worst_in_loops(const std::string& algorithm, Sample sample);
+  double default_seconds(Timer& timer, coll::Count bytes) const;
+  double weight_of(Timer& timer, coll::Count bytes) const;
+
+  const Contest& contest_;
+  std::deque<Timer> timers_;
+  std::deque<Timer> loop_timers_;  // none if the user said how the calls are made
+};
+
+}  // namespace tutti::tools::tune

@@ -1,0 +1,152 @@
+#include "tools/tune/load.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "coll/language/strand.hpp"
+
+namespace tutti::tools::tune {
+namespace {
+
+struct Transfer {
+  bool is_sent = false;
+  int peer = 0;
+  coll::Count bytes = 0;
+};
+
+// All that one rank does.
+struct RankWork {
+  coll::Count unit_bytes = 1;
+  std::vector<Transfer> transfers;
+  coll::Count copied = 0;
+  coll::Count reduced = 0;
+};
+
+// Runs one rank's schedule alone, as if every message were complete at once.
+class DryRun final : public coll::Strand {
+ public:
+  DryRun(coll::Schedule schedule, RankWork& work, int lane = 0)
+      : Strand(std::move(schedule), lane), work_(work) {}
+
+ private:
+  void start(const coll::step::Message& message) override {
+    const coll::Count bytes = (message.data.count() + message.padding) * work_.unit_bytes;
+    const bool is_sent = message.direction == coll::step::Direction::send;
+    work_.transfers.push_back({is_sent, message.rank, bytes});
+  }
+  bool settle(coll::step::Wait /*wait*/) override { return true; }
+  void perform(const coll::step::Copy& copy) override {
+    work_.copied += copy.from.count() * work_.unit_bytes;
+  }
+  void perform(const coll::step::Combine& combine) override {
+    work_.reduced += combine.operand.count() * work_.unit_bytes;
+  }
+  coll::Area new_area(coll::Count /*count*/) override { return coll::Area::first_scratch; }
+  std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override {
+    return std::make_unique<DryRun>(std::move(schedule), work_, lane);
+  }
+
+  RankWork& work_;
+};
+
+RankWork work_of(const coll::Plan& plan, const coll::Call& call) {
+  RankWork work{call.unit_bytes};
+  DryRun(plan.schedule(call), work).advance();
+  return work;
+}
+
+double core_seconds(const kernel::Protocol& protocol, int rank, const RankWork& work) {
+  if (!protocol.transport || protocol.call_costs.empty()) return 0;
+  const kernel::CallCosts& costs = protocol.call_costs_of(rank);
+  double seconds = protocol.handling.copy * static_cast<double>(work.copied) +
+                   protocol.handling.reduce * static_cast<double>(work.reduced);
+  for (const Transfer& transfer : work.transfers) {
+    if (transfer.is_sent) seconds += sim::to_seconds(time_for(costs.start_send, transfer.bytes));
+  }
+  return seconds;
+}
+
+// The traffic between one host and all others.
+class HostTraffic {
+ public:
+  HostTraffic(const scenario::Scenario& scenario, machine::HostId host)
+      : scenario_(scenario), wires_(scenario.model.network), host_(host) {}
+
+  void add(const Transfer& transfer) {
+    const machine::HostId other = scenario_.hosts[transfer.peer];
+    if (other == host_) return;
+    const std::uint64_t bytes = transfer.bytes + wires_.envelope_bytes;
+    const Pair pair = transfer.is_sent ? Pair{host_, other} : Pair{other, host_};
+    bytes_[pair] += static_cast<double>(bytes) / wires_.factors_for(bytes).bandwidth;
+    if (transfer.is_sent) ++departures_;
+  }
+
+  double seconds() const {
+    const auto& transport = scenario_.protocol().transport;
+    const double gap = transport ? sim::to_seconds(transport->injection_gap) : 0;
+    return std::max(gap * (departures_ - 1), busiest_link_seconds());
+  }
+
+ private:
+  using Pair = std::pair<machine::HostId, machine::HostId>;
+
+  double busiest_link_seconds() const {
+    if (!scenario_.machine->changing_links().empty()) return 0;
+    double most = 0;
+    std::map<machine::LinkId, double> loads;
+    for (const auto& [pair, bytes] : bytes_) {
+      machine::Route route;
+      scenario_.machine->route(pair.first, pair.second, route);
+      for (const machine::Link& link : route) {
+        if (link.sharing != machine::Sharing::shared) continue;
+        const double load = loads[link.id] += bytes * (1 + wires_.wire_overhead);
+        most = std::max(most, (load - wires_.burst_bytes) / link.bandwidth);
+      }
+    }
+    return most;
+  }
+
+  const scenario::Scenario& scenario_;
+  const network::Model& wires_;
+  machine::HostId host_;
+  std::map<Pair, double> bytes_;
+  double departures_ = 0;
+};
+
+}  // namespace
+
+double estimate_messages(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
+                         coll::Count bytes) {
+  const scenario::Scenario& scenario = timer.scenario();
+  const drivers::CallOf call_of = timer.calls_of(bytes);
+  constexpr int most_samples = 7;
+  const auto ends_at = [&](int rank) {
+    return static_cast<double>(work_of(plan, call_of(rank)).transfers.size());
+  };
+  // The root stands only for itself.
+  const int others = scenario.ranks() - 1;
+  const int samples = std::min(others, most_samples);
+  double ends = ends_at(0);
+  for (int sample = 0; sample < samples; ++sample)
+    ends += ends_at(1 + sample * others / samples) * others / samples;
+  return ends / 2;
+}
+
+double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
+                     coll::Count bytes) {
+  const scenario::Scenario& scenario = timer.scenario();
+  const drivers::CallOf call_of = timer.calls_of(bytes);
+  const machine::HostId host = scenario.hosts.front();
+  HostTraffic traffic(scenario, host);
+  double busiest_core = 0;
+  for (int rank = 0; rank < scenario.ranks(); ++rank) {
+    if (scenario.hosts[rank] != host) continue;
+    const RankWork work = work_of(plan, call_of(rank));
+    busiest_core = std::max(busiest_core, core_seconds(scenario.protocol(), rank, work));
+    for (const Transfer& transfer : work.transfers)
+      traffic.add(transfer);
+  }
+  return std::max(busiest_core, traffic.seconds());
+}
+
+}  // namespace tutti::tools::tune

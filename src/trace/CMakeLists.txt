@@ -1,1 +1,0 @@
-tutti_layer(trace USES support platform kernel coll)
