@@ -9,6 +9,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/child_process.hpp"
+
 namespace tutti::os {
 namespace {
 
@@ -38,12 +40,7 @@ void stop_preloading() {
 }
 
 int execute(const std::string& path, std::vector<std::string> arguments) {
-  std::vector<char*> words;
-  words.reserve(arguments.size() + 1);
-  for (std::string& word : arguments)
-    words.push_back(word.data());
-  words.push_back(nullptr);
-  execv(path.c_str(), words.data());
+  execv(path.c_str(), c_strings(arguments).data());
   return errno;
 }
 

@@ -1,4 +1,4 @@
-tutti_layer(abi USES base kernel mpi EXCEPT "/src/abi/(fortran|standard)/")
+tutti_layer(abi USES base kernel mpi)
 
 set(header ${PROJECT_BINARY_DIR}/include/mpi.h)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,14 +1,9 @@
 #include "frontends/library/tutti.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "base/child_process.hpp"
 #include "base/code/loaded_code.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
@@ -40,27 +35,6 @@ std::string tutti_command() {
   const std::filesystem::path library =
       code_holding(reinterpret_cast<std::uint64_t>(&tutti_command))->path();
   return library.parent_path().parent_path() / "bin" / "tutti";
-}
-
-int run_to_end(std::vector<std::string> words, int inherited) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words)
-    arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, inherited, inherited);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw InputError("cannot start '{}': {}", words[0], std::strerror(error));
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 }  // namespace
@@ -95,7 +69,7 @@ Prediction Scenario::run(const std::vector<std::string>& command) const {
     std::vector<std::string> words = to_words(options, {cluster, library, scenario::Group::run});
     words.insert(words.begin(), {tutti_command(), "run"});
     words.insert(words.end(), command.begin(), command.end());
-    return run_to_end(words, summary);
+    return wait_for(spawn({words}, {{summary, summary}}));
   });
 }
 

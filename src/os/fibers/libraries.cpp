@@ -1,20 +1,16 @@
 #include "os/fibers/libraries.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <fstream>
 #include <map>
+#include <sstream>
 
+#include "base/child_process.hpp"
 #include "os/fibers/known_functions.hpp"
-#include "os/processes/file.hpp"
 
 namespace tutti::os {
 namespace {
@@ -48,32 +44,19 @@ std::vector<OwnLibrary> follow_needs(const ElfFile& program, Locate locate) {
 }
 
 // As ldd does. None of the program's code runs.
-void list_libraries(const std::string& program, const File& output) {
+std::string list_libraries(const std::string& program) {
   std::error_code unknown;
   const std::string real_path = std::filesystem::canonical(program, unknown);  // for $ORIGIN
-  const std::array<const char*, 3> command{"/lib64/ld-linux-x86-64.so.2", real_path.c_str()};
-  std::vector<const char*> environment{"LD_TRACE_LOADED_OBJECTS=1"};
+  std::vector<std::string> environment{"LD_TRACE_LOADED_OBJECTS=1"};
   for (char** entry = environ; *entry != nullptr; ++entry)
-    environment.push_back(*entry);
-  environment.push_back(nullptr);
-
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, output.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t loader = 0;
-  if (posix_spawn(&loader, command[0], &streams, nullptr, const_cast<char**>(command.data()),
-                  const_cast<char**>(environment.data())) == 0)
-    waitpid(loader, nullptr, 0);
-  posix_spawn_file_actions_destroy(&streams);
+    environment.emplace_back(*entry);
+  return reply_of({{"/lib64/ld-linux-x86-64.so.2", real_path}, environment}, false).text;
 }
 
 // Its lines are "\tNAME => PATH (ADDRESS)", or "\tPATH (ADDRESS)" if the two are the same.
 std::map<std::string, std::string> ask_loader(const std::string& program) {
-  const File output = File::in_memory(0);
-  list_libraries(program, output);
   std::map<std::string, std::string> paths;
-  std::ifstream lines(output.path());
+  std::istringstream lines(list_libraries(program));
   for (std::string line; std::getline(lines, line);) {
     const std::size_t address = line.rfind(" (0x");
     if (address == std::string::npos || !line.starts_with('\t')) continue;

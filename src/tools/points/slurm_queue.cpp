@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
-#include "tools/points/command.hpp"
 #include "tools/points/inputs.hpp"
 
 namespace tutti::tools {
@@ -30,9 +30,9 @@ std::string log_pattern(const std::string& folder) {
 }
 
 std::string checked_reply(const std::vector<std::string>& command) {
-  const Reply reply = reply_of(command);
+  const Reply reply = reply_of({command}, true);
   std::string text(trim(reply.text));
-  if (!reply.succeeded) throw InputError("--slurm: {} failed: {}", command.front(), text);
+  if (reply.status != 0) throw InputError("--slurm: {} failed: {}", command.front(), text);
   return text;
 }
 
@@ -120,13 +120,13 @@ SlurmQueue::Submission SlurmQueue::submit(const std::filesystem::path& folder, s
   command.insert(command.end(),
                  {"--job-name=" + job_name_, fmt::format("--array=0-{}{}", tasks - 1, limit),
                   script, own_program(), folder});
-  const Reply reply = reply_of(command);
+  const Reply reply = reply_of({command}, true);
   const std::string text(trim(reply.text));
-  if (!reply.succeeded && !means_no_room(text))
+  if (reply.status != 0 && !means_no_room(text))
     throw InputError("--slurm: sbatch failed: {}", text);
-  const std::optional<std::string> cluster = reply.succeeded ? cluster_in(text) : std::nullopt;
+  const std::optional<std::string> cluster = reply.status == 0 ? cluster_in(text) : std::nullopt;
   if (cluster && !clusters_.contains("all")) clusters_.insert(*cluster);
-  return {reply.succeeded, text};
+  return {reply.status == 0, text};
 }
 
 std::vector<std::string> SlurmQueue::for_own_jobs(std::vector<std::string> command) const {
@@ -167,7 +167,7 @@ bool SlurmQueue::has_any_job() {
 }
 
 void SlurmQueue::cancel() const {
-  reply_of(for_own_jobs({"scancel", "--name=" + job_name_}));
+  reply_of({for_own_jobs({"scancel", "--name=" + job_name_})}, true);
 }
 
 }  // namespace tutti::tools

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
@@ -75,9 +75,7 @@ std::optional<int> status_of(const ProgramRun& run, const fs::path& output, Laun
     if (getppid() != parent) _exit(1);
     become_run(run, output, launcher, overlay);
   }
-  int status = 0;
-  waitpid(child, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : status_of_signals + WTERMSIG(status);
+  return wait_for(child);
 }
 
 // By a person, by Slurm, or for want of memory.

@@ -3,14 +3,13 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 #include "base/spool.hpp"
 #include "observe/traces/dated/format.hpp"
@@ -71,31 +70,9 @@ void check_room_for_archive(const std::string& path) {
 }
 
 // Gives what it prints. It has no environment, so that nothing is preloaded into it.
-std::string run_otf2_program(std::string program, std::string archive, int draft) {
-  std::array<int, 2> pipe{};
-  if (pipe2(pipe.data(), O_CLOEXEC) != 0) return std::strerror(errno);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, draft, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, pipe[1], STDOUT_FILENO);
-  const std::array<char*, 3> arguments = {program.data(), archive.data(), nullptr};
-  const std::array<char*, 1> environment = {nullptr};
-  pid_t child = 0;
-  const int failure =
-      posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
-  posix_spawn_file_actions_destroy(&actions);
-  close(pipe[1]);
-
-  std::string answer;
-  std::array<char, 256> buffer{};
-  while (const ssize_t bytes = read(pipe[0], buffer.data(), buffer.size())) {
-    if (bytes < 0 && errno != EINTR) break;
-    if (bytes > 0) answer.append(buffer.data(), bytes);
-  }
-  close(pipe[0]);
-  if (failure != 0) return std::strerror(failure);
-  waitpid(child, nullptr, 0);
-  return answer.empty() ? program + " has failed" : answer;
+std::string run_otf2_program(const std::string& program, const std::string& archive, int draft) {
+  const Reply reply = reply_of({{program, archive}, std::vector<std::string>()}, false, draft);
+  return reply.text.empty() ? program + " has failed" : reply.text;
 }
 
 class Otf2 final : public TraceFormat {
