@@ -1,12 +1,13 @@
 tutti_layer(preload USES base scenario loader abi os extensions report program)
 
 # The library that programs link with, and that `tutti run` preloads.
-add_library(mpi SHARED $<TARGET_OBJECTS:tutti_preload>)
+# Nothing calls the entry points from inside, so their layers come as objects and not as archives.
+add_library(mpi SHARED
+  $<TARGET_OBJECTS:tutti_preload> $<TARGET_OBJECTS:tutti_abi> $<TARGET_OBJECTS:tutti_extensions>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(mpi PROPERTIES SOVERSION 12 LINK_DEPENDS ${exports})
 target_link_libraries(mpi PRIVATE
   tutti_abi tutti_extensions tutti_os_interposers tutti_loader tutti_program)
-set_target_properties(mpi PROPERTIES LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,tutti_abi,tutti_extensions")
 
 # It has a C++ library of its own, out of reach of the program's: that may be another version, and
 # may replace operator new.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
@@ -155,12 +156,7 @@ class Smpirun {
     }
     command.insert(command.end(), typed_.begin(), typed_.begin() + first);
     command.insert(command.end(), typed_.begin() + arguments_.position(), typed_.end());
-    std::vector<char*> pointers;
-    pointers.reserve(command.size() + 1);
-    for (std::string& word : command)
-      pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    execvp(pointers.front(), pointers.data());
+    execvp(command.front().c_str(), c_strings(command).data());
     throw InputError("cannot run '{}': {}", command.front(), std::strerror(errno));
   }
 

@@ -11,8 +11,6 @@
 namespace tutti::machine::xml {
 namespace {
 
-using bandwidth_text, latency_text, speed_text;
-
 constexpr HostId max_tabulated_hosts = 256;
 
 Value string_of(std::string_view text) {

@@ -18,8 +18,6 @@
 // lists it as `topology = "NAME"`, with hyphens for underscores. All steps throw InputError.
 namespace tutti::machine {
 
-using to_bandwidth, to_count, to_latency, to_seed;
-
 // What a topology is built from.
 struct FabricRequest {
   Entry root;
