@@ -1,0 +1,83 @@
+#include "trace/write/recorder.hpp"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "../kernel/rig.hpp"
+#include "trace/trace.hpp"
+
+namespace tutti::trace {
+namespace {
+
+using kernel::Port;
+using kernel::Rank;
+using testing::ElementsAre;
+
+// The program is in MPI_Probe whenever the recorder asks.
+Recorded record(const std::function<void(Port&, Rank)>& program) {
+  const auto function_name = [](std::uint32_t) { return "MPI_Probe"; };
+  kernel::Rig rig(2);
+  Recorder recorder("", rig.kernel(), 2, function_name, true);
+  EXPECT_TRUE(rig.run(program));
+  recorder.publish();
+  return recorder.copy();
+}
+
+std::vector<std::string> lines_of(const Recorded& recorded, Rank rank) {
+  std::ifstream file(recorded.path);
+  const std::string prefix = std::to_string(rank) + " ";
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(prefix)) lines.push_back(line.substr(prefix.size()));
+  }
+  return lines;
+}
+
+void late_message(Port& port, Rank rank) {
+  if (rank == 0) {
+    port.compute({1e6, kernel::Work::flops});
+    finish(port, port.post(kernel::Send{.to = 1, .envelope = {.tag = 7}, .data = {.bytes = 800}}));
+  } else {
+    port.probe({.tag = 7});
+    finish(port, port.post(kernel::Receive{.envelope = {.tag = 7}, .data = {.bytes = 1024}}));
+  }
+}
+
+}  // namespace
+
+TEST(Recorder, BlockingProbeIsOneLineHoweverOftenItLooks) {
+  const Recorded recorded = record(late_message);
+  EXPECT_THAT(lines_of(recorded, 0),
+              ElementsAre("execute 1000000", "send to=1 tag=7 bytes=800 request=1", "wait 1"));
+  EXPECT_THAT(
+      lines_of(recorded, 1),
+      ElementsAre("probe from=0 tag=7", "recv from=0 tag=7 bytes=1024 request=1", "wait 1"));
+  EXPECT_FALSE(recorded.reacts_to_time);
+}
+
+TEST(Recorder, ProgramThatTestsReactsToTime) {
+  const Recorded recorded = record([](Port& port, Rank) {
+    const kernel::RequestId id = port.post(kernel::Receive{});
+    port.test(id);
+    port.cancel(id);
+    port.release(id);
+  });
+  EXPECT_THAT(lines_of(recorded, 1),
+              ElementsAre("recv from=0 bytes=0 request=1", "failed_test 1", "cancel 1", "free 1"));
+  EXPECT_TRUE(recorded.reacts_to_time);
+}
+
+TEST(Trace, GivesBackWhatWasRecorded) {
+  Trace trace(record(late_message).path, 2);
+  const auto next = [&] { return trace.next(0).value_or(action::ReadClock{}); };
+  EXPECT_EQ(std::get<action::Compute>(next()).flops, 1e6);
+  const auto send = std::get<action::Send>(next());
+  EXPECT_EQ(send.message.to, 1);
+  EXPECT_EQ(send.message.envelope.tag, 7);
+  EXPECT_EQ(send.message.data.bytes, 800);
+  EXPECT_THAT(std::get<action::Wait>(next()).names, ElementsAre(send.name));
+  EXPECT_FALSE(trace.next(0));
+}
+
+}  // namespace tutti::trace
