@@ -1,11 +1,11 @@
-#include "trace/write/recorder.hpp"
+#include "observe/traces/replayable/write/recorder.hpp"
 
 #include <gmock/gmock.h>
 
 #include <fstream>
 
 #include "../kernel/rig.hpp"
-#include "trace/trace.hpp"
+#include "observe/traces/replayable/trace.hpp"
 
 namespace tutti::trace {
 namespace {

@@ -132,8 +132,8 @@ def write_bindings(table: Table) -> str:
     return "\n".join([
         NOTICE,
         "// NOLINTBEGIN",
-        *includes(["api/abi/arguments.hpp", "api/abi/call.hpp", "api/abi/leaks.hpp", "api/abi/runtime.hpp",
-                   *headers]),
+        *includes(["api/abi/arguments.hpp", "api/abi/call.hpp", "api/abi/leaks.hpp",
+                   "api/abi/runtime.hpp", *headers]),
         "",
         "// Some parameters are only checked, and some not even that.",
         '#pragma GCC diagnostic ignored "-Wunused-parameter"',

@@ -39,7 +39,8 @@ void Draft::read_names(const char* text) {
 void Draft::read_records(kernel::Rank rank, const std::function<void(const Record&)>& use) const {
   for (const std::span<Record> run : runs_) {
     auto record = std::ranges::lower_bound(run, rank, {}, &Record::rank);
-    for (; record != run.end() && record->rank == rank; ++record) use(*record);
+    for (; record != run.end() && record->rank == rank; ++record)
+      use(*record);
   }
 }
 
