@@ -10,7 +10,7 @@ namespace {
 
 engine::Result replay(const std::string& actions) {
   const std::string path = testing::TempDir() + "trace_driver_test.ti";
-  std::ofstream(path) << "tutti-trace 1\nranks 2\n" << actions;
+  std::ofstream(path) << "tutti-trace 1\nranks 2\n" << actions << "end\n";
   trace::Trace trace(path, 2);
   const scenario::Scenario scenario = plain_scenario(2);
   engine::Engine engine(scenario);
