@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +51,16 @@ pid_t spawn(Invocation invocation, const std::vector<Redirection>& redirections)
   posix_spawn_file_actions_destroy(&streams);
   if (error != 0) throw InputError("cannot run {}: {}", words[0], std::strerror(error));
   return child;
+}
+
+pid_t fork_bound_child(int signal) {
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) throw InputError("cannot start a process: {}", std::strerror(errno));
+  if (child > 0) return child;
+  prctl(PR_SET_PDEATHSIG, signal);
+  if (getppid() != parent) _exit(1);
+  return 0;
 }
 
 int wait_for(pid_t child) {

@@ -23,6 +23,9 @@ struct Redirection {
 // Throws InputError if it cannot start.
 pid_t spawn(Invocation invocation, const std::vector<Redirection>& redirections);
 
+// As fork(). The child gets the signal if this process ends first. Throws InputError.
+pid_t fork_bound_child(int signal);
+
 // Gives the status as a shell would: 128 plus the signal for a child that was killed.
 int wait_for(pid_t child);
 

@@ -2,8 +2,8 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "machine/names.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine {
 namespace {

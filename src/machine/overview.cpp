@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/text.hpp"
-#include "machine/quantity.hpp"
+#include "base/units.hpp"
 
 namespace tutti::machine {
 namespace {

@@ -1,1 +1,1 @@
-tutti_layer(model USES machine network kernel)
+tutti_layer(model USES base network kernel)

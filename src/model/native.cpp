@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "machine/quantity.hpp"
+#include "base/units.hpp"
 
 namespace tutti::model {
 namespace {
@@ -22,9 +22,9 @@ std::string text_of(const Parameter& parameter, const NativeModel& model) {
     case Unit::bytes:
       return fmt::format("{:.0f}B", value);
     case Unit::time:
-      return machine::format_latency(value);
+      return format_latency(value);
     case Unit::rate:
-      return machine::format_bandwidth(value);
+      return format_bandwidth(value);
     case Unit::fraction:
       return fmt::format("{:.4g}%", 100 * value);
     case Unit::progress:

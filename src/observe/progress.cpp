@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/output.hpp"
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 
 namespace tutti::observe {
 namespace {

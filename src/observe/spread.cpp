@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 
 namespace tutti::observe {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 #include "observe/summary.hpp"
 
 namespace tutti::observe {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 
 namespace tutti::report {
 namespace {
@@ -24,9 +24,9 @@ Note on_crowded_hosts(const scenario::Scenario& scenario) {
   }
   if (crowded == 0) return std::nullopt;
   return fmt::format("more ranks than cores on {}, so they take turns to compute: {} has {} on {}",
-                     observe::show_count(crowded, "host"), platform.host_name(first),
-                     observe::show_count(ranks[first], "rank"),
-                     observe::show_count(platform.host_cores(first), "core"));
+                     show_count(crowded, "host"), platform.host_name(first),
+                     show_count(ranks[first], "rank"),
+                     show_count(platform.host_cores(first), "core"));
 }
 
 Note on_costly_polls(const kernel::Kernel& kernel) {
@@ -35,7 +35,7 @@ Note on_costly_polls(const kernel::Kernel& kernel) {
   return fmt::format(
       "one rank's tests and probes took {}. SMPI's model charges far more for a poll than a real "
       "library takes; '--model native' does not",
-      observe::show_time(spent));
+      show_time(spent));
 }
 
 Note on_doubtful_spins(const kernel::Kernel& kernel) {
@@ -44,7 +44,7 @@ Note on_doubtful_spins(const kernel::Kernel& kernel) {
   return fmt::format(
       "a long loop of nothing but polls was taken for a wait, yet it ended with no message. If it "
       "was counting its polls, up to {} of the time are not real",
-      observe::show_time(skipped));
+      show_time(skipped));
 }
 
 Note on_tcp_window(const kernel::Kernel& kernel) {
@@ -53,7 +53,7 @@ Note on_tcp_window(const kernel::Kernel& kernel) {
   return fmt::format(
       "the TCP window, not the links' bandwidth, set the top speed of {}; "
       "'--cfg network/TCP-gamma:0' lifts it",
-      observe::show_count(slowed, "long message"));
+      show_count(slowed, "long message"));
 }
 
 }  // namespace

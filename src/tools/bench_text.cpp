@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 #include "tools/bench.hpp"
 
 namespace tutti::tools {
@@ -43,10 +43,10 @@ std::string to_table(const Comparison& comparison) {
 
   std::string text =
       fmt::format("{} of {} on {}\nMicroseconds; * marks the fastest.\n\n", comparison.collective,
-                  observe::show_count(comparison.ranks, "rank"), comparison.platform);
+                  show_count(comparison.ranks, "rank"), comparison.platform);
   std::vector<std::string> cells;
   for (const coll::Count bytes : comparison.sizes)
-    cells.push_back(observe::show_bytes(bytes) + "  ");
+    cells.push_back(show_bytes(bytes) + "  ");
   text += table_line("algorithm", width, cells);
 
   for (const Comparison::Row& row : comparison.rows) {

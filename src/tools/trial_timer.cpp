@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
+#include "base/units.hpp"
 #include "frontends/loader/load.hpp"
-#include "observe/figures.hpp"
 #include "tools/points/inputs.hpp"
 #include "tools/points/packing.hpp"
 
@@ -100,8 +100,8 @@ std::vector<Timing> TrialTimer::time(std::span<const Trial> trials) {
     if (const std::optional<Timing> timing = unpack<Timing>(answers[at].value))
       timings[at] = *timing;
     else
-      timings[at].note = fmt::format("failed at {}: {}", observe::show_bytes(trials[at].bytes),
-                                     answers[at].failure);
+      timings[at].note =
+          fmt::format("failed at {}: {}", show_bytes(trials[at].bytes), answers[at].failure);
   }
   return timings;
 }

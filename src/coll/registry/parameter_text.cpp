@@ -3,12 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "coll/registry/collectives.hpp"
-#include "coll/registry/text.hpp"
 
 namespace tutti::coll {
+namespace {
+
+std::optional<std::int64_t> parse_natural(std::string_view text) {
+  const std::optional<std::uint64_t> number = parse_whole_number(text);
+  if (!number || !std::in_range<std::int64_t>(*number)) return {};
+  return static_cast<std::int64_t>(*number);
+}
+
+}  // namespace
 
 std::optional<Value> parse_value(const Parameter& parameter, std::string_view text) {
   const auto in_range = [&](std::optional<std::int64_t> number) {

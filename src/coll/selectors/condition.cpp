@@ -4,9 +4,9 @@
 #include <cctype>
 
 #include "base/input_error.hpp"
+#include "base/units.hpp"
 #include "coll/language/layout.hpp"
 #include "coll/registry/call_size.hpp"
-#include "coll/registry/text.hpp"
 
 namespace tutti::coll {
 

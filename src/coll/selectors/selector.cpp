@@ -8,8 +8,8 @@
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "coll/registry/notation.hpp"
-#include "coll/registry/text.hpp"
 
 namespace tutti::coll {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 #include <list>
 #include <thread>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 
 namespace tutti::coll::verify {
@@ -40,7 +40,6 @@ std::int64_t resident_bytes(pid_t process) {
 }
 
 [[noreturn]] void work_as_child(const Work& work, std::size_t index, Record& record) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   try {
@@ -60,12 +59,10 @@ class Child {
   Child(const Work& work, std::size_t index) : index_(index) {
     void* shared =
         mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) throw InputError("cannot start a process: {}", std::strerror(errno));
+    record_ = new (shared) Record;
     std::fflush(nullptr);
-    if (shared != MAP_FAILED) {
-      record_ = new (shared) Record;
-      process_ = fork();
-    }
-    if (process_ < 0) throw InputError("cannot start a process: {}", std::strerror(errno));
+    process_ = fork_bound_child(SIGKILL);
     if (process_ == 0) work_as_child(work, index, *record_);
   }
   Child(const Child&) = delete;

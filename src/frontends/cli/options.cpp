@@ -9,8 +9,8 @@
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "frontends/toml/machine_file.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -36,7 +36,7 @@ double parse_date(const std::string& text) {
 template <class Number>
 Number parse_time(const OptionSpec& spec, const std::string& text) try {
   if (spec.form == Form::date) return static_cast<Number>(parse_date(text));
-  const double seconds = machine::parse_duration(text);
+  const double seconds = parse_duration(text);
   return static_cast<Number>(std::is_integral_v<Number> ? std::min(std::ceil(seconds), 1e9)
                                                         : seconds);
 } catch (const InputError& error) {

@@ -1,6 +1,5 @@
 #include "frontends/cli/repeat.hpp"
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include <cstring>
 #include <optional>
 
+#include "base/child_process.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
 #include "frontends/cli/launch.hpp"
@@ -52,10 +52,8 @@ int wait_for(pid_t child, const tools::HeldSignals& signals) {
 Repetition run_once(scenario::Options options, const std::vector<std::string>& command,
                     const overlay::Overlay& overlay, int input, const tools::HeldSignals& signals) {
   const os::File summary = os::File::in_memory(0);
-  const pid_t child = fork();
-  if (child < 0) throw InputError("cannot start a run: {}", std::strerror(errno));
+  const pid_t child = fork_bound_child(SIGTERM);
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     signals.release();
     dup2(input, STDIN_FILENO);
     overlay.enter();

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/child_process.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 
@@ -34,8 +34,9 @@ int RepeatedInput::rewind() {
   if (saved_ < 0) return STDIN_FILENO;
   stop_feeding();
   std::array<int, 2> ends{};
-  feeder_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (feeder_ < 0) throw InputError("cannot start a run: {}", std::strerror(errno));
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw InputError("cannot start a run: {}", std::strerror(errno));
+  feeder_ = fork_bound_child(SIGKILL);
   if (feeder_ == 0) feed(ends[1]);
   close(ends[1]);
   return reading_ = ends[0];
@@ -44,7 +45,6 @@ int RepeatedInput::rewind() {
 // The pipe may never end, so it is read only as far as a run asks. A splice loses nothing, whenever
 // this process is killed.
 void RepeatedInput::feed(int pipe) const {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::array<char, 1 << 16> block;
   for (off_t sent = 0;;) {
     const ssize_t size = pread(saved_, block.data(), block.size(), sent);

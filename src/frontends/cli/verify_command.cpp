@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <memory>
 #include <set>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
-#include "coll/registry/text.hpp"
+#include "base/units.hpp"
 #include "coll/verify/verifier.hpp"
 #include "frontends/cli/commands.hpp"
-#include "observe/figures.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -34,10 +34,11 @@ std::vector<int> parse_rank_counts(const std::string& text) {
   std::set<int> counts;
   for (const std::string_view range : split_at_any(text, ",")) {
     const std::size_t dash = range.find('-');
-    const auto first = coll::parse_natural(range.substr(0, dash));
+    const auto first = parse_whole_number(range.substr(0, dash));
     const auto last =
-        dash == std::string_view::npos ? first : coll::parse_natural(range.substr(dash + 1));
-    if (!first || !last || *first < 1 || *first > *last || *last > coll::verify::most_ranks)
+        dash == std::string_view::npos ? first : parse_whole_number(range.substr(dash + 1));
+    if (!first || !last || *first < 1 || *first > *last ||
+        std::cmp_greater(*last, coll::verify::most_ranks))
       throw refusal();
     for (auto count = *first; count <= *last; ++count)
       counts.insert(static_cast<int>(count));
@@ -68,9 +69,9 @@ std::vector<Subject> subjects_of(const std::string& text, const coll::Library& l
 std::string verdict_on(const Finding& finding) {
   if (finding.fault) return "WRONG\n  " + *finding.fault;
   if (finding.proved == 0) return "not tried: it takes none of the cases on these rank counts";
-  std::string verdict = "right in " + observe::show_count(finding.proved, "case");
+  std::string verdict = "right in " + show_count(finding.proved, "case");
   if (!finding.cut_short) return verdict;
-  return fmt::format("{}, with fewer from {} on", verdict, coll::format_bytes(*finding.cut_short));
+  return fmt::format("{}, with fewer from {} on", verdict, format_bytes(*finding.cut_short));
 }
 
 std::string meaning_of_right(const VerifyOptions& options, const std::vector<Subject>& subjects) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coll/registry/text.hpp"
+#include "base/units.hpp"
 #include "machine/figures.hpp"
 #include "machine/parse_setting.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 using model::Unit;
 
 double parse_in(Unit unit, std::string_view text) {
-  if (unit == Unit::bytes) return static_cast<double>(coll::parse_bytes(text));
+  if (unit == Unit::bytes) return static_cast<double>(parse_bytes(text));
   if (unit == Unit::rate) return machine::to_bandwidth(text);
   if (unit == Unit::fraction) return machine::to_share(text);
   if (unit == Unit::whole) return std::floor(parse_between(text, 0, 1e15));

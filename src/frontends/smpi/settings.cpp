@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/units.hpp"
 #include "frontends/smpi/given.hpp"
 #include "frontends/smpi/model.hpp"
 #include "frontends/smpi/values.hpp"
 #include "frontends/smpi/wires.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::smpi {
 namespace {
@@ -60,11 +60,11 @@ constexpr std::pair<std::string_view, kernel::CallCost kernel::CallCosts::*> cal
 };
 
 sim::Time parse_duration(std::string_view text) {
-  return sim::from_seconds(machine::parse_latency(text));
+  return sim::from_seconds(parse_latency(text));
 }
 
 double parse_some_bandwidth(std::string_view text) {
-  const double bandwidth = machine::parse_bandwidth(text);
+  const double bandwidth = parse_bandwidth(text);
   if (bandwidth == 0) throw InputError("the bandwidth must be above zero");
   return bandwidth;
 }
@@ -147,7 +147,7 @@ void read_computation(GivenSettings& given, Scenario& scenario) {
     scenario.ignored_below = 1e-6;
   }
   given.take("smpi/host-speed", protocol.real_speed, [](std::string_view text) {
-    const double speed = machine::parse_speed(text);
+    const double speed = parse_speed(text);
     if (speed == 0) throw InputError("the speed must be above zero");
     return speed;
   });
@@ -208,7 +208,7 @@ void read_tracing(GivenSettings& given, Scenario& scenario) {
 
 void read_building(GivenSettings& given, machine::BuildOptions& building) {
   given.take("network/loopback-bw", building.loopback_bandwidth, parse_some_bandwidth);
-  given.take("network/loopback-lat", building.loopback_latency, machine::parse_latency);
+  given.take("network/loopback-lat", building.loopback_latency, parse_latency);
   for (const machine::Setting& folder : given.take_all("path"))
     building.profile_folders.push_back(folder.value);
 }

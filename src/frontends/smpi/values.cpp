@@ -4,7 +4,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
-#include "machine/quantity.hpp"
+#include "base/units.hpp"
 
 namespace tutti::smpi {
 namespace {
@@ -25,8 +25,8 @@ double parse_factor(std::string_view text) {
 
 // A fitted line may start below zero, or fall.
 double parse_signed_seconds(std::string_view text) {
-  if (text.starts_with('-')) return -machine::parse_latency(text.substr(1));
-  return machine::parse_latency(text);
+  if (text.starts_with('-')) return -parse_latency(text.substr(1));
+  return parse_latency(text);
 }
 
 }  // namespace

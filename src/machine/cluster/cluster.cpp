@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "machine/build.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine {
 

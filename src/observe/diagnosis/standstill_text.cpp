@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 
 namespace tutti::observe {
 namespace {

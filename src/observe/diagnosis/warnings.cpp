@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 
 namespace tutti::observe {
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/embedded_file.hpp"
+#include "base/units.hpp"
 #include "frontends/loader/load.hpp"
 #include "frontends/smpi/xml/as_toml.hpp"
 #include "frontends/toml/machine_file.hpp"
-#include "machine/quantity.hpp"
 #include "tools/calibrate/fit.hpp"
 
 namespace tutti::tools {
@@ -43,8 +43,8 @@ std::string error_table(const std::vector<Experiment>& experiments,
 std::string link_table(const Guess& guess) {
   std::string table = "Links\n";
   for (const auto& [nominal, factor] : guess.bandwidth_factors) {
-    table += fmt::format("  those of {} carry {}\n", machine::format_bandwidth(nominal),
-                         machine::format_bandwidth(nominal * factor));
+    table += fmt::format("  those of {} carry {}\n", format_bandwidth(nominal),
+                         format_bandwidth(nominal * factor));
   }
   return table + fmt::format("  latencies are {:.3g} times the skeleton's\n", guess.latency_factor);
 }

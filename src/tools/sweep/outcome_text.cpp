@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "observe/figures.hpp"
+#include "base/units.hpp"
 #include "tools/sweep/outcome.hpp"
 
 namespace tutti::tools {
@@ -84,8 +84,7 @@ std::string to_table(const SweepOutcome& outcome) {
   add_row(outcome.axes, {"ranks", "time", "speed-up", "efficiency", "gain"});
   for (const SweepOutcome::Series& series : outcome.series) {
     for (const SweepOutcome::Run& run : series.runs) {
-      const std::string time =
-          run.seconds ? observe::show_time(sim::from_seconds(*run.seconds)) : "failed";
+      const std::string time = run.seconds ? show_time(sim::from_seconds(*run.seconds)) : "failed";
       const std::string percent =
           run.efficiency ? fmt::format("{:.1f}%", 100 * *run.efficiency) : "-";
       add_row(series.values, {std::to_string(run.ranks), time, figure(run.speedup, "{:.2f}", "-"),

@@ -1,7 +1,6 @@
 #include "tools/sweep/program_points.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -61,21 +60,6 @@ void redirect(int stream, const fs::path& file, int flags) {
     write_error(fmt::format("tutti: {}\n", error.what()));
     _exit(status_of_bad_input);
   }
-}
-
-// As a shell gives it, or none if no process can be had.
-std::optional<int> status_of(const ProgramRun& run, const fs::path& output, Launcher launcher,
-                             const overlay::Overlay& overlay) {
-  const pid_t parent = getpid();
-  const pid_t child = fork();
-  if (child < 0) return std::nullopt;
-  if (child == 0) {
-    // It must not outlive the claim that its parent holds.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(1);
-    become_run(run, output, launcher, overlay);
-  }
-  return wait_for(child);
 }
 
 // By a person, by Slurm, or for want of memory.
@@ -156,8 +140,10 @@ Answer ProgramPoints::answer(std::size_t point, const Desk& desk) try {
   Products files = products_;
   std::erase_if(files, [](const std::string& path) { return size_and_time_of(path).empty(); });
   const overlay::Overlay overlay(desk.output, std::move(files));
-  const std::optional<int> status = status_of(run, desk.output, launcher_, overlay);
-  if (!status) return accident(fmt::format("cannot start: {}", std::strerror(errno)));
+  // The run must not outlive the claim that this process holds.
+  const pid_t child = fork_bound_child(SIGKILL);
+  if (child == 0) become_run(run, desk.output, launcher_, overlay);
+  const int status = wait_for(child);
   if (const InputFile* changed = first_changed(question.inputs))
     return accident(fmt::format("'{}' changed during the sweep", changed->path));
 
@@ -168,7 +154,7 @@ Answer ProgramPoints::answer(std::size_t point, const Desk& desk) try {
                     "file afresh, and it gets its own",
                     *log));
   }
-  Answer answer = answer_of(*status, desk.output);
+  Answer answer = answer_of(status, desk.output);
   answer.observations = observe(accesses, products_);
   for (const std::string& path : overlay.finish())
     answer.written.push_back({path, size_and_time_of(overlay::place_of(desk.output, path))});

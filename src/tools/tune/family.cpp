@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "coll/registry/text.hpp"
+#include "base/units.hpp"
 
 namespace tutti::tools::tune {
 
@@ -44,7 +44,7 @@ Knob segment_knob(std::string usual, int blocks) {
   constexpr coll::Count most_segments = 256;
   Knob made{.key = "segment", .settings = {{"0"}}, .usual = std::move(usual)};
   for (coll::Count bytes = largest; bytes >= smallest; bytes /= 2)
-    made.settings.push_back({coll::format_bytes(bytes), bytes * blocks + 1, bytes * most_segments});
+    made.settings.push_back({format_bytes(bytes), bytes * blocks + 1, bytes * most_segments});
   return made;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "coll/registry/collectives.hpp"
-#include "observe/figures.hpp"
 #include "tools/tune/assumptions.hpp"
 #include "tools/tune/formats/format.hpp"
 #include "tools/tune/tune.hpp"
@@ -12,9 +12,9 @@ namespace tutti::tools::tune {
 namespace {
 
 std::string sizes_text(const Range& range) {
-  const std::string from = observe::show_bytes(range.from);
+  const std::string from = show_bytes(range.from);
   if (range.to == endless) return range.from == 0 ? "any size" : "from " + from;
-  const std::string to = observe::show_bytes(range.to);
+  const std::string to = show_bytes(range.to);
   return range.from == 0 ? "below " + to : from + " to " + to;
 }
 
@@ -30,8 +30,7 @@ std::string gain_text(const Outcome& outcome, const Range& range) {
 }
 
 std::string heading_of(const Outcome& outcome) {
-  return fmt::format("{} on {}", name_of(outcome.collective),
-                     observe::show_count(outcome.ranks, "rank"));
+  return fmt::format("{} on {}", name_of(outcome.collective), show_count(outcome.ranks, "rank"));
 }
 
 std::string outcome_text(const Outcome& outcome) {
@@ -48,7 +47,7 @@ std::string outcome_text(const Outcome& outcome) {
 }
 
 std::string program_text(const Bill& bill) {
-  const auto shown = [](double seconds) { return observe::show_time(sim::from_seconds(seconds)); };
+  const auto shown = [](double seconds) { return show_time(sim::from_seconds(seconds)); };
   return fmt::format(
       "The program took {}. It is predicted to take {} by default, and {} tuned: {:.2f}x.\n",
       shown(bill.as_run), shown(bill.by_default), shown(bill.tuned),

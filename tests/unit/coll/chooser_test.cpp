@@ -6,8 +6,8 @@
 #include <random>
 
 #include "base/input_error.hpp"
+#include "base/units.hpp"
 #include "coll/registry/notation.hpp"
-#include "coll/registry/text.hpp"
 #include "coll/sample.hpp"
 #include "coll/selectors/selector.hpp"
 

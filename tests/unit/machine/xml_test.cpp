@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "base/units.hpp"
 #include "files.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine {
 namespace {

@@ -2,10 +2,10 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "frontends/smpi/xml/reading.hpp"
 #include "machine/cluster/cluster.hpp"
 #include "machine/names.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine::xml {
 namespace {

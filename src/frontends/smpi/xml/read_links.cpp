@@ -1,8 +1,8 @@
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "frontends/smpi/xml/properties.hpp"
 #include "frontends/smpi/xml/reading.hpp"
 #include "machine/names.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine::xml {
 namespace {

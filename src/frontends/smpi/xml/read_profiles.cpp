@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "frontends/smpi/xml/reading.hpp"
-#include "machine/quantity.hpp"
 
 namespace tutti::machine::xml {
 namespace {

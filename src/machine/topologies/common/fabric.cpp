@@ -1,7 +1,7 @@
 #include "machine/topologies/common/fabric.hpp"
 
 #include "base/text.hpp"
-#include "machine/quantity.hpp"
+#include "base/units.hpp"
 
 namespace tutti::machine {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "coll/registry/call_size.hpp"
 #include "coll/registry/notation.hpp"
-#include "coll/registry/text.hpp"
 #include "tools/tune/formats/format.hpp"
 #include "tools/tune/formats/library_families.hpp"
 
@@ -73,8 +73,8 @@ class TuttiFormat final : public Format {
   std::string tests_of(const Outcome& outcome, const Range& range) const {
     std::string tests =
         fmt::format("ranks>={} ranks<={}", outcome.fewest_ranks, outcome.most_ranks);
-    if (range.from > 0) tests += " bytes>=" + coll::format_bytes(range.from);
-    if (range.to != endless) tests += " bytes<" + coll::format_bytes(range.to);
+    if (range.from > 0) tests += " bytes>=" + format_bytes(range.from);
+    if (range.to != endless) tests += " bytes<" + format_bytes(range.to);
     return tests +
            guards_of(*parse_choice(library_, outcome.collective, range.algorithm).algorithm);
   }

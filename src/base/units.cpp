@@ -1,15 +1,17 @@
-#include "machine/quantity.hpp"
+#include "base/units.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <span>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 
-namespace tutti::machine {
+namespace tutti {
 namespace {
 
 // The extra precision makes "0.05ms" and "50us" round to the same double.
@@ -26,6 +28,7 @@ constexpr Scale decimal_prefixes[] = {{"", 1},      {"k", 1e3L},  {"M", 1e6L},
 constexpr Scale binary_prefixes[] = {{"Ki", 0x1p10L}, {"Mi", 0x1p20L}, {"Gi", 0x1p30L},
                                      {"Ti", 0x1p40L}, {"Pi", 0x1p50L}, {"Ei", 0x1p60L},
                                      {"Zi", 0x1p70L}, {"Yi", 0x1p80L}};
+constexpr auto size_prefixes = std::span(binary_prefixes).first(4);
 constexpr Scale long_prefixes[] = {
     {"", 1},         {"kilo", 1e3L}, {"mega", 1e6L},  {"giga", 1e9L},   {"tera", 1e12L},
     {"peta", 1e15L}, {"exa", 1e18L}, {"zeta", 1e21L}, {"zetta", 1e21L}, {"yotta", 1e24L}};
@@ -60,6 +63,12 @@ std::optional<Exact> latency_factor(std::string_view unit) {
 std::optional<Exact> speed_factor(std::string_view unit) {
   const auto factor = factor_of(unit, decimal_prefixes, "f");
   return factor ? factor : factor_of(unit, long_prefixes, "flops");
+}
+
+std::optional<Exact> bytes_factor(std::string_view unit) {
+  if (unit.empty()) return 1;
+  const auto factor = factor_of(unit, std::span(decimal_prefixes).first(4), "B");
+  return factor ? factor : factor_of(unit, size_prefixes, "B");
 }
 
 struct Dimension {
@@ -125,6 +134,28 @@ double parse_speed(std::string_view text) {
   return parse_quantity(text, {"speed", speed_factor, "100Gf or 2e9flops", 1e-9, 1e30, "flop/s"});
 }
 
+std::int64_t parse_bytes(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const auto number = parse_whole_number(text.substr(0, digits));
+  const auto unit = bytes_factor(trim(text.substr(digits)));
+  if (!number || !unit || *number * *unit > std::numeric_limits<std::int64_t>::max()) {
+    throw InputError(
+        "'{}' is not a size; give a whole number below 2^63, bare or with B, KiB, MiB, GiB, TiB, "
+        "kB, MB or GB",
+        text);
+  }
+  return static_cast<std::int64_t>(*number * *unit);
+}
+
+std::string format_bytes(std::int64_t bytes) {
+  std::string text = std::to_string(bytes);
+  for (const Scale& prefix : size_prefixes) {
+    const auto unit = static_cast<std::int64_t>(prefix.factor);
+    if (bytes > 0 && bytes % unit == 0) text = fmt::format("{}{}B", bytes / unit, prefix.name);
+  }
+  return text;
+}
+
 std::string format_bandwidth(double bytes_per_second) {
   return with_prefix(bytes_per_second, "B/s");
 }
@@ -141,4 +172,32 @@ std::string format_latency(double seconds) {
   return fmt::format("{:g} s", seconds);
 }
 
-}  // namespace tutti::machine
+std::string show_time(sim::Time time) {
+  constexpr std::array units{"ns", "us", "ms", "s"};
+  if (time == 0) return "0 s";
+  double value = static_cast<double>(time) / sim::nanosecond;
+  std::size_t unit = 0;
+  for (; value >= 1000 && unit + 1 < units.size(); ++unit)
+    value /= 1000;
+  return fmt::format("{:.7g} {}", value, units[unit]);
+}
+
+std::string show_bytes(std::uint64_t bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  auto value = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; value >= 1024; ++unit)
+    value /= 1024;
+  return fmt::format("{:.4g} {}", value, units[unit]);
+}
+
+std::string show_count(std::uint64_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", show_count(count / 1000), count % 1000);
+}
+
+std::string show_count(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", show_count(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace tutti
