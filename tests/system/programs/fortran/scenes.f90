@@ -51,6 +51,7 @@ program scenes
     table = rank
     call MPI_Allreduce(MPI_IN_PLACE, table(2, :), 4, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD)
     if (rank == 0) print '(4(i0,:,1x))', sum(table, dim=2)
+    call MPI_Barrier(MPI_COMM_WORLD)  ! The first rank to be refused ends the run.
     call MPI_Iallreduce(table(1, :), table(2, :), 4, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, request)
   end select
   call MPI_Finalize()
