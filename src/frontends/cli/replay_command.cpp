@@ -17,7 +17,7 @@ void add_replay_command(CLI::App& tutti) {
   const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<scenario::Options>();
   options->ranks = 0;
-  command.add_option("trace", *path, "A time-independent trace")->type_name("FILE")->required();
+  command.add_option("file", *path, "A time-independent trace")->type_name("FILE")->required();
   add_run_options(command, *options);
   command.get_option("-n")->required(false)->description("The number of ranks [the trace's]");
   command.footer(replay_examples);
