@@ -48,16 +48,16 @@ void note_outputs(const scenario::Options& options) {
 
 struct Recording::Parts {
   Parts(kernel::Kernel& kernel, int ranks, observe::Names given)
-      : historian(kernel, ranks), names(std::move(given)) {}
+      : history_builder(kernel, ranks), names(std::move(given)) {}
 
   std::string name_of(observe::State state, const std::string& prefix) const {
     if (state.kind == observe::State::computation) return "computing";
-    if (state.kind == observe::State::region) return historian.regions().all()[state.id].name;
+    if (state.kind == observe::State::region) return history_builder.regions().all()[state.id].name;
     const std::string name = names.function(state.id);
     return name.starts_with("MPI_") ? prefix + name : name;
   }
 
-  observe::Historian historian;
+  observe::HistoryBuilder history_builder;
   observe::Names names;
   std::optional<observe::Profiler> profiler;
   std::optional<observe::Tracer> tracer;
@@ -73,7 +73,7 @@ Recording::Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
   if (!scenario.keeps_history()) return;
   parts_ = std::make_unique<Parts>(kernel, scenario.ranks(), std::move(names));
   if (!options.report.empty())
-    parts_->profiler.emplace(parts_->historian, *scenario.machine, scenario.hosts);
+    parts_->profiler.emplace(parts_->history_builder, *scenario.machine, scenario.hosts);
 
   if (!scenario.has_dated_trace()) return;
   observe::Legend legend{scenario.ranks(),
@@ -81,20 +81,20 @@ Recording::Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
                          [this, &scenario](observe::State state) {
                            return parts_->name_of(state, scenario.traced_call_prefix);
                          }};
-  parts_->tracer.emplace(parts_->historian,
+  parts_->tracer.emplace(parts_->history_builder,
                          opener_of(scenario.trace_format)(scenario.trace, std::move(legend)));
 }
 
 Recording::~Recording() = default;
 
 void Recording::rank_ended(kernel::Rank rank) {
-  if (parts_) parts_->historian.rank_ended(rank);
+  if (parts_) parts_->history_builder.rank_ended(rank);
 }
 
 Verdict Recording::conclude(Verdict verdict) {
   if (!parts_ || std::exchange(parts_->concluded, true)) return verdict;
   const AlarmHeld held;
-  parts_->historian.finish();
+  parts_->history_builder.finish();
   if (parts_->profiler) parts_->profile = parts_->profiler->profile(parts_->names);
   try {
     if (parts_->tracer && verdict.ending != observe::Ending::refused) parts_->tracer->publish();

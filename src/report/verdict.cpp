@@ -33,8 +33,8 @@ Verdict with_failure(Verdict verdict, std::string_view cause) {
   return verdict;
 }
 
-void Referee::rank_ended(kernel::Rank rank, int status, bool within_mpi,
-                         kernel::Address exit_call) {
+void ExitTracker::rank_ended(kernel::Rank rank, int status, bool within_mpi,
+                             kernel::Address exit_call) {
   ended_[rank] = true;
   --left_;
   status &= 0xFF;
@@ -51,7 +51,7 @@ void Referee::rank_ended(kernel::Rank rank, int status, bool within_mpi,
                 fmt::format("rank {} exited with status {}{}", rank, status, place)};
 }
 
-Verdict Referee::verdict(sim::Time time_limit) const {
+Verdict ExitTracker::verdict(sim::Time time_limit) const {
   if (failure_) return *failure_;
 
   if (!all_ended() && kernel_.has_events()) {
@@ -64,7 +64,7 @@ Verdict Referee::verdict(sim::Time time_limit) const {
   return {};
 }
 
-Verdict Referee::at_horizon() const {
+Verdict ExitTracker::at_horizon() const {
   constexpr sim::Time recently = sim::horizon / 2;
   if (observe::Standstill(kernel_, ended_, recently).any(observe::Standstill::State::polling)) {
     std::string evidence = "polls have failed until simulated time ran out, after 50 days";
@@ -80,13 +80,13 @@ Verdict Referee::at_horizon() const {
               waiting_ranks(recently)};
 }
 
-Verdict Referee::endless_poll(std::string_view evidence, sim::Time recently) const {
+Verdict ExitTracker::endless_poll(std::string_view evidence, sim::Time recently) const {
   return {Ending::deadlock, status::misuse,
           fmt::format("deadlock in an endless poll: {}{}{}", evidence, waiting_ranks(recently),
                       unfinalized_ ? "\n  " + *unfinalized_ : "")};
 }
 
-std::string Referee::waiting_ranks(sim::Time recently) const {
+std::string ExitTracker::waiting_ranks(sim::Time recently) const {
   return all_ended() ? "" : to_text(observe::Standstill(kernel_, ended_, recently), glossary_);
 }
 

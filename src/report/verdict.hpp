@@ -34,10 +34,10 @@ Verdict refused(std::string explanation);
 Verdict with_failure(Verdict verdict, std::string_view cause);
 
 // Keeps track of how ranks end, and judges a run that has nothing more to do.
-class Referee {
+class ExitTracker {
  public:
-  Referee(const kernel::Kernel& kernel, int ranks, observe::FunctionName function_name,
-          CodeMap* code = nullptr)
+  ExitTracker(const kernel::Kernel& kernel, int ranks, observe::FunctionName function_name,
+              CodeMap* code = nullptr)
       : kernel_(kernel),
         glossary_(kernel, std::move(function_name), code),
         ended_(ranks),

@@ -20,9 +20,9 @@ double seconds_now() {
 class WatchedReplay final : public drivers::TraceDriver {
  public:
   WatchedReplay(kernel::Kernel& kernel, const scenario::Scenario& scenario, trace::Trace& trace,
-                report::Referee& referee, report::Recording& recording)
+                report::ExitTracker& exit_tracker, report::Recording& recording)
       : TraceDriver(kernel, scenario, trace, drivers::compute_factor(scenario)),
-        referee_(referee),
+        exit_tracker_(exit_tracker),
         recording_(recording),
         progress_(kernel, seconds_now()) {}
   ~WatchedReplay() override { progress_.clear(); }
@@ -35,11 +35,11 @@ class WatchedReplay final : public drivers::TraceDriver {
 
  private:
   void rank_ended(int ended) override {
-    referee_.rank_ended(ended, 0, false);
+    exit_tracker_.rank_ended(ended, 0, false);
     recording_.rank_ended(ended);
   }
 
-  report::Referee& referee_;
+  report::ExitTracker& exit_tracker_;
   report::Recording& recording_;
   observe::Progress progress_;
   unsigned turns_ = 0;
@@ -61,12 +61,13 @@ int replay(const std::string& path, scenario::Options options) {
   report::Recording recording(
       scenario, kernel, {drivers::name_of_call, [](kernel::Address) { return std::string(); }});
   std::string place;
-  report::Referee referee(kernel, trace.ranks(), [&](std::uint32_t rank) -> std::string_view {
-    return place = trace.place(static_cast<kernel::Rank>(rank));
-  });
+  report::ExitTracker exit_tracker(kernel, trace.ranks(),
+                                   [&](std::uint32_t rank) -> std::string_view {
+                                     return place = trace.place(static_cast<kernel::Rank>(rank));
+                                   });
   std::vector<observe::CollectiveUse> collectives;
   {
-    WatchedReplay driver(kernel, scenario, trace, referee, recording);
+    WatchedReplay driver(kernel, scenario, trace, exit_tracker, recording);
     engine.run(driver, {scenario.time_limit()});
     for (const exec::Usage& usage : driver.executor().usage())
       collectives.push_back(report::describe(usage));
@@ -74,7 +75,7 @@ int replay(const std::string& path, scenario::Options options) {
 
   if (const std::string remark = trace.dialect().remark(); !remark.empty())
     write_error(fmt::format("tutti: note: {}\n", remark));
-  const report::Verdict verdict = recording.conclude(referee.verdict(scenario.time_limit()));
+  const report::Verdict verdict = recording.conclude(exit_tracker.verdict(scenario.time_limit()));
   return report.deliver(verdict, kernel, std::move(collectives), recording.profile(), {path});
 }
 

@@ -36,9 +36,9 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
       report_(scenario),
       engine_(scenario, &memory),
       recording_(scenario, kernel(), names_in(code_)),
-      referee_(kernel(), scenario.ranks(), abi::function_name, &code_),
-      inspector_(options(), kernel(), referee_,
-                 [this](const report::Verdict& verdict) { conclude(verdict); }),
+      exit_tracker_(kernel(), scenario.ranks(), abi::function_name, &code_),
+      call_checker_(options(), kernel(), exit_tracker_,
+                    [this](const report::Verdict& verdict) { conclude(verdict); }),
       progress_(kernel(), os::real_seconds()),
       watchdog_([this](int signal) { conclude(report::interrupted(signal)); }) {
   engine_.stop_at(scenario.time_limit());
@@ -54,7 +54,7 @@ void ProgramDriver::run() {
   try {
     take_turns();
     Watchdog::stand_down();
-    conclude(inspector_.review(referee_.verdict(scenario_.time_limit())));
+    conclude(call_checker_.review(exit_tracker_.verdict(scenario_.time_limit())));
   } catch (const InputError& error) {
     conclude(report::refused(error.what()));
   } catch (const std::bad_alloc&) {
@@ -69,13 +69,13 @@ void ProgramDriver::look_around() {
   }
   progress_.update(os::real_seconds());
   if (memory_gauge_.is_running_out()) throw std::bad_alloc();
-  if (!awaits_real_world()) inspector_.look_for_endless_poll();
+  if (!awaits_real_world()) call_checker_.look_for_endless_poll();
 }
 
 void ProgramDriver::conclude(const report::Verdict& verdict) {
   progress_.clear();
   stop_ranks();
-  write_error(inspector_.warnings(verdict));
+  write_error(call_checker_.warnings(verdict));
   const report::Verdict recorded =
       recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
   _exit(report_.deliver(recorded, kernel(), collectives(), recording_.profile(),
@@ -94,7 +94,7 @@ report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const
 report::Verdict ProgramDriver::publish_trace(report::Verdict verdict) {
   if (!recorder_) return verdict;
   try {
-    if (!referee_.all_ended() && recorder_->has_file())
+    if (!exit_tracker_.all_ended() && recorder_->has_file())
       throw InputError("'{}' was not written, as the run did not reach its end", scenario_.trace);
     recorder_->publish();
   } catch (const InputError& error) {
@@ -105,10 +105,10 @@ report::Verdict ProgramDriver::publish_trace(report::Verdict verdict) {
 
 void ProgramDriver::record_end(kernel::Rank rank, int status, bool within_mpi,
                                kernel::Address exit_call) {
-  referee_.rank_ended(rank, status, within_mpi, exit_call);
+  exit_tracker_.rank_ended(rank, status, within_mpi, exit_call);
   recording_.rank_ended(rank);
   // The others still have this instant, in which one of them may say what went wrong.
-  if (referee_.doomed()) engine_.stop_at(kernel().now());
+  if (exit_tracker_.doomed()) engine_.stop_at(kernel().now());
 }
 
 int ProgramDriver::report_crash_of(kernel::Rank rank, int signal, bool stack_overflow) {

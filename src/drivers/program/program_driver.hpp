@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/code/code_map.hpp"
-#include "drivers/program/inspector.hpp"
+#include "drivers/program/call_checker.hpp"
 #include "drivers/program/watchdog.hpp"
 #include "engine/engine.hpp"
 #include "observe/progress.hpp"
@@ -42,7 +42,7 @@ class ProgramDriver : public engine::Driver {
   virtual bool awaits_real_world() const { return false; }
 
   bool is_done() final {
-    if (referee_.all_ended()) return true;
+    if (exit_tracker_.all_ended()) return true;
     attend_to_real_world();
     return false;
   }
@@ -59,11 +59,11 @@ class ProgramDriver : public engine::Driver {
 
   const scenario::Options& options() const { return scenario_.options; }
   const scenario::Scenario& scenario() const { return scenario_; }
-  const report::Referee& referee() const { return referee_; }
-  const observe::Glossary& glossary() { return referee_.glossary(); }
+  const report::ExitTracker& exit_tracker() const { return exit_tracker_; }
+  const observe::Glossary& glossary() { return exit_tracker_.glossary(); }
   engine::Engine& engine() { return engine_; }
   kernel::Kernel& kernel() { return engine_.kernel(); }
-  Inspector& inspector() { return inspector_; }
+  CallChecker& call_checker() { return call_checker_; }
   CodeMap& code() { return code_; }
 
  private:
@@ -77,8 +77,8 @@ class ProgramDriver : public engine::Driver {
   engine::Engine engine_;
   std::optional<trace::Recorder> recorder_;
   report::Recording recording_;
-  report::Referee referee_;
-  Inspector inspector_;
+  report::ExitTracker exit_tracker_;
+  CallChecker call_checker_;
   observe::Progress progress_;
   os::MemoryGauge memory_gauge_;
   Watchdog watchdog_;

@@ -79,15 +79,15 @@ std::vector<std::size_t> most_critical(std::span<const SiteProfile> sites) {
 
 }  // namespace
 
-Profiler::Profiler(Historian& historian, const machine::Machine& platform,
+Profiler::Profiler(HistoryBuilder& history_builder, const machine::Machine& platform,
                    std::span<const machine::HostId> hosts)
-    : historian_(historian),
+    : history_builder_(history_builder),
       ranks_(static_cast<int>(hosts.size())),
       timeline_(ranks_),
       traffic_(platform, hosts),
       rank_times_(ranks_),
       regions_(ranks_) {
-  historian.add(*this);
+  history_builder.add(*this);
 }
 
 void Profiler::began(kernel::Rank rank, State state, sim::Time time) {
@@ -119,9 +119,9 @@ void Profiler::parted(kernel::RequestId request, sim::Time time) {
 }
 
 Profile Profiler::profile(const Names& names) {
-  Profile profile{.ranks = ranks_, .predicted = sim::to_seconds(historian_.end())};
-  const std::vector<PathTree::Leg> legs = historian_.critical_legs();
-  const auto [sites, of_site] = profile_sites(historian_.sites(), legs, ranks_, names);
+  Profile profile{.ranks = ranks_, .predicted = sim::to_seconds(history_builder_.end())};
+  const std::vector<PathTree::Leg> legs = history_builder_.critical_legs();
+  const auto [sites, of_site] = profile_sites(history_builder_.sites(), legs, ranks_, names);
   for (const SiteProfile& site : sites) {
     profile.mean += site.mean;
     profile.critical += site.critical;
@@ -136,9 +136,10 @@ Profile Profiler::profile(const Names& names) {
   std::vector<int> places(of_site.size());
   std::ranges::transform(of_site, places.begin(), [&](std::size_t at) { return listed_at[at]; });
 
-  profile.timeline = timeline_.build(historian_.end(), legs, historian_.grain_of_legs(), places);
-  profile.slow_ranks = rank_times_.slow_ranks(historian_.end());
-  profile.regions = regions_.profiles(historian_.regions());
+  profile.timeline =
+      timeline_.build(history_builder_.end(), legs, history_builder_.grain_of_legs(), places);
+  profile.slow_ranks = rank_times_.slow_ranks(history_builder_.end());
+  profile.regions = regions_.profiles(history_builder_.regions());
   collectives_.add_to(profile);
   profile.matrix = traffic_.matrix();
   profile.links = traffic_.links(profile.predicted);

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "observe/history/historian.hpp"
+#include "observe/history/history_builder.hpp"
 #include "observe/history/names.hpp"
 #include "observe/profile/collective_times.hpp"
 #include "observe/profile/rank_times.hpp"
@@ -16,10 +16,10 @@ namespace tutti::observe {
 class Profiler final : Listener {
  public:
   // `hosts` has the host of each rank.
-  Profiler(Historian& historian, const machine::Machine& platform,
+  Profiler(HistoryBuilder& history_builder, const machine::Machine& platform,
            std::span<const machine::HostId> hosts);
 
-  // Once the historian has finished.
+  // Once the history is complete.
   Profile profile(const Names& names);
 
  private:
@@ -35,7 +35,7 @@ class Profiler final : Listener {
               std::string_view name, sim::Time time) override;
   void parted(kernel::RequestId request, sim::Time time) override;
 
-  const Historian& historian_;
+  const HistoryBuilder& history_builder_;
   int ranks_;
   TimelineBuilder timeline_;
   TrafficTally traffic_;

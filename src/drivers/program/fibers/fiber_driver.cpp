@@ -45,7 +45,7 @@ void FiberDriver::take_turns() {
 
 void FiberDriver::take_turn(kernel::Turn turn) {
   if (kernel().upcoming_turn(1)) prefetch_turns();
-  if (referee().has_ended(turn.rank)) return;  // it has left a progress task undone
+  if (exit_tracker().has_ended(turn.rank)) return;  // it has left a progress task undone
   port_.begin_turn(turn);
   if (turn.token != kernel::program_token) {
     kernel::ProgressTask::prefetch_around(turn.token);
@@ -70,7 +70,7 @@ void FiberDriver::prefetch_turns() {
   if (near.token == kernel::program_token) {
     prefetch(processes_[near.rank]);
     fibers_.prefetch(near.rank);
-  } else if (!referee().has_ended(near.rank)) {
+  } else if (!exit_tracker().has_ended(near.rank)) {
     kernel::ProgressTask::from(near.token).prefetch();
   }
 }
@@ -111,7 +111,7 @@ void FiberDriver::rank_ended(int rank, int status) {
   port_.forget_computation();
   const bool within_mpi = processes_[rank]->stage() == mpi::Process::Stage::running;
   record_end(rank, status, within_mpi,
-             referee().would_blame(status, within_mpi) ? programs_call() : 0);
+             exit_tracker().would_blame(status, within_mpi) ? programs_call() : 0);
 }
 
 void FiberDriver::crashed(int rank, const os::Crash& crash, bool stack_overflow) {
@@ -137,31 +137,31 @@ FiberDriver::Job::Job(FiberDriver& driver)
     : ScenarioJob(driver.scenario(), driver.port_, driver.port_), driver_(driver) {}
 
 void FiberDriver::Job::abort(int code) {
-  driver_.inspector().abort(driver_.port_.rank(), code, programs_call());
+  driver_.call_checker().abort(driver_.port_.rank(), code, programs_call());
 }
 
 void FiberDriver::Job::fail(std::string_view message) {
-  driver_.inspector().fail(message, programs_call());
+  driver_.call_checker().fail(message, programs_call());
 }
 
 void FiberDriver::Job::warn(std::string_view message) {
-  driver_.inspector().warn(driver_.port_.rank(), message);
+  driver_.call_checker().warn(driver_.port_.rank(), message);
 }
 
 void FiberDriver::Job::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
-  driver_.inspector().warn_of(message, calls);
+  driver_.call_checker().warn_of(message, calls);
 }
 
 void FiberDriver::Job::collective_fails(const mpi::Occasion& occasion) {
-  driver_.inspector().collective_fails(occasion);
+  driver_.call_checker().collective_fails(occasion);
 }
 
 void FiberDriver::Job::collective_starts(const mpi::CollectiveCall& call) {
-  driver_.inspector().collective_starts(driver_.port_.rank(), call);
+  driver_.call_checker().collective_starts(driver_.port_.rank(), call);
 }
 
 void FiberDriver::Job::communicator_named(kernel::ContextId context, std::string_view name) {
-  driver_.inspector().communicator_named(context, name);
+  driver_.call_checker().communicator_named(context, name);
 }
 
 }  // namespace tutti::drivers

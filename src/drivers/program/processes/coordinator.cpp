@@ -39,14 +39,14 @@ Coordinator::Coordinator(const scenario::Scenario& given, char** command)
 void Coordinator::take_turns() {
   start_ranks(scenario(), command_, processes_);
   engine().run(*this);
-  if (referee().all_ended()) processes_.let_output_end();
+  if (exit_tracker().all_ended()) processes_.let_output_end();
 }
 
 void Coordinator::take_turn(kernel::Turn turn) {
   blocked_.note_activity();
   idle_since_.reset();
   const kernel::Rank rank = server_.rank_of(turn);
-  if (referee().has_ended(rank)) return;
+  if (exit_tracker().has_ended(rank)) return;
   if (!std::exchange(players_[rank].has_run, true)) orders_[rank].put_text(encoded_options_);
   if (server_.take_turn(turn)) serve(rank);
   admit_knocking(0);
@@ -58,7 +58,7 @@ bool Coordinator::look_outside() {
 
 // False if the run is over, as far as they are concerned.
 bool Coordinator::look_at_blocked() {
-  if (blocked_.empty() || referee().all_ended() || referee().doomed()) return false;
+  if (blocked_.empty() || exit_tracker().all_ended() || exit_tracker().doomed()) return false;
   if (kernel().now() >= engine().limit()) {
     if (kernel().has_events()) return false;
     conclude(
@@ -88,7 +88,7 @@ void Coordinator::remark_on_long_wait() {
   const int seconds = options().spin_limit;
   if (seconds == 0 || os::real_seconds() - *idle_since_ < seconds) return;
   if (blocked_.empty() || std::exchange(has_remarked_, true)) return;
-  const observe::Standstill standstill(kernel(), referee().ended(), 0);
+  const observe::Standstill standstill(kernel(), exit_tracker().ended(), 0);
   write_error(fmt::format(
       "tutti: note: for {} s no rank has gone on in MPI. This is a deadlock, unless a thread of {} "
       "that waits for a file, a child or a deadline ends it. See --spin-limit{}\n",
@@ -97,13 +97,13 @@ void Coordinator::remark_on_long_wait() {
 
 void Coordinator::admit(kernel::Rank rank) {
   note_departures();
-  if (referee().has_ended(rank)) return;
+  if (exit_tracker().has_ended(rank)) return;
   server_.admit(rank);
   serve(rank);
 }
 
 bool Coordinator::may_be_rescued() {
-  return !kernel().has_events() && !referee().doomed() &&
+  return !kernel().has_events() && !exit_tracker().doomed() &&
          std::ranges::any_of(players_, &Player::may_knock);
 }
 
@@ -152,28 +152,28 @@ void Coordinator::perform(kernel::Rank rank, Call call) {
       players_[rank].exit_call = calls_.get<kernel::Address>();
       return;
     case Call::start_collective:
-      return inspector().collective_starts(rank, calls_.get<mpi::CollectiveCall>());
+      return call_checker().collective_starts(rank, calls_.get<mpi::CollectiveCall>());
     case Call::name_communicator: {
       const auto context = calls_.get<kernel::ContextId>();
-      return inspector().communicator_named(context, calls_.get_text());
+      return call_checker().communicator_named(context, calls_.get_text());
     }
     case Call::warn:
-      return inspector().warn(rank, calls_.get_text());
+      return call_checker().warn(rank, calls_.get_text());
     case Call::warn_of: {
       const std::string message = calls_.get_text();
       std::vector<mpi::Culprit> culprits;
       calls_.get_list(culprits);
-      return inspector().warn_of(message, culprits);
+      return call_checker().warn_of(message, culprits);
     }
     case Call::fail_collective:
-      return inspector().collective_fails(calls_.get<mpi::Occasion>());
+      return call_checker().collective_fails(calls_.get<mpi::Occasion>());
     case Call::abort: {
       const int code = calls_.get<int>();
-      return inspector().abort(rank, code, calls_.get<kernel::Address>());
+      return call_checker().abort(rank, code, calls_.get<kernel::Address>());
     }
     case Call::fail: {
       const std::string message = calls_.get_text();
-      return inspector().fail(message, calls_.get<kernel::Address>());
+      return call_checker().fail(message, calls_.get<kernel::Address>());
     }
     default:
       return server_.perform(call);

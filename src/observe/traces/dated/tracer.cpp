@@ -5,9 +5,9 @@
 
 namespace tutti::observe {
 
-Tracer::Tracer(Historian& historian, std::unique_ptr<TraceFormat> format)
-    : historian_(historian), format_(std::move(format)) {
-  historian.add(*this);
+Tracer::Tracer(HistoryBuilder& history_builder, std::unique_ptr<TraceFormat> format)
+    : history_builder_(history_builder), format_(std::move(format)) {
+  history_builder.add(*this);
 }
 
 void Tracer::began(kernel::Rank rank, State state, sim::Time time) {
@@ -41,7 +41,7 @@ void Tracer::completed(kernel::Rank rank, kernel::RequestId request, bool cancel
 }
 
 void Tracer::add(const Event& event) {
-  const sim::Time now = historian_.now();
+  const sim::Time now = history_builder_.now();
   write_held(now);
   if (event.time <= now)
     write(event);
@@ -62,7 +62,7 @@ void Tracer::write(Event event) {
 
 void Tracer::publish() {
   write_held(sim::never);
-  format_->publish(std::max(historian_.end(), written_until_));
+  format_->publish(std::max(history_builder_.end(), written_until_));
 }
 
 }  // namespace tutti::observe

@@ -4,7 +4,7 @@
 #include <queue>
 #include <vector>
 
-#include "observe/history/historian.hpp"
+#include "observe/history/history_builder.hpp"
 #include "observe/traces/dated/format.hpp"
 
 namespace tutti::observe {
@@ -13,9 +13,9 @@ namespace tutti::observe {
 // a little ahead of the kernel's clock, so its events are held back until that catches up.
 class Tracer final : Listener {
  public:
-  Tracer(Historian& historian, std::unique_ptr<TraceFormat> format);
+  Tracer(HistoryBuilder& history_builder, std::unique_ptr<TraceFormat> format);
 
-  // Once the historian has finished. Throws InputError.
+  // Once the history is complete. Throws InputError.
   void publish();
 
  private:
@@ -40,7 +40,7 @@ class Tracer final : Listener {
   void write_held(sim::Time until);
   void write(Event event);
 
-  const Historian& historian_;
+  const HistoryBuilder& history_builder_;
   std::unique_ptr<TraceFormat> format_;
   std::priority_queue<Held, std::vector<Held>, std::greater<>> held_;
   ByRequest<sim::Time> latest_;  // the time of its latest event

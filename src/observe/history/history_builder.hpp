@@ -14,9 +14,9 @@
 namespace tutti::observe {
 
 // Accounts for every instant of every rank, from what the kernel tells it, and passes that on.
-class Historian final : kernel::Observer {
+class HistoryBuilder final : kernel::Observer {
  public:
-  Historian(kernel::Kernel& kernel, kernel::Rank ranks);
+  HistoryBuilder(kernel::Kernel& kernel, kernel::Rank ranks);
 
   // Before the run. It must last until `finish`.
   void add(Listener& listener) { listeners_.push_back(&listener); }

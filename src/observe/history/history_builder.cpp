@@ -1,16 +1,16 @@
-#include "observe/history/historian.hpp"
+#include "observe/history/history_builder.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace tutti::observe {
 
-Historian::Historian(kernel::Kernel& kernel, Rank ranks)
+HistoryBuilder::HistoryBuilder(kernel::Kernel& kernel, Rank ranks)
     : kernel_(kernel), accounts_(ranks), computing_(ranks), regions_(ranks), path_(ranks) {
   kernel.add_observer(*this);
 }
 
-void Historian::spend(Rank rank, Activity activity, sim::Time until) {
+void HistoryBuilder::spend(Rank rank, Activity activity, sim::Time until) {
   Account& account = accounts_[rank];
   if (until <= account.until) return;
   SiteId site = no_site;
@@ -26,20 +26,20 @@ void Historian::spend(Rank rank, Activity activity, sim::Time until) {
 }
 
 // Time that no message explains.
-void Historian::spend_in_program(Rank rank, Activity activity, sim::Time until) {
+void HistoryBuilder::spend_in_program(Rank rank, Activity activity, sim::Time until) {
   if (until <= accounts_[rank].until && accounts_[rank].uncharged > 0) return;
   spend(rank, activity, until);
   path_.go_on(rank, activity, accounts_[rank].site, until);
 }
 
-void Historian::catch_up(Rank rank, sim::Time until) {
+void HistoryBuilder::catch_up(Rank rank, sim::Time until) {
   if (accounts_[rank].computing > 0)
     spend(rank, Activity::computing, until);
   else
     spend_in_program(rank, Activity::waiting, until);
 }
 
-void Historian::charge_computation(Rank rank, SiteId site) {
+void HistoryBuilder::charge_computation(Rank rank, SiteId site) {
   Account& account = accounts_[rank];
   if (account.uncharged == 0) return;
   sites_.charge(site, Activity::computing, std::exchange(account.uncharged, 0));
@@ -47,7 +47,7 @@ void Historian::charge_computation(Rank rank, SiteId site) {
 }
 
 // Gives the time at which the running rank is done with the messages that it has handled.
-sim::Time Historian::do_library_work() {
+sim::Time HistoryBuilder::do_library_work() {
   const sim::Time done = kernel_.clock_of(turn_.rank);
   if (running().computing > 0) return done;
   if (turn_.token == kernel::program_token) {
@@ -59,14 +59,14 @@ sim::Time Historian::do_library_work() {
   return done;
 }
 
-void Historian::begin_state(Rank rank, State state) {
+void HistoryBuilder::begin_state(Rank rank, State state) {
   end_state(rank);
   Account& account = accounts_[rank];
   account.state = state;
   tell(&Listener::began, rank, state, account.until);
 }
 
-void Historian::end_state(Rank rank) {
+void HistoryBuilder::end_state(Rank rank) {
   Account& account = accounts_[rank];
   if (!account.state) return;
   tell(&Listener::ended, rank, *account.state, account.until);
@@ -74,7 +74,7 @@ void Historian::end_state(Rank rank) {
 }
 
 // Regions may overlap, and states may not: those within one that ends are ended and begun again.
-void Historian::change_regions(Rank rank, const std::vector<RegionId>& before) {
+void HistoryBuilder::change_regions(Rank rank, const std::vector<RegionId>& before) {
   const std::vector<RegionId> after = regions_.open_on(rank);
   if (after == before) return;
   end_state(rank);
@@ -85,7 +85,7 @@ void Historian::change_regions(Rank rank, const std::vector<RegionId>& before) {
     tell(&Listener::began, rank, State{State::region, after[depth]}, accounts_[rank].until);
 }
 
-void Historian::began_turn(kernel::Turn turn, Rank waiter) {
+void HistoryBuilder::began_turn(kernel::Turn turn, Rank waiter) {
   turn_ = turn;
   waiter_ = waiter;
   if (turn.token != kernel::program_token) return;
@@ -95,20 +95,20 @@ void Historian::began_turn(kernel::Turn turn, Rank waiter) {
   computing_[waiter] = false;
 }
 
-void Historian::entered(kernel::CallSite site) {
+void HistoryBuilder::entered(kernel::CallSite site) {
   running().site = sites_.count_call(site);
   charge_computation(turn_.rank, running().site);
   begin_state(turn_.rank, {State::call, site.function});
   release_held_up();
 }
 
-void Historian::left() {
+void HistoryBuilder::left() {
   if (!running().is_in_call()) return;
   do_library_work();
   end_state(turn_.rank);
 }
 
-void Historian::begin_computing() {
+void HistoryBuilder::begin_computing() {
   do_library_work();
   release_held_up();
   if (!running().state) begin_state(turn_.rank, {State::computation});
@@ -117,50 +117,50 @@ void Historian::begin_computing() {
 }
 
 // Within a call, it is the library that polls.
-void Historian::sleeps() {
+void HistoryBuilder::sleeps() {
   if (!running().is_in_call()) begin_computing();
 }
 
-void Historian::polled(const kernel::PollTarget& target, bool found) {
+void HistoryBuilder::polled(const kernel::PollTarget& target, bool found) {
   path_.poll(turn_.rank, target.kind, found, running().site, now());
 }
 
-void Historian::controlled(int level, std::string_view name) {
+void HistoryBuilder::controlled(int level, std::string_view name) {
   const std::vector<RegionId> before = regions_.open_on(turn_.rank);
   regions_.control(turn_.rank, level, name);
   change_regions(turn_.rank, before);
 }
 
-sim::Time Historian::start(RequestId id) {
+sim::Time HistoryBuilder::start(RequestId id) {
   const sim::Time time = do_library_work();
   path_.start(id, turn_, running().site, now(), time);
   return time;
 }
 
-void Historian::joined(const kernel::CollectivePart& part, std::string_view name) {
+void HistoryBuilder::joined(const kernel::CollectivePart& part, std::string_view name) {
   joining_ = part;
   joining_name_ = name;
 }
 
-void Historian::opened(RequestId id) {
+void HistoryBuilder::opened(RequestId id) {
   if (!joining_) return;
   tell(&Listener::joined, turn_.rank, id, *joining_, joining_name_, kernel_.clock_of(turn_.rank));
   joining_.reset();
 }
 
-void Historian::closed(RequestId id) {
+void HistoryBuilder::closed(RequestId id) {
   const sim::Time time = start(id);
   path_.show(turn_.rank, id, false, running().site, now());
   tell(&Listener::parted, id, time);
 }
 
-void Historian::posted_receive(RequestId id, const kernel::Receive& receive) {
+void HistoryBuilder::posted_receive(RequestId id, const kernel::Receive& receive) {
   const sim::Time time = start(id);
   messages_[id].serial = 0;
   if (receive.envelope.tag != kernel::standing_tag) tell(&Listener::expected, turn_.rank, id, time);
 }
 
-void Historian::posted_send(RequestId id, const kernel::Send& send) {
+void HistoryBuilder::posted_send(RequestId id, const kernel::Send& send) {
   const sim::Time time = start(id);
   Message& message = messages_[id];
   message.serial = 0;
@@ -180,23 +180,23 @@ void Historian::posted_send(RequestId id, const kernel::Send& send) {
   if (request.complete) tell(&Listener::completed, request.owner, id, false, time);
 }
 
-void Historian::announced(RequestId send) {
+void HistoryBuilder::announced(RequestId send) {
   const Rank receiver = kernel_.request(send).mailbox;
   path_.show(receiver, send, true, accounts_[receiver].site, now());
 }
 
-void Historian::matched(RequestId send, RequestId receive, bool left_early) {
+void HistoryBuilder::matched(RequestId send, RequestId receive, bool left_early) {
   path_.match(send, receive, left_early);
   messages_[receive] = messages_[send];
 }
 
 // The rank's computation has no site yet, so its path must wait for what it does next.
-void Historian::held_up(RequestId id, Rank rank) {
+void HistoryBuilder::held_up(RequestId id, Rank rank) {
   if (std::exchange(returning_, rank) != rank) held_up_.clear();
   held_up_.push_back(id);
 }
 
-void Historian::release_held_up() {
+void HistoryBuilder::release_held_up() {
   if (held_up_.empty() || returning_ != turn_.rank) return;
   charge_computation(turn_.rank, no_site);
   for (const RequestId id : held_up_)
@@ -204,7 +204,7 @@ void Historian::release_held_up() {
   held_up_.clear();
 }
 
-void Historian::completed(RequestId id, const kernel::Turn* woken) {
+void HistoryBuilder::completed(RequestId id, const kernel::Turn* woken) {
   const kernel::Request& request = kernel_.request(id);
   const Rank rank = request.owner;
   const Account& account = accounts_[rank];
@@ -224,7 +224,7 @@ void Historian::completed(RequestId id, const kernel::Turn* woken) {
   path_.wake({rank, woken->token}, id, account.site, now());
 }
 
-void Historian::rank_ended(Rank rank) {
+void HistoryBuilder::rank_ended(Rank rank) {
   charge_computation(rank, no_site);
   accounts_[rank].computing = 0;
   end_state(rank);
@@ -233,7 +233,7 @@ void Historian::rank_ended(Rank rank) {
   change_regions(rank, before);
 }
 
-void Historian::finish() {
+void HistoryBuilder::finish() {
   const auto ranks = static_cast<Rank>(accounts_.size());
   end_ = std::max(now(), kernel_.elapsed());
   for (Rank rank = 0; rank < ranks; ++rank) {

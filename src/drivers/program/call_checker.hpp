@@ -18,11 +18,12 @@ namespace tutti::drivers {
 
 // Hears what ranks say of their calls, on either host, and finds the mistakes that no rank can see
 // by itself.
-class Inspector {
+class CallChecker {
  public:
   // `end_run` does not return.
-  Inspector(const scenario::Options& options, kernel::Kernel& kernel, report::Referee& referee,
-            std::function<void(const report::Verdict&)> end_run);
+  CallChecker(const scenario::Options& options, kernel::Kernel& kernel,
+              report::ExitTracker& exit_tracker,
+              std::function<void(const report::Verdict&)> end_run);
 
   void collective_starts(kernel::Rank rank, const mpi::CollectiveCall& call) {
     ledger_.enter(rank, kernel_.last_call(rank), call);
@@ -59,7 +60,7 @@ class Inspector {
 
   const scenario::Options& options_;
   const kernel::Kernel& kernel_;
-  const report::Referee& referee_;
+  const report::ExitTracker& exit_tracker_;
   observe::Glossary& glossary_;
   std::function<void(const report::Verdict&)> end_run_;
   mpi::Ledger ledger_;

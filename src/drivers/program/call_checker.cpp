@@ -1,4 +1,4 @@
-#include "drivers/program/inspector.hpp"
+#include "drivers/program/call_checker.hpp"
 
 #include <fmt/core.h>
 
@@ -11,25 +11,26 @@ using Topic = observe::Warnings::Topic;
 
 }  // namespace
 
-Inspector::Inspector(const scenario::Options& options, kernel::Kernel& kernel,
-                     report::Referee& referee, std::function<void(const report::Verdict&)> end_run)
+CallChecker::CallChecker(const scenario::Options& options, kernel::Kernel& kernel,
+                         report::ExitTracker& exit_tracker,
+                         std::function<void(const report::Verdict&)> end_run)
     : options_(options),
       kernel_(kernel),
-      referee_(referee),
-      glossary_(referee.glossary()),
+      exit_tracker_(exit_tracker),
+      glossary_(exit_tracker.glossary()),
       end_run_(std::move(end_run)),
       ledger_([this](const mpi::Disagreement& found) { judge(found); }),
       poll_watch_(kernel, options.poll_limit) {
-  if (options_.debug_rank >= std::ssize(referee.ended()))
+  if (options_.debug_rank >= std::ssize(exit_tracker.ended()))
     throw InputError("--debug-rank is {}; the ranks are 0 to {}", options_.debug_rank,
-                     referee.ended().size() - 1);
+                     exit_tracker.ended().size() - 1);
 }
 
-void Inspector::communicator_named(kernel::ContextId context, std::string_view name) {
+void CallChecker::communicator_named(kernel::ContextId context, std::string_view name) {
   glossary_.name_communicator(context, name);
 }
 
-void Inspector::warn(kernel::Rank rank, std::string_view message) {
+void CallChecker::warn(kernel::Rank rank, std::string_view message) {
   const kernel::CallSite site = kernel_.last_call(rank);
   warnings_.add(Topic::data, site, [&] {
     return fmt::format("rank {}: {}: {}{}", rank, glossary_.function(site), message,
@@ -37,7 +38,7 @@ void Inspector::warn(kernel::Rank rank, std::string_view message) {
   });
 }
 
-void Inspector::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
+void CallChecker::warn_of(std::string_view message, std::span<const mpi::Culprit> calls) {
   warnings_.add(Topic::misuse, calls.back().site, [&] {
     std::string text(message);
     for (const auto& [rank, site] : calls)
@@ -46,13 +47,13 @@ void Inspector::warn_of(std::string_view message, std::span<const mpi::Culprit> 
   });
 }
 
-void Inspector::abort(kernel::Rank rank, int code, kernel::Address call) {
+void CallChecker::abort(kernel::Rank rank, int code, kernel::Address call) {
   report::Verdict verdict = report::aborted(rank, code);
   verdict.explanation += glossary_.at(call);
   end_run_(verdict);
 }
 
-void Inspector::fail(std::string_view message, kernel::Address call) {
+void CallChecker::fail(std::string_view message, kernel::Address call) {
   // Running out of memory is no misuse.
   const std::string text = std::string(message) + glossary_.at(call);
   end_run_(message.ends_with("(MPI_ERR_NO_MEM)") ? report::refused(text) : report::misused(text));
@@ -60,7 +61,7 @@ void Inspector::fail(std::string_view message, kernel::Address call) {
 
 // The ranks that came first may have left the call long ago, so the only error that can be returned
 // is that of a message which turns out too long.
-void Inspector::judge(const mpi::Disagreement& disagreement) {
+void CallChecker::judge(const mpi::Disagreement& disagreement) {
   const std::string_view severity =
       disagreement.is_about_data ? options_.type_mismatch : std::string_view("error");
   if (severity == "ignore") return;
@@ -74,8 +75,8 @@ void Inspector::judge(const mpi::Disagreement& disagreement) {
                 [&] { return describe(disagreement, ""); });
 }
 
-std::string Inspector::describe(const mpi::Disagreement& disagreement,
-                                std::string_view advice) const {
+std::string CallChecker::describe(const mpi::Disagreement& disagreement,
+                                  std::string_view advice) const {
   std::string text =
       fmt::format("the ranks of {} {}{}", glossary_.communicator(disagreement.occasion.context),
                   disagreement.subject, advice);
@@ -87,9 +88,9 @@ std::string Inspector::describe(const mpi::Disagreement& disagreement,
   return text;
 }
 
-void Inspector::look_for_endless_poll() {
-  if (!poll_watch_.finds_endless(referee_.ended())) return;
-  end_run_(referee_.endless_poll(
+void CallChecker::look_for_endless_poll() {
+  if (!poll_watch_.finds_endless(exit_tracker_.ended())) return;
+  end_run_(exit_tracker_.endless_poll(
       fmt::format(
           "for {:.3g} s of real time no message has moved, and every poll has failed. If the "
           "program would have gone on, raise --poll-limit",
@@ -97,7 +98,7 @@ void Inspector::look_for_endless_poll() {
       poll_watch_.suspected_at()));
 }
 
-report::Verdict Inspector::review(const report::Verdict& verdict) const {
+report::Verdict CallChecker::review(const report::Verdict& verdict) const {
   if (verdict.status != 0) return verdict;
   for (const auto& [occasion, dispute] : disputes_) {
     if (dispute.disagreement && !dispute.was_returned)
@@ -106,7 +107,7 @@ report::Verdict Inspector::review(const report::Verdict& verdict) const {
   return verdict;
 }
 
-std::string Inspector::warnings(const report::Verdict& verdict) {
+std::string CallChecker::warnings(const report::Verdict& verdict) {
   if (verdict.ending == observe::Ending::finished) warnings_.add_leaks(kernel_, glossary_);
   return warnings_.text();
 }
