@@ -47,7 +47,9 @@ bench: all
 bench-scaling: all
 	$(PYTHON) -u bench/scaling.py $(SCALING_FLAGS)
 
-test: unit-test sanitized-test system-test
+# The system tests keep only one core busy, so the sanitized build runs beside them.
+test:
+	@$(MAKE) --no-print-directory --jobs=2 sanitized-test system-test warnings=$(warnings)
 
 unit-test:
 	@scripts/install-packages build unit-test
@@ -57,12 +59,12 @@ unit-test:
 
 sanitized-test: unit-test
 	$(configure) -B build/sanitized -DTUTTI_TESTS=ON -DTUTTI_SANITIZE=ON
-	cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
+	nice cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
 
 system-test: unit-test
 	@scripts/install-packages system-test
-	$(PYTHON) -m pytest -q tests/system
+	MAKEFLAGS= $(PYTHON) -m pytest -q tests/system
 
 # FUZZERS names some of the folders in tests/fuzz/seeds.
 FUZZ_SECONDS ?= 600
