@@ -59,7 +59,7 @@ unit-test:
 
 sanitized-test: unit-test
 	$(configure) -B build/sanitized -DTUTTI_TESTS=ON -DTUTTI_SANITIZE=ON
-	nice cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
+	chrt --idle 0 cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
 
 system-test: unit-test

@@ -41,7 +41,7 @@ void QueryStreak::note_gap(bool is_long) {
 Loop QueryStreak::next(kernel::Address last_call, std::size_t bytes_for_a_query) {
   if (++length_ < first_trial) return Loop::working;
   if (long_gaps_ >= working_score) {
-    if (trial_ || length_ >= trial_from_) give_up();
+    if (trial_ || length_ >= trial_from_) put_off_trial();
     return Loop::working;
   }
   if (trial_ && trial_->period > 0) return follow_spin();
@@ -71,6 +71,18 @@ Loop QueryStreak::try_to_prove(kernel::Address last_call, std::size_t most_bytes
   }
   const std::uint64_t longest = is_first ? std::min(length_ / 8, longest_period) : known_period_;
   return period < longest ? Loop::idle : give_up();
+}
+
+// Long gaps may only mean that this machine is busy, so a known spin is soon tried again.
+void QueryStreak::put_off_trial() {
+  if (trial_ && trial_->period > 0) known_period_ = static_cast<std::uint16_t>(trial_->period);
+  if (known_period_ == 0 || length_ < shortest_skipped) {
+    known_period_ = 0;
+    give_up();
+    return;
+  }
+  trial_.reset();
+  trial_from_ = length_ + shortest_skipped;
 }
 
 Loop QueryStreak::give_up() {

@@ -23,6 +23,7 @@ class QueryStreak {
   void restart() { *this = {}; }
 
   bool is_timed() const { return length_ >= first_timed; }
+  bool is_proved() const { return known_period_ > 0 || (trial_ && trial_->period > 0); }
   void note_gap(bool is_long);
 
   // Counts a query. `last_call` is where the program has last called MPI. A trial reads at most
@@ -43,6 +44,7 @@ class QueryStreak {
 
   kernel::Loop try_to_prove(kernel::Address last_call, std::size_t most_bytes);
   kernel::Loop follow_spin();
+  void put_off_trial();
   kernel::Loop give_up();
 
   std::uint64_t length_ = 0;
@@ -61,6 +63,7 @@ class SpinWatch {
   // For ranks that take microseconds to switch, and then find the caches cold.
   void expect_slow_switches() {
     longest_idle_gap_ = 4000;
+    longest_spin_gap_ = 32000;  // On a busy machine, a rank shares its core with the coordinator.
     bytes_for_a_query_ = 64 << 10;
   }
 
@@ -71,8 +74,10 @@ class SpinWatch {
     if (queried_ != nullptr && queried_->is_timed()) since_ = cycles();
   }
   QueryStreak* program_stops() {
-    if (queried_ != nullptr && queried_->is_timed())
-      queried_->note_gap(cycles() - since_ > longest_idle_gap_);
+    if (queried_ != nullptr && queried_->is_timed()) {
+      const std::int64_t longest = queried_->is_proved() ? longest_spin_gap_ : longest_idle_gap_;
+      queried_->note_gap(cycles() - since_ > longest);
+    }
     return std::exchange(queried_, nullptr);
   }
   void call_begins(QueryStreak* streak) { called_ = streak; }
@@ -90,6 +95,7 @@ class SpinWatch {
 
   int ranks_;
   std::int64_t longest_idle_gap_ = 1000;  // in processor cycles; a longer one holds work
+  std::int64_t longest_spin_gap_ = 1000;  // the same, once the loop is proved to be a spin
   std::size_t bytes_for_a_query_ = 1 << 10;
   std::vector<QueryStreak> streaks_;  // by rank; empty until the first query
   QueryStreak* queried_ = nullptr;    // the running rank's, if its last call was a query
