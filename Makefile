@@ -47,9 +47,7 @@ bench: all
 bench-scaling: all
 	$(PYTHON) -u bench/scaling.py $(SCALING_FLAGS)
 
-# The system tests keep only one core busy, so the sanitized build runs beside them.
-test:
-	@$(MAKE) --no-print-directory --jobs=2 sanitized-test system-test warnings=$(warnings)
+test: unit-test sanitized-test system-test
 
 unit-test:
 	@scripts/install-packages build unit-test
@@ -59,12 +57,12 @@ unit-test:
 
 sanitized-test: unit-test
 	$(configure) -B build/sanitized -DTUTTI_TESTS=ON -DTUTTI_SANITIZE=ON
-	chrt --idle 0 cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
+	cmake --build build/sanitized --parallel $(JOBS) --target unit_tests
 	ctest --test-dir build/sanitized --parallel $(JOBS) --output-on-failure
 
 system-test: unit-test
 	@scripts/install-packages system-test
-	MAKEFLAGS= $(PYTHON) -m pytest -q tests/system
+	$(PYTHON) -m pytest -q tests/system
 
 # FUZZERS names some of the folders in tests/fuzz/seeds.
 FUZZ_SECONDS ?= 600
