@@ -1,61 +1,34 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
+#include "machine/topologies/common/cliques.hpp"
 #include "machine/topologies/common/divisor.hpp"
 #include "machine/topologies/common/fabric.hpp"
 
 namespace tutti::machine {
 namespace {
 
-// Sets of equal size, with a cable between any two members of a set.
-class Cliques {
- public:
-  Cliques(std::uint64_t sets, std::uint64_t members, std::uint32_t width, const Wiring& wiring,
-          LinkNumbering& numbering)
-      : cables_(numbering.cables(sets * pairs(members), wiring, width)),
-        cables_in_set_(pairs(members)) {}
-
-  void cross(std::uint32_t set, std::uint32_t from, std::uint32_t to, Route& links) const {
-    const std::uint32_t cable = pairs(std::max(from, to)) + std::min(from, to);
-    const Direction direction = from < to ? Direction::forward : Direction::backward;
-    cables_.cross(set * cables_in_set_ + cable, direction, links);
-  }
-
-  // `junction_of` takes a set, a member of it, and the member at the cable's other end.
-  std::optional<Ends> ends(LinkId link, const auto& junction_of) const {
-    return cables_.ends(link, [&](std::uint32_t cable) {
-      const std::uint32_t set = cable / cables_in_set_;
-      const std::uint32_t pair = cable % cables_in_set_;
-      const auto higher = static_cast<std::uint32_t>((1 + std::sqrt(1 + 8.0 * pair)) / 2);
-      const std::uint32_t lower = pair - pairs(higher);
-      return Ends{junction_of(set, lower, higher), junction_of(set, higher, lower)};
-    });
-  }
-
- private:
-  static std::uint64_t pairs(std::uint64_t members) { return members * (members - 1) / 2; }
-
-  Cables cables_;
-  std::uint32_t cables_in_set_;
-};
-
-// Cray's Cascade with minimal routing. A group is a grid of routers: a row is a chassis, and any
-// two routers of a row or a column are joined. Router j of a group's first chassis leads to group
-// j, and to every group whose number has that remainder.
+// Cray's Cascade. A group is a grid of routers: a row is a chassis, and any two routers of a row or
+// a column are joined. Router j of a group is its gateway to group j, and to every group whose
+// number has that remainder. A route is minimal, and goes along the row before the column.
+//
+// Adaptive routing follows the same route, over links that its detours widen (see Cliques).
 class Dragonfly final : public Topology {
  public:
-  Dragonfly(const DragonflyShape& shape, const Wiring& wiring, LinkNumbering& numbering)
-      : groups_(shape.groups),
+  Dragonfly(const DragonflyShape& shape, Paths paths, const Wiring& wiring,
+            LinkNumbering& numbering)
+      : paths_(paths),
+        groups_(shape.groups),
         chassis_(shape.chassis),
         routers_(shape.routers),
         hosts_(shape.hosts),
         host_cables_(numbering.cables(router_count() * shape.hosts, wiring)),
-        rows_(shape.groups * shape.chassis, shape.routers, shape.router_cables, wiring, numbering),
-        columns_(shape.groups * shape.routers, shape.chassis, shape.chassis_cables, wiring,
-                 numbering),
-        between_groups_(1, shape.groups, shape.group_cables, wiring, numbering),
+        rows_({std::uint64_t{shape.groups} * shape.chassis, shape.routers, shape.router_cables,
+               adapts()},
+              wiring, numbering),
+        columns_({std::uint64_t{shape.groups} * shape.routers, shape.chassis, shape.chassis_cables,
+                  adapts()},
+                 wiring, numbering),
+        between_groups_({1, shape.groups, shape.group_cables, adapts()}, wiring, numbering),
         host_limiters_(numbering.limiters(router_count() * shape.hosts, wiring)),
         router_limiters_(numbering.limiters(router_count(), wiring)) {}
 
@@ -66,20 +39,16 @@ class Dragonfly final : public Topology {
   }
 
   void route(HostId from, HostId to, Route& links) const override {
-    Router at = router_of(from);
+    const Router source = router_of(from);
     const Router goal = router_of(to);
     host_limiters_.cross(from, links);
     host_cables_.cross(from, Direction::forward, links);
-    if (at.group != goal.group) {
-      if (at.place != goal.group % routers_) along_row(at, goal.group % routers_, links);
-      if (at.chassis != 0) along_column(at, 0, links);
-      to_group(at, goal.group, links);
-    }
-    if (at.place != goal.place) {
-      along_row(at, goal.place, links);
-      at.chassis = 0;  // SMPI takes this hop to end in the first chassis, wherever it is made.
-    }
-    if (at.chassis != goal.chassis) along_column(at, goal.chassis, links);
+    if (source.group == goal.group)
+      within_group(source, goal, links);
+    else if (adapts())
+      through_all_gateways(source, goal, links);
+    else
+      through_gateway(source, goal, links);
     router_limiters_.cross(number(goal), links);
     host_cables_.cross(to, Direction::backward, links);
     host_limiters_.cross(to, links);
@@ -94,13 +63,13 @@ class Dragonfly final : public Topology {
                                std::uint32_t /*other*/) {
       return switch_numbered(number({column / routers_, chassis, column % routers_}));
     };
-    const auto gateway = [&](std::uint32_t /*set*/, std::uint32_t group, std::uint32_t other) {
-      return switch_numbered(number({group, 0, other % routers_}));
+    const auto way_out = [&](std::uint32_t /*set*/, std::uint32_t group, std::uint32_t other) {
+      return switch_numbered(number(gateway(group, other)));
     };
     if (const auto ends = host_cables_.ends(link, to_router)) return ends;
     if (const auto ends = rows_.ends(link, in_row)) return ends;
     if (const auto ends = columns_.ends(link, in_column)) return ends;
-    if (const auto ends = between_groups_.ends(link, gateway)) return ends;
+    if (const auto ends = between_groups_.ends(link, way_out)) return ends;
     if (const auto ends = host_limiters_.ends(link, 0)) return ends;
     return router_limiters_.ends(link, switch_numbered(0));
   }
@@ -112,6 +81,7 @@ class Dragonfly final : public Topology {
     std::uint32_t place;  // in its chassis
   };
 
+  bool adapts() const { return paths_ == Paths::adaptive; }
   std::uint32_t router_count() const { return groups_ * chassis_.value() * routers_.value(); }
 
   Router router_of(HostId host) const {
@@ -121,7 +91,44 @@ class Dragonfly final : public Topology {
   }
 
   std::uint32_t row_of(const Router& at) const { return at.group * chassis_.value() + at.chassis; }
+  std::uint32_t column_of(const Router& at) const { return at.group * routers_.value() + at.place; }
   std::uint32_t number(const Router& at) const { return row_of(at) * routers_.value() + at.place; }
+
+  Router gateway(std::uint32_t group, std::uint32_t other) const {
+    return {.group = group, .chassis = other / routers_ % chassis_, .place = other % routers_};
+  }
+
+  void within_group(Router at, const Router& goal, Route& links) const {
+    if (at.place != goal.place) {
+      along_row(at, goal.place, links);
+      // SMPI takes this hop to end in the first chassis, wherever it is made.
+      if (paths_ == Paths::smpi) at.chassis = 0;
+    }
+    if (at.chassis != goal.chassis) along_column(at, goal.chassis, links);
+  }
+
+  void through_gateway(Router at, const Router& goal, Route& links) const {
+    const Router exit = gateway(at.group, goal.group);
+    if (at.place != exit.place) along_row(at, exit.place, links);
+    if (at.chassis != exit.chassis) along_column(at, exit.chassis, links);
+    router_limiters_.cross(number(at), links);
+    between_groups_.cross(0, at.group, goal.group, links);
+    within_group(gateway(goal.group, at.group), goal, links);
+  }
+
+  // Every router is a gateway for a share of the message, so no one router limits it. The hops at
+  // both ends load the cables out of that end's router: at the far end they stand for those out of
+  // the gateways, which bear the same load when all the routers receive.
+  void through_all_gateways(const Router& source, const Router& goal, Route& links) const {
+    const auto fan_out = [&](const Router& at, const Router& way) {
+      if (at.place != way.place) rows_.fan_out(row_of(at), at.place, links);
+      if (at.chassis != way.chassis) columns_.fan_out(column_of(at), at.chassis, links);
+    };
+    router_limiters_.cross(number(source), links);
+    fan_out(source, gateway(source.group, goal.group));
+    between_groups_.cross(0, source.group, goal.group, links);
+    fan_out(goal, gateway(goal.group, source.group));
+  }
 
   void along_row(Router& at, std::uint32_t place, Route& links) const {
     router_limiters_.cross(number(at), links);
@@ -131,16 +138,11 @@ class Dragonfly final : public Topology {
 
   void along_column(Router& at, std::uint32_t chassis, Route& links) const {
     router_limiters_.cross(number(at), links);
-    columns_.cross(at.group * routers_.value() + at.place, at.chassis, chassis, links);
+    columns_.cross(column_of(at), at.chassis, chassis, links);
     at.chassis = chassis;
   }
 
-  void to_group(Router& at, std::uint32_t group, Route& links) const {
-    router_limiters_.cross(number(at), links);
-    between_groups_.cross(0, at.group, group, links);
-    at = {.group = group, .chassis = 0, .place = at.group % routers_};
-  }
-
+  Paths paths_;
   std::uint32_t groups_;
   Divisor chassis_;
   Divisor routers_;
@@ -157,7 +159,7 @@ class Dragonfly final : public Topology {
 
 std::unique_ptr<Topology> make_dragonfly(const DragonflyShape& shape, const Wiring& wiring,
                                          LinkNumbering& numbering) {
-  return std::make_unique<Dragonfly>(shape, wiring, numbering);
+  return std::make_unique<Dragonfly>(shape, Paths::smpi, wiring, numbering);
 }
 
 Fabric read_dragonfly(const FabricRequest& request) {
@@ -170,17 +172,13 @@ Fabric read_dragonfly(const FabricRequest& request) {
                           .hosts = network["nodes_per_router"].parse(to_count),
                           .chassis_cables = network.parse_or("chassis_cables", to_count, 1U),
                           .router_cables = network.parse_or("router_cables", to_count, 1U)};
-  const HostId in_group = reader.room_in({shape.chassis, shape.routers, shape.hosts}, {});
-  shape.groups = network.parse_or("groups", to_count, divided_up(request.wanted(), in_group));
-  const std::uint32_t one_for_each_node = divided_up(in_group, std::max(shape.groups - 1, 1U));
-  shape.group_cables = network.parse_or("group_cables", to_count, one_for_each_node);
-
-  const HostId room = reader.room_in({shape.groups, in_group}, request.stated());
-  const HostId nodes = network.has("groups") ? request.stated().value_or(room) : request.wanted();
-  const std::vector<std::string> families = {"port", "local", "column", "global"};
-  return reader.build_switched(nodes, room, families,
+  const Groups groups = reader.groups_of({shape.chassis, shape.routers, shape.hosts});
+  shape.groups = groups.count;
+  shape.group_cables = groups.cables;
+  return reader.build_switched(groups.nodes, groups.room, {"port", "local", "column", "global"},
                                [&](const Wiring& wiring, LinkNumbering& numbering) {
-                                 return make_dragonfly(shape, wiring, numbering);
+                                 return std::make_unique<Dragonfly>(shape, reader.paths(), wiring,
+                                                                    numbering);
                                });
 }
 

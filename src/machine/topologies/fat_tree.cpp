@@ -205,14 +205,20 @@ std::vector<FatTreeLevel> read_levels(const Entry& network, HostId nodes) {
   return by_ports ? levels_of_switches(network, nodes) : listed_levels(network);
 }
 
+// How many of a level's parts one stands for.
+struct Merged {
+  double switches;
+  double cables;
+};
+
 // If every message is divided evenly among its paths, all the cables out of a subtree bear the same
-// load, and act as one. Leaves one in their place, and gives how many it stands for.
-std::vector<double> merge_uplinks(std::vector<FatTreeLevel>& levels) {
-  std::vector<double> merged;
+// load and act as one, and so do the switches at its top. Leaves one in their place.
+std::vector<Merged> merge_uplinks(std::vector<FatTreeLevel>& levels) {
+  std::vector<Merged> merged;
   double switches = 1;
   for (FatTreeLevel& level : levels) {
     switches *= std::exchange(level.parents, 1);
-    merged.push_back(switches * std::exchange(level.cables, 1));
+    merged.push_back({switches, switches * std::exchange(level.cables, 1)});
   }
   return merged;
 }
@@ -226,8 +232,8 @@ std::unique_ptr<Topology> make_fat_tree(const std::vector<FatTreeLevel>& shape,
 
 Fabric read_fat_tree(const FabricRequest& request) {
   const Entry& network = request.network;
-  const ShapeReader reader(request, {"ports", "uplinks", "children", "parents", "cables",
-                                     "switch_bandwidth", "routing"});
+  const ShapeReader reader(
+      request, {"ports", "uplinks", "children", "parents", "cables", "switch_bandwidth"});
   std::vector<FatTreeLevel> levels = read_levels(network, request.wanted());
   Counts children;
   std::vector<std::string> families;
@@ -238,15 +244,20 @@ Fabric read_fat_tree(const FabricRequest& request) {
   const HostId room = reader.room_in(children, request.stated());
   const HostId nodes = network.has("ports") ? request.wanted() : request.stated().value_or(room);
 
-  std::vector<double> merged;
-  if (read_spread(network)) merged = merge_uplinks(levels);
+  std::vector<Merged> merged;
+  if (is_spread(reader.paths())) merged = merge_uplinks(levels);
   Fabric fabric = reader.build_switched(nodes, room, families,
                                         [&](const Wiring& wiring, LinkNumbering& numbering) {
                                           return make_fat_tree(levels, wiring, numbering);
                                         });
-  for (std::size_t i = 0; i < merged.size(); ++i)
-    fabric.links.scale(fabric.links.find(families[i]).value_or(LinkSpan{}),
-                       {.bandwidth = merged[i]});
+  const auto widen = [&](const std::string& family, double factor) {
+    if (const auto span = fabric.links.find(family))
+      fabric.links.scale(*span, {.bandwidth = factor});
+  };
+  for (std::size_t i = 0; i < merged.size(); ++i) {
+    widen(families[i], merged[i].cables);
+    widen(fmt::format("limiter{}", i + 1), merged[i].switches);
+  }
   return fabric;
 }
 

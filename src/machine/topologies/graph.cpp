@@ -132,8 +132,8 @@ std::optional<HostId> find_cut_off(const Wires& wires) {
 Fabric read_graph(const FabricRequest& request) {
   const Entry& network = request.network;
   const Names& nodes = request.required_names();
-  network.allow({"topology", "switches", "bandwidth", "latency", "sharing", "routing", "seed"});
-  DeclaredLinks declared(network);
+  allow_network_keys(network, {"switches", "seed"});
+  DeclaredLinks declared(request);
   Wires wires = read_wires(request.root, read_members(network, nodes), nodes.count(), declared);
   if (const std::optional<HostId> node = find_cut_off(wires)) {
     network.refuse(

@@ -53,8 +53,9 @@ Route read_crossings(const Entry& list, const DeclaredLinks& declared) {
 Fabric read_routes(const FabricRequest& request) {
   const Entry& network = request.network;
   const Names& nodes = request.required_names();
-  network.allow({"topology", "bandwidth", "latency", "sharing"});
-  DeclaredLinks declared(network);
+  allow_network_keys(network, {});
+  read_paths(network);  // each pair has its one route, whatever is asked for
+  DeclaredLinks declared(request);
   for (const Entry& link : request.root.table("link").children()) {
     link.allow({"bandwidth", "latency", "sharing"});
     declared.declare(link, 1);

@@ -64,7 +64,6 @@ class Torus final : public Topology {
     Cables cables;
   };
 
-  // Such a torus has no limiters.
   void route_in_drawn_order(HostId at, HostId to, std::uint64_t choice, Route& links) const {
     for (std::vector<Ring> left = rings_; !left.empty(); left.pop_back()) {
       std::swap(left[choice % left.size()], left.back());
@@ -72,6 +71,7 @@ class Torus final : public Topology {
       const Ring& ring = left.back();
       at = go_round(ring, at, at / ring.stride % ring.size, to / ring.stride % ring.size, links);
     }
+    limiters_.cross(at, links);
   }
 
   // Half-way round is forward, except that SMPI goes backward from the middle to zero.
@@ -157,7 +157,7 @@ std::unique_ptr<Topology> make_torus(const std::vector<std::uint32_t>& shape, co
 
 Fabric read_torus(const FabricRequest& request) {
   const Entry& network = request.network;
-  const ShapeReader reader(request, {"sides", "dimensions", "routing", "seed"});
+  const ShapeReader reader(request, {"sides", "dimensions", "seed"});
   const Counts sides = read_sides(network, request.wanted());
   const HostId nodes = request.stated().value_or(reader.room_in(sides, request.stated()));
   std::vector<std::string> families;

@@ -65,7 +65,8 @@ TEST(AsToml, KeepsTheShapeOfACluster) {
       {"topology='TORUS' topo_parameters='4,1,3' sharing_policy='SHARED'", "torus"},
       {"topology='FAT_TREE' topo_parameters='2;4,3;1,2;1,2'", "fat-tree"},
       {"topology='FAT_TREE' topo_parameters='1;12;1;65'", "routes"},  // more cables than TOML's
-      {"topology='DRAGONFLY' topo_parameters='2,2;1,1;3,1;2'", "dragonfly"}};
+      {"topology='DRAGONFLY' topo_parameters='2,2;1,1;3,1;2'", "dragonfly"},
+      {"topology='DRAGONFLY' topo_parameters='2,2;3,1;2,1;1'", "dragonfly"}};
   for (const auto& [attributes, topology] : cases) {
     EXPECT_THAT(faithful_toml(cluster_xml(12, attributes)),
                 HasSubstr(fmt::format("topology = \"{}\"", topology)));

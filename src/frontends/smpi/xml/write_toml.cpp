@@ -112,6 +112,7 @@ void put_dragonfly(Value& network, const DragonflyShape& shape) {
   put(network, "group_cables", number_of(shape.group_cables));
   put(network, "chassis_cables", number_of(shape.chassis_cables));
   put(network, "router_cables", number_of(shape.router_cables));
+  put(network, "routing", string_of("smpi"));
 }
 
 bool fits_a_shape(const Cluster& cluster) {

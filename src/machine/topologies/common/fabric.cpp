@@ -1,5 +1,7 @@
 #include "machine/topologies/common/fabric.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -30,20 +32,30 @@ std::vector<std::string> read_names(const Entry& list) {
   return names;
 }
 
+Paths read_paths(const Entry& network) {
+  const std::string routing = network.choose("routing", {"static", "spread", "adaptive", "smpi"});
+  if (routing == "spread") return Paths::spread;
+  if (routing == "adaptive") return Paths::adaptive;
+  return routing == "smpi" ? Paths::smpi : Paths::one;
+}
+
 std::optional<std::uint64_t> read_spread(const Entry& network) {
   const std::uint64_t seed = network.parse_or("seed", to_seed, std::uint64_t{1});
-  if (network.choose("routing", {"static", "spread"}) == "static") return std::nullopt;
-  if (network.has("limiter")) network["limiter"].refuse("spread routing takes no limiter");
-  return seed;
+  return is_spread(read_paths(network)) ? std::optional(seed) : std::nullopt;
+}
+
+void allow_network_keys(const Entry& network, std::vector<std::string> keys) {
+  keys.insert(keys.end(), {"topology", "technology", "bandwidth", "latency", "sharing", "routing"});
+  network.allow(keys);
 }
 
 ShapeReader::ShapeReader(const FabricRequest& request, std::vector<std::string> keys)
-    : network_(request.network) {
+    : request_(request), network_(request.network), paths_(read_paths(network_)) {
   if (request.root.has("link"))
     request.root["link"].refuse("this topology makes its own links; change one under [scale.NAME]");
-  keys.insert(keys.end(), {"topology", "bandwidth", "latency", "sharing", "limiter"});
-  network_.allow(keys);
-  wiring_.cable = {network_["bandwidth"].parse(to_bandwidth),
+  keys.emplace_back("limiter");
+  allow_network_keys(network_, std::move(keys));
+  wiring_.cable = {request.nics * network_["bandwidth"].parse(to_bandwidth),
                    network_["latency"].parse(to_latency)};
   wiring_.duplex = network_.choose("sharing", {"duplex", "shared"}) == "duplex";
   if (network_.has("limiter")) wiring_.limiter = network_["limiter"].parse(to_bandwidth);
@@ -58,14 +70,26 @@ HostId ShapeReader::room_in(const Counts& factors, std::optional<HostId> stated)
   return static_cast<HostId>(room);
 }
 
+Groups ShapeReader::groups_of(const Counts& factors) const {
+  const HostId in_group = room_in(factors, {});
+  const auto count = network_.parse_or("groups", to_count, divided_up(request_.wanted(), in_group));
+  const std::uint32_t one_for_each_node = divided_up(in_group, std::max(count - 1, 1U));
+  const HostId room = room_in({count, in_group}, request_.stated());
+  return {.count = count,
+          .cables = network_.parse_or("group_cables", to_count, one_for_each_node),
+          .nodes = network_.has("groups") ? request_.stated().value_or(room) : request_.wanted(),
+          .room = room};
+}
+
 Fabric ShapeReader::build(HostId nodes, const std::vector<std::string>& families,
                           const Make& make) const {
   LinkNumbering numbering;
-  Fabric fabric{
-      .topology = network_.blamed_for([&] { return make(wiring_, numbering); }),
-      .nodes = nodes,
-      .figures = fmt::format("links of {} and {}", format_bandwidth(wiring_.cable.bandwidth),
-                             format_latency(wiring_.cable.latency))};
+  const std::string rails = request_.nics > 1 ? fmt::format("{} x ", request_.nics) : "";
+  Fabric fabric{.topology = network_.blamed_for([&] { return make(wiring_, numbering); }),
+                .nodes = nodes,
+                .figures = fmt::format("links of {}{} and {}", rails,
+                                       format_bandwidth(wiring_.cable.bandwidth / request_.nics),
+                                       format_latency(wiring_.cable.latency))};
   auto family = families.begin();
   int limiters = 0;
   for (const LinkRange& range : numbering.take_ranges()) {
@@ -105,7 +129,8 @@ Cables DeclaredLinks::declare(const Entry& link, std::uint64_t cables) {
   };
   const std::string sharing =
       source_of("sharing").choose("sharing", {"duplex", "shared", "fatpipe"});
-  const LinkSpec spec = {source_of("bandwidth")["bandwidth"].parse(to_bandwidth),
+  const std::uint32_t rails = link.has("bandwidth") ? 1 : nics_;
+  const LinkSpec spec = {rails * source_of("bandwidth")["bandwidth"].parse(to_bandwidth),
                          source_of("latency")["latency"].parse(to_latency),
                          sharing == "fatpipe" ? Sharing::fat_pipe : Sharing::shared};
   constexpr std::size_t max_declared_cables = std::size_t{1} << 20;

@@ -15,7 +15,8 @@
 #include "machine/topologies/common/shapes.hpp"
 
 // How a topology reads its keys. The file topologies/NAME.cpp defines read_NAME(), and the build
-// lists it as `topology = "NAME"`, with hyphens for underscores. All steps throw InputError.
+// lists it as `topology = "NAME"`, with hyphens for underscores and "+" for "_plus". All steps
+// throw InputError.
 namespace tutti::machine {
 
 // What a topology is built from.
@@ -24,6 +25,7 @@ struct FabricRequest {
   Entry network;
   std::optional<Names> names;  // of the nodes, unless the file leaves their number open
   HostId needed;               // by the ranks
+  std::uint32_t nics = 1;      // of a node; each has its own cable of network.bandwidth
 
   std::optional<HostId> stated() const {
     return names ? std::optional(names->count()) : std::nullopt;
@@ -56,12 +58,37 @@ Counts read_counts(const Entry& list);
 // One text in Slurm's spelling, or a list of them.
 std::vector<std::string> read_names(const Entry& list);
 
-// The seed, if the table asks for spread routing, which uses all the shortest paths.
+// The key `routing`. A topology that has no such choice of paths takes the nearest that it has.
+enum class Paths : std::uint8_t {
+  one,       // "static"
+  smpi,      // as in XML
+  spread,    // all the shortest paths
+  adaptive,  // those and detours
+};
+
+Paths read_paths(const Entry& network);
+
+inline bool is_spread(Paths paths) {
+  return paths == Paths::spread || paths == Paths::adaptive;
+}
+
+// The seed, if messages are to use all the shortest paths.
 std::optional<std::uint64_t> read_spread(const Entry& network);
 
 inline std::uint32_t divided_up(std::uint64_t dividend, std::uint64_t divisor) {
   return (dividend + divisor - 1) / divisor;
 }
+
+// Refuses keys of [network] but these and those that every topology has.
+void allow_network_keys(const Entry& network, std::vector<std::string> keys);
+
+// The groups of a dragonfly.
+struct Groups {
+  std::uint32_t count;
+  std::uint32_t cables;  // between two of them
+  HostId nodes;
+  HostId room;  // for nodes
+};
 
 // What the topologies with computed routes have in common.
 class ShapeReader {
@@ -71,8 +98,13 @@ class ShapeReader {
   // `keys` are those of this topology alone.
   ShapeReader(const FabricRequest& request, std::vector<std::string> keys);
 
+  Paths paths() const { return paths_; }
+
   // How many nodes the shape holds, which must be at least those that are stated.
   HostId room_in(const Counts& factors, std::optional<HostId> stated) const;
+
+  // Reads `groups` and `group_cables`. The factors give the nodes of one group.
+  Groups groups_of(const Counts& factors) const;
 
   // `families` names the cables in the order in which the topology numbers them.
   Fabric build(HostId nodes, const std::vector<std::string>& families, const Make& make) const;
@@ -83,14 +115,18 @@ class ShapeReader {
                         const Make& make) const;
 
  private:
+  const FabricRequest& request_;
   Entry network_;
+  Paths paths_;
   Wiring wiring_;
 };
 
-// The links of the [link.NAME] tables. What a table leaves out comes from [network].
+// The links of the [link.NAME] tables. What a table leaves out comes from [network], whose
+// bandwidth counts once for each NIC.
 class DeclaredLinks {
  public:
-  explicit DeclaredLinks(Entry network) : network_(std::move(network)) {}
+  explicit DeclaredLinks(const FabricRequest& request)
+      : network_(request.network), nics_(request.nics) {}
 
   Cables declare(const Entry& link, std::uint64_t cables);
 
@@ -100,6 +136,7 @@ class DeclaredLinks {
 
  private:
   Entry network_;
+  std::uint32_t nics_;
   LinkNumbering numbering_;
   LinkTable table_;
   std::vector<Link> by_id_;

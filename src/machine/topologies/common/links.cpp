@@ -21,9 +21,10 @@ Cables LinkNumbering::cables(std::uint64_t count, const Wiring& wiring, std::uin
   return {links(count, spec), false};
 }
 
-Limiters LinkNumbering::limiters(std::uint64_t count, const Wiring& wiring) {
+Limiters LinkNumbering::limiters(std::uint64_t count, const Wiring& wiring, std::uint32_t width) {
   if (!wiring.limiter) return {};
-  return Limiters(links(count, {.bandwidth = *wiring.limiter, .latency = 0}, LinkRole::limiter));
+  return Limiters(
+      links(count, {.bandwidth = *wiring.limiter * width, .latency = 0}, LinkRole::limiter));
 }
 
 }  // namespace tutti::machine

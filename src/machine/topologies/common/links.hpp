@@ -104,9 +104,9 @@ struct LinkRange {
 class LinkNumbering {
  public:
   LinkFamily links(std::uint64_t count, const LinkSpec& spec, LinkRole role = LinkRole::cable);
-  // Each cable stands for `width` parallel ones, and has their bandwidth.
+  // Each cable or limiter stands for `width` parallel ones, and has their bandwidth.
   Cables cables(std::uint64_t count, const Wiring& wiring, std::uint32_t width = 1);
-  Limiters limiters(std::uint64_t count, const Wiring& wiring);
+  Limiters limiters(std::uint64_t count, const Wiring& wiring, std::uint32_t width = 1);
 
   // Those that were given out since the last call.
   std::vector<LinkRange> take_ranges() { return std::exchange(ranges_, {}); }
