@@ -12,6 +12,7 @@
 
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
+#include "base/units.hpp"
 
 namespace tutti {
 namespace {
@@ -115,7 +116,8 @@ std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return fmt::format("1 {}", one);
-  return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
+  if (many.empty()) return fmt::format("{} {}s", show_count(count), one);
+  return fmt::format("{} {}", show_count(count), many);
 }
 
 std::string offer_near_miss(std::string_view given, const std::vector<std::string>& names) {

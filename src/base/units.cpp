@@ -196,8 +196,4 @@ std::string show_count(std::uint64_t count) {
   return fmt::format("{},{:03}", show_count(count / 1000), count % 1000);
 }
 
-std::string show_count(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", show_count(count), noun, count == 1 ? "" : "s");
-}
-
 }  // namespace tutti

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/output.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tutti::observe {
@@ -27,7 +28,7 @@ void Progress::update(double now) {
 
   shown_ = true;
   write_error(fmt::format("{}tutti: {} simulated, {}, {} a second\r", erase_line,
-                          show_time(kernel_.now()), show_count(messages, "message"),
+                          show_time(kernel_.now()), counted(messages, "message"),
                           show_count(rate)));
 }
 

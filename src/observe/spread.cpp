@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tutti::observe {
@@ -21,7 +22,7 @@ Spread spread_of(const std::vector<std::string>& summaries) {
   std::ranges::sort(times);
   const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
   const auto show = [](double seconds) { return show_time(sim::from_seconds(seconds)); };
-  return {fmt::format("tutti: {}: median {}, from {} to {}\n", show_count(times.size(), "run"),
+  return {fmt::format("tutti: {}: median {}, from {} to {}\n", counted(times.size(), "run"),
                       show(median), show(times.front()), show(times.back())),
           first.dump(2) + "\n"};
 }

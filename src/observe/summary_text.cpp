@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "observe/summary.hpp"
 
@@ -24,7 +25,7 @@ std::string computation(const Summary& summary) {
 std::string what_ran(const CollectiveUse& use) {
   std::string text = use.algorithm;
   if (!use.parameters.empty()) text += "," + use.parameters;
-  text += ", " + show_count(use.calls, "call");
+  text += ", " + counted(use.calls, "call");
   if (!use.note.empty()) return fmt::format("{} ({})", text, use.note);
   if (use.asked_for != use.algorithm) return fmt::format("{} (as {})", text, use.asked_for);
   return text;
@@ -52,7 +53,7 @@ std::string to_text(const Summary& summary) {
   for (const auto& [label, value] : rows)
     width = std::max(width, label.size());
   std::string text =
-      fmt::format("tutti: {} on {}\n", show_count(summary.ranks, "rank"), summary.platform);
+      fmt::format("tutti: {} on {}\n", counted(summary.ranks, "rank"), summary.platform);
   for (const auto& [label, value] : rows)
     text += fmt::format("  {:{}}  {}\n", label, width, value);
   return text;

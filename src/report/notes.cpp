@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tutti::report {
@@ -24,9 +25,8 @@ Note on_crowded_hosts(const scenario::Scenario& scenario) {
   }
   if (crowded == 0) return std::nullopt;
   return fmt::format("more ranks than cores on {}, so they take turns to compute: {} has {} on {}",
-                     show_count(crowded, "host"), platform.host_name(first),
-                     show_count(ranks[first], "rank"),
-                     show_count(platform.host_cores(first), "core"));
+                     counted(crowded, "host"), platform.host_name(first),
+                     counted(ranks[first], "rank"), counted(platform.host_cores(first), "core"));
 }
 
 Note on_costly_polls(const kernel::Kernel& kernel) {
@@ -53,7 +53,7 @@ Note on_tcp_window(const kernel::Kernel& kernel) {
   return fmt::format(
       "the TCP window, not the links' bandwidth, set the top speed of {}; "
       "'--cfg network/TCP-gamma:0' lifts it",
-      show_count(slowed, "long message"));
+      counted(slowed, "long message"));
 }
 
 }  // namespace

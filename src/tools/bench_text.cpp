@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "tools/bench.hpp"
 
@@ -43,7 +44,7 @@ std::string to_table(const Comparison& comparison) {
 
   std::string text =
       fmt::format("{} of {} on {}\nMicroseconds; * marks the fastest.\n\n", comparison.collective,
-                  show_count(comparison.ranks, "rank"), comparison.platform);
+                  counted(comparison.ranks, "rank"), comparison.platform);
   std::vector<std::string> cells;
   for (const coll::Count bytes : comparison.sizes)
     cells.push_back(show_bytes(bytes) + "  ");

@@ -69,7 +69,7 @@ std::vector<Subject> subjects_of(const std::string& text, const coll::Library& l
 std::string verdict_on(const Finding& finding) {
   if (finding.fault) return "WRONG\n  " + *finding.fault;
   if (finding.proved == 0) return "not tried: it takes none of the cases on these rank counts";
-  std::string verdict = "right in " + show_count(finding.proved, "case");
+  std::string verdict = "right in " + counted(finding.proved, "case");
   if (!finding.cut_short) return verdict;
   return fmt::format("{}, with fewer from {} on", verdict, format_bytes(*finding.cut_short));
 }

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tutti::observe {
@@ -48,7 +49,7 @@ class StandstillWriter {
       line += fmt::format(" {}{} ->", step == 0 ? "rank " : "", cycle_[step]);
     if (cycle_.size() <= most_steps) return add_line(fmt::format("{} {}", line, cycle_.front()));
     add_line(fmt::format("{} ... -> {} -> {} ({})", line, cycle_.back(), cycle_.front(),
-                         show_count(cycle_.size(), "rank")));
+                         counted(cycle_.size(), "rank")));
   }
 
   // The cycle's ranks come first in their group, so that they are the ones that are shown.
@@ -80,7 +81,7 @@ class StandstillWriter {
       else
         left_out += groups[index].size();
     }
-    if (left_out > 0) add_line(fmt::format("and {} in other calls", show_count(left_out, "rank")));
+    if (left_out > 0) add_line(fmt::format("and {} in other calls", counted(left_out, "rank")));
   }
 
   // A line for each of the first few things that they wait for, and one for all the rest.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 
 namespace tutti::observe {
@@ -52,7 +53,7 @@ std::string Warnings::text() const {
       text += fmt::format("  and {} more like it\n", show_count(warning.repeats));
   }
   if (const std::size_t left_out = indices_.size() - warnings_.size(); left_out > 0)
-    text += fmt::format("tutti: warning: and likewise in {}\n", show_count(left_out, "more call"));
+    text += fmt::format("tutti: warning: and likewise in {}\n", counted(left_out, "more call"));
   return text;
 }
 

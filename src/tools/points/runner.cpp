@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "tools/points/local.hpp"
 #include "tools/points/slurm.hpp"
@@ -37,7 +38,7 @@ void Runner::answer_the_rest(Round& round) {
 std::string Runner::notes() const {
   if (reused_ == 0) return "";
   return fmt::format("tutti: {} of {} came from '{}'; --rerun failed|all runs them again\n",
-                     show_count(reused_), show_count(asked_, "point"), options_.results);
+                     show_count(reused_), counted(asked_, "point"), options_.results);
 }
 
 }  // namespace tutti::tools

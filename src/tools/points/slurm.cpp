@@ -9,7 +9,6 @@
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
 #include "tools/points/environment.hpp"
 #include "tools/points/held_signals.hpp"
 #include "tools/points/records.hpp"
@@ -134,7 +133,7 @@ class SlurmRound {
     }
     if (tasks == room_) room_ *= 2;
 
-    say(fmt::format("{}, with {}", submission.reply, show_count(tasks, "task")));
+    say(fmt::format("{}, with {}", submission.reply, counted(tasks, "task")));
     for (std::size_t task = 0; task < tasks; ++task) {
       for (const std::size_t point : shares[task])
         logs_[point] = fmt::format("{}/{}.log", array, task);

@@ -7,7 +7,7 @@
 
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
-#include "base/units.hpp"
+#include "base/text.hpp"
 #include "tools/points/inputs.hpp"
 #include "tools/sweep/delivery.hpp"
 #include "tools/sweep/dependencies.hpp"
@@ -32,7 +32,7 @@ std::vector<SweepOutcome::Series> all_series(const std::vector<Axis>& axes,
     all.front().runs.push_back({ranks});
   for (const Axis& axis : axes) {
     if (all.size() * axis.values.size() * rank_counts.size() > most_points)
-      throw InputError("a sweep has at most {}", show_count(most_points, "point"));
+      throw InputError("a sweep has at most {}", counted(most_points, "point"));
     std::vector<SweepOutcome::Series> longer;
     for (const SweepOutcome::Series& series : all) {
       for (const std::string& value : axis.values) {

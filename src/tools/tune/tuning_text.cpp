@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "coll/registry/collectives.hpp"
 #include "tools/tune/assumptions.hpp"
@@ -30,7 +31,7 @@ std::string gain_text(const Outcome& outcome, const Range& range) {
 }
 
 std::string heading_of(const Outcome& outcome) {
-  return fmt::format("{} on {}", name_of(outcome.collective), show_count(outcome.ranks, "rank"));
+  return fmt::format("{} on {}", name_of(outcome.collective), counted(outcome.ranks, "rank"));
 }
 
 std::string outcome_text(const Outcome& outcome) {
