@@ -10,7 +10,8 @@ namespace tutti::kernel {
 double Cores::flops(Rank rank, Work work) const {
   if (work.unit == Work::flops) return work.amount;
   const bool timed_here = work.unit != Work::host_seconds && real_speed_ > 0;
-  return work.amount * (timed_here ? real_speed_ : platform_.host_speed(hosts_[rank]));
+  return (work.amount + work.memory_seconds) *
+         (timed_here ? real_speed_ : platform_.host_speed(hosts_[rank]));
 }
 
 double Cores::seconds_on_free_core(Rank rank, Work work) const {
@@ -26,7 +27,8 @@ double Cores::seconds_on_free_core(Rank rank, Work work) const {
 }
 
 void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
-  const sim::Time duration = delay + sim::from_seconds(seconds_on_free_core(rank, work));
+  const sim::Time duration =
+      delay + sim::from_seconds(seconds_on_free_core(rank, work) + work.memory_seconds);
   if (!surveyed_) find_shared_hosts();
   if (shared_.empty() || shared_of_rank_[rank] == unshared || duration == 0)
     return agenda_.wake_after(waiter, duration);

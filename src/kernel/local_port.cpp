@@ -231,8 +231,7 @@ void LocalPort::stand_by() {
 
 void LocalPort::compute(Work work) {
   if (!observers().empty())
-    observers().tell(&Observer::computes, kernel_.cores_.flops(rank(), work),
-                     work.unit == Work::measured);
+    observers().tell(&Observer::computes, work, kernel_.cores_.flops(rank(), work));
   if (work.unit != Work::measured) {
     kernel_.pollers_.note_timing(rank());
     kernel_.spins_.interrupt(rank());

@@ -31,7 +31,7 @@ class Observer {
 
   // These last until the waiter's next turn.
   virtual void reads_clock() = 0;
-  virtual void computes(double flops, bool measured) = 0;
+  virtual void computes(const Work& work, double flops) = 0;  // the flops of both its parts
   virtual void sleeps() {}
 
   // The length of a sleep, or of a skipped loop on the clock, as soon as it is known.

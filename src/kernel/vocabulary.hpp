@@ -94,8 +94,12 @@ struct Work {
     flops,
   };
 
-  double amount = 0;
+  double amount = 0;  // the part that depends on the core
   Unit unit = measured;
+
+  // The part that depends on memory: how long this machine's core waits for it, and the traffic.
+  double memory_seconds = 0;
+  double memory_bytes = 0;
 };
 
 // What a rank is known to do between its queries, which are polls and readings of the clock.

@@ -214,7 +214,8 @@ void Recorder::slept(sim::Time duration) {
   write(fmt::format("sleep {}", sim::to_seconds(std::max<sim::Time>(duration, 0))));
 }
 
-void Recorder::computes(double flops, bool measured) {
+void Recorder::computes(const kernel::Work& work, double flops) {
+  const bool measured = work.unit == kernel::Work::measured;
   write(fmt::format("{} {}", measured ? "compute" : "execute", flops));
 }
 

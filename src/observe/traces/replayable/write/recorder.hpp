@@ -64,7 +64,7 @@ class Recorder final : kernel::Observer {
   void polled(const kernel::PollTarget& target, bool found) override;
   void reads_clock() override;
   void slept(sim::Time duration) override;
-  void computes(double flops, bool measured) override;
+  void computes(const kernel::Work& work, double flops) override;
   void annotated(std::span<const char> note) override;
 
   std::string_view last_function() const {
