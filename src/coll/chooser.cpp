@@ -50,8 +50,8 @@ Schedule Plan::schedule(const Call& call) const {
 }
 
 Chooser::Chooser(const std::string& selector, const std::vector<std::string>& forced,
-                 const std::vector<std::string>& plugins)
-    : library_(plugins), selector_(Selector::open(library_, selector)) {
+                 const std::vector<std::string>& plugins, std::string library_selector)
+    : library_(plugins), library_selector_(std::move(library_selector)), selector_(open(selector)) {
   for (const std::string& text : forced) {
     Choice choice = parse_forced_choice(library_, text);
     // The last one wins, as with other options.
@@ -67,9 +67,13 @@ const Choice& Chooser::choice(Collective collective, std::string_view text) {
   return parsed.emplace(text, parse_choice(library_, collective, text)).first->second;
 }
 
+std::unique_ptr<Selector> Chooser::open(const std::string& selector) const {
+  return Selector::open(library_, selector == "default" ? library_selector_ : selector);
+}
+
 Selector& Chooser::built_in(std::string_view name) {
   std::unique_ptr<Selector>& selector = built_in_[name];
-  if (!selector) selector = Selector::open(library_, std::string(name));
+  if (!selector) selector = open(std::string(name));
   return *selector;
 }
 

@@ -35,9 +35,11 @@ struct Plan {
 class Chooser final : private Planner {
  public:
   // `selector` is a built-in one's name or a file, and `forced` has texts such as
-  // "bcast=knomial,k=4". Throws InputError.
+  // "bcast=knomial,k=4". `library_selector` is the built-in one that "default" stands for. Throws
+  // InputError.
   explicit Chooser(const std::string& selector, const std::vector<std::string>& forced = {},
-                   const std::vector<std::string>& plugins = {});
+                   const std::vector<std::string>& plugins = {},
+                   std::string library_selector = "auto");
   ~Chooser() override;
 
   // The same on all ranks. It lives as long as the Chooser, and equal decisions share it.
@@ -73,6 +75,7 @@ class Chooser final : private Planner {
   Decision decide(const Call& call, const Choice* wanted, int depth);
   bool try_choice(const Choice& choice, const Call& call, Decision& decision, int hops);
   bool try_selector(Selector& selector, const Call& call, Decision& decision, int hops);
+  std::unique_ptr<Selector> open(const std::string& selector) const;
   Selector& built_in(std::string_view name);
   const Plan& plan_of(Decision decision, const Call& call);
 
@@ -80,6 +83,7 @@ class Chooser final : private Planner {
   using ForEachCollective = std::array<Item, collective_count>;
 
   Library library_;
+  std::string library_selector_;
   std::unique_ptr<Selector> selector_;
   std::map<std::string_view, std::unique_ptr<Selector>> built_in_;
   ForEachCollective<std::optional<Choice>> forced_;

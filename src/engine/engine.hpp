@@ -50,7 +50,8 @@ class Engine {
   // Both must outlive the engine. Ranks without `memory` move no data.
   explicit Engine(const scenario::Scenario& scenario, kernel::Memory* memory = nullptr)
       : network_(*scenario.machine, scenario.model.network, scenario.options.tolerance),
-        kernel_(network_, memory ? *memory : no_memory_, scenario.hosts, scenario.protocol()) {}
+        kernel_(network_, memory ? *memory : no_memory_, scenario.hosts, scenario.protocol(),
+                scenario.cores) {}
 
   kernel::Kernel& kernel() { return kernel_; }
 

@@ -28,6 +28,7 @@ void MessageStrand::start(const coll::step::Message& message) {
                                                   .envelope = {channel.context, run_.rank_, tag},
                                                   .data = workspace.to_read(data),
                                                   .padding = workspace.bytes(message.padding),
+                                                  .footprint = run_.footprint_,
                                                   .blocking = is_blocking(),
                                                   .control = channel.control});
   }
@@ -37,7 +38,9 @@ coll::Buffer MessageStrand::stage(const coll::step::Message& message, Posted& po
   Workspace& workspace = run_.workspace_;
   const std::span<const coll::Buffer> pieces = message.data.buffers();
   if (pieces.size() == 1) return pieces.front();
-  if (pieces.size() > 1) run_.port_.charge({.packed = posted.bytes});
+  if (pieces.size() > 1)
+    run_.port_.charge(
+        {.copied = posted.bytes, .blocks = pieces.size(), .footprint = run_.footprint_});
   if (pieces.empty() || !workspace.has_data()) return {.count = message.data.count()};
 
   const coll::Buffer buffer = workspace.allocate(message.data.count());
@@ -109,16 +112,20 @@ void MessageStrand::prefetch() const {
 }
 
 void MessageStrand::perform(const coll::step::Copy& copy) {
-  run_.port_.charge({.copied = run_.workspace_.bytes(copy.from.count())});
+  run_.port_.charge({.copied = run_.workspace_.bytes(copy.from.count()),
+                     .blocks = std::max(copy.from.buffers().size(), copy.to.buffers().size()),
+                     .footprint = run_.footprint_});
   run_.workspace_.copy(copy.from, copy.to);
 }
 
 void MessageStrand::perform(const coll::step::Combine& combine) {
-  run_.port_.charge({.reduced = run_.workspace_.bytes(combine.operand.count())});
+  run_.port_.charge(
+      {.reduced = run_.workspace_.bytes(combine.operand.count()), .footprint = run_.footprint_});
   run_.workspace_.combine(combine);
 }
 
 coll::Area MessageStrand::new_area(coll::Count count) {
+  run_.port_.charge({.allocated = run_.workspace_.bytes(count)});
   return run_.workspace_.allocate(count).area;
 }
 

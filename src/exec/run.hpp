@@ -49,6 +49,7 @@ class Run {
   Executor& executor_;
   kernel::Port& port_;
   Channel channel_;
+  std::uint64_t footprint_;  // of the caller's buffers, which decides what caches hold
   int rank_;
   bool calls_user_op_;
   bool ended_ = false;

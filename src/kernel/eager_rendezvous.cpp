@@ -20,17 +20,18 @@ bool goes_to_another(const Request& send) {
 }  // namespace
 
 EagerRendezvous::EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
-                                 network::Network& network, std::span<const machine::HostId> hosts,
-                                 const Protocol& protocol)
+                                 network::Network& network, Places places, const Protocol& protocol)
     : agenda_(agenda),
       requests_(requests),
       matcher_(matcher),
       network_(network),
-      hosts_(hosts),
-      eager_limit_(protocol.eager_limit),
+      places_(places),
+      eager_limits_(protocol, places),
       rules_(protocol.transport.value_or(TransportRules{})),
-      absences_(static_cast<Rank>(hosts.size())),
-      next_injections_(std::ranges::max(hosts) + 1) {}
+      absences_(places.ranks()),
+      next_injections_(std::ranges::max(places.hosts) + 1) {
+  rules_.injection_gap /= network.platform().inside(0).nics;
+}
 
 EagerRendezvous::Parcel& EagerRendezvous::parcel_of(RequestId ticket) {
   const auto index = static_cast<std::size_t>(ticket);
@@ -46,7 +47,7 @@ Transport::Timing EagerRendezvous::timing_of(const Request& send) const {
 
 // A short synchronous message is sent eagerly, although its sender waits for it to be received.
 bool EagerRendezvous::is_rendezvous(const Request& send) const {
-  return send.size() >= eager_limit_ && !send.complete;
+  return !send.complete && send.size() >= eager_limits_.between(send.owner, send.mailbox);
 }
 
 void EagerRendezvous::start(RequestId ticket, const Request& send, bool matched) {
@@ -54,7 +55,8 @@ void EagerRendezvous::start(RequestId ticket, const Request& send, bool matched)
   const Stage stage = is_rendezvous(send) ? Stage::announcement : Stage::data;
   const std::uint64_t first =
       stage == Stage::data ? send.size() : std::min(send.size(), rules_.first_fragment);
-  parcel_of(ticket) = {send.owner, send.mailbox, send.size() - first, first, 0, stage, matched};
+  parcel_of(ticket) = {send.owner, send.mailbox, send.size() - first,  first,        0,
+                       stage,      matched,      stage == Stage::data, send.uncached};
   dispatch(ticket);
 }
 
@@ -75,7 +77,7 @@ bool EagerRendezvous::withdraw(RequestId ticket) {
 
 // The unmatched sends so far are in the order of sending, and some are still on their way.
 void EagerRendezvous::order_by_arrival(Rank mailbox) {
-  by_arrival_.resize(hosts_.size());
+  by_arrival_.resize(places_.ranks());
   if (by_arrival_[mailbox]) return;
   by_arrival_[mailbox] = true;
 
@@ -154,7 +156,8 @@ RequestId EagerRendezvous::catch_up(Rank rank) {
 void EagerRendezvous::dispatch(RequestId ticket) {
   Parcel& parcel = parcel_of(ticket);
   parcel.departure = now();
-  if (const machine::HostId host = hosts_[parcel.from()]; host != hosts_[parcel.to()]) {
+  if (const machine::HostId host = places_.hosts[parcel.from()];
+      host != places_.hosts[parcel.to()]) {
     parcel.departure = std::max(parcel.departure, next_injections_[host]);
     next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
   }
@@ -166,9 +169,15 @@ void EagerRendezvous::dispatch(RequestId ticket) {
 
 void EagerRendezvous::put_on_wire(RequestId ticket) {
   const Parcel& parcel = parcel_of(ticket);
-  network_.start(now(), hosts_[parcel.from()], hosts_[parcel.to()], parcel.bytes,
-                 static_cast<std::uint32_t>(ticket),
-                 {parcel.departure, 1 + chance_.delay(rules_.noise)});
+  network_.start(now(),
+                 {.from = places_[parcel.from()],
+                  .to = places_[parcel.to()],
+                  .bytes = parcel.bytes,
+                  .departure = parcel.departure,
+                  .slowdown = 1 + chance_.delay(rules_.noise),
+                  .uncached = parcel.uncached / 100.0,
+                  .eager = parcel.eager},
+                 static_cast<std::uint32_t>(ticket));
 }
 
 }  // namespace tutti::kernel

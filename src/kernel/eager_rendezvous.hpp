@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/chance.hpp"
+#include "kernel/protocol.hpp"
 #include "kernel/transport.hpp"
 #include "network/network.hpp"
 
@@ -18,8 +19,7 @@ namespace tutti::kernel {
 class EagerRendezvous final : public Transport {
  public:
   EagerRendezvous(const Agenda& agenda, Requests& requests, Matcher& matcher,
-                  network::Network& network, std::span<const machine::HostId> hosts,
-                  const Protocol& protocol);
+                  network::Network& network, Places places, const Protocol& protocol);
 
   Timing timing_of(const Request& send) const override;
   void start(RequestId ticket, const Request& send, bool matched) override;
@@ -44,6 +44,8 @@ class EagerRendezvous final : public Transport {
     sim::Time departure = 0;
     Stage stage = Stage::data;
     bool accepted = false;
+    bool eager = false;
+    std::uint8_t uncached = 0;
     bool withdrawn = false;
     RequestId unseen_send = no_request;  // waits for the first transfer to arrive
     sim::Time seen_at = sim::never;
@@ -65,8 +67,8 @@ class EagerRendezvous final : public Transport {
   Requests& requests_;
   Matcher& matcher_;
   network::Network& network_;
-  std::span<const machine::HostId> hosts_;
-  std::uint64_t eager_limit_;
+  Places places_;
+  EagerLimits eager_limits_;
   TransportRules rules_;
   Absences absences_;
   std::vector<Parcel> parcels_;             // by ticket

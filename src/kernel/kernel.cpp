@@ -28,9 +28,9 @@ LooseEnd loose_end_of(const Request& request, const Turn* watcher) {
 }  // namespace
 
 Kernel::Kernel(network::Network& network, Memory& memory, std::span<const machine::HostId> hosts,
-               const Protocol& protocol)
+               const Protocol& protocol, std::span<const std::uint32_t> cores)
     : protocol_(protocol),
-      messages_(agenda_, requests_, network, memory, hosts, protocol_),
+      messages_(agenda_, requests_, network, memory, {hosts, cores}, protocol_),
       cores_(agenda_, network.platform(), hosts, protocol.real_speed),
       sites_(hosts.size()) {
   const double skew = protocol.transport ? protocol.transport->start_skew : 0;

@@ -23,9 +23,9 @@ inline constexpr Rank max_ranks = 1 << 22;
 // and ranks act on it through a LocalPort.
 class Kernel {
  public:
-  // `hosts` has the host of each rank. Each rank starts with a turn, in order.
+  // See Places for `hosts` and `cores`. Each rank starts with a turn, in order.
   Kernel(network::Network& network, Memory& memory, std::span<const machine::HostId> hosts,
-         const Protocol& protocol);
+         const Protocol& protocol, std::span<const std::uint32_t> cores = {});
 
   // Lets time pass until a rank can run. Gives nothing if none ever will, or none before `limit`,
   // which must not be past the horizon.

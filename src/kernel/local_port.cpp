@@ -255,7 +255,7 @@ void LocalPort::note_collective(const CollectivePart& part, std::string_view nam
 
 void LocalPort::charge(Handling handling) {
   if (Overheads* const overheads = kernel_.messages_.overheads())
-    overheads->occupy(rank(), kernel_.now(), overheads->cost_of(handling));
+    overheads->charge(rank(), kernel_.now(), handling);
 }
 
 // The kernel knows only of a rank's first thread whether it is inside MPI.

@@ -32,7 +32,7 @@ class LocalPort : public Port {
   RequestId post(const Send& send) final;
   RequestId post(const Receive& receive) final;
   RequestId open() final;
-  void close(RequestId request) final;
+  void close(RequestId request) override;
   void finish(std::span<const RequestId> requests, std::span<Outcome> outcomes) final;
   std::size_t wait_any(std::span<const RequestId> requests) final;
   bool test(RequestId request) override;

@@ -22,23 +22,25 @@ bool carries_data(const Region& region) {
 }  // namespace
 
 Messages::Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
-                   std::span<const machine::HostId> hosts, const Protocol& protocol)
+                   Places places, const Protocol& protocol)
     : agenda_(agenda),
       requests_(requests),
       network_(network),
       memory_(memory),
-      hosts_(hosts),
-      eager_limit_(protocol.eager_limit),
-      matcher_(requests, static_cast<Rank>(hosts.size())),
+      places_(places),
+      eager_limits_(protocol, places),
+      matcher_(requests, places.ranks()),
       storage_(protocol) {
-  if (!protocol.call_costs.empty()) overheads_ = std::make_unique<Overheads>(protocol, requests);
+  if (!protocol.call_costs.empty())
+    overheads_ = std::make_unique<Overheads>(protocol, requests, network, places);
   if (protocol.transport)
     transport_ =
-        std::make_unique<EagerRendezvous>(agenda, requests, matcher_, network, hosts, protocol);
+        std::make_unique<EagerRendezvous>(agenda, requests, matcher_, network, places, protocol);
   else
-    transport_ = std::make_unique<SingleTransfer>(agenda, network, hosts, protocol.early_limit);
+    transport_ =
+        std::make_unique<SingleTransfer>(agenda, network, places.hosts, protocol.early_limit);
   if (protocol.shuffle_seed)
-    shuffler_ = std::make_unique<Shuffler>(matcher_, std::ssize(hosts), *protocol.shuffle_seed);
+    shuffler_ = std::make_unique<Shuffler>(matcher_, places.ranks(), *protocol.shuffle_seed);
 }
 
 RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
@@ -55,11 +57,12 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
   request.signature = send.signature;
   request.instant = send.instant;
   request.stored = send.stored;
-  request.complete = completes_at_once(send, eager_limit_);
+  request.complete = eager_limits_.completes_at_once(rank, send);
+  if (overheads_) overheads_->locate(request, send);
 
   const bool charged = overheads_ && !send.offloaded;
   if (charged && shuffler_) overheads_->occupy(rank, agenda_.now(), shuffler_->delay(send));
-  if (charged) overheads_->charge(rank, agenda_.now(), send, request.complete);
+  if (charged) overheads_->charge(request, agenda_.now(), send);
   observers().tell(&Observer::posted_send, id, send);
   if (!charged || !hold(id)) admit_send(id);
   const bool copied =
@@ -177,6 +180,7 @@ void Messages::match(RequestId send_id, RequestId receive_id) {
   if (!send.complete) receive.follower = send_id;
   receive.instant = send.instant;
   receive.stored = send.stored;
+  receive.between_nodes = send.between_nodes;
   if (send.instant) return complete_with_followers(receive_id);
   if (is_early) return meet_early(std::exchange(send.early_transfer, no_request), receive_id);
   launch(send, receive_id, true);
@@ -205,7 +209,7 @@ void Messages::meet_early(RequestId transfer_id, RequestId receive_id) {
 
 void Messages::launch(const Request& send, RequestId ticket, bool matched) {
   if (send.stored) [[unlikely]]
-    storage_.start(agenda_.now(), hosts_[send.owner], send.size(),
+    storage_.start(agenda_.now(), places_.hosts[send.owner], send.size(),
                    static_cast<std::uint32_t>(ticket));
   else
     keep_failure_of([&] { transport_->start(ticket, send, matched); });

@@ -28,7 +28,7 @@ struct Traffic {
 class Messages {
  public:
   Messages(Agenda& agenda, Requests& requests, network::Network& network, Memory& memory,
-           std::span<const machine::HostId> hosts, const Protocol& protocol);
+           Places places, const Protocol& protocol);
 
   RequestId post(Rank rank, CallSite site, const Send& send);
   RequestId post(Rank rank, CallSite site, const Receive& receive);
@@ -86,8 +86,8 @@ class Messages {
   Requests& requests_;
   network::Network& network_;
   Memory& memory_;
-  std::span<const machine::HostId> hosts_;
-  std::uint64_t eager_limit_;
+  Places places_;
+  EagerLimits eager_limits_;
   std::unique_ptr<Overheads> overheads_;
   std::unique_ptr<Transport> transport_;
   std::exception_ptr failure_;

@@ -8,6 +8,7 @@
 #include "kernel/chance.hpp"
 #include "kernel/protocol.hpp"
 #include "kernel/requests.hpp"
+#include "network/network.hpp"
 
 namespace tutti::kernel {
 
@@ -18,9 +19,13 @@ namespace tutti::kernel {
 class Overheads {
  public:
   // The protocol must outlive this.
-  Overheads(const Protocol& protocol, Requests& requests)
+  Overheads(const Protocol& protocol, Requests& requests, network::Network& network, Places places)
       : protocol_(protocol),
         requests_(requests),
+        network_(network),
+        node_model_(network.node_model()),
+        places_(places),
+        eager_limits_(protocol, places),
         rules_(protocol.transport.value_or(TransportRules{})),
         chance_(~rules_.seed) {}
 
@@ -33,8 +38,11 @@ class Overheads {
   // Keeps the rank busy for this long, from now or from when it is next free.
   void occupy(Rank rank, sim::Time now, sim::Time duration = 0);
 
-  void charge(Rank rank, sim::Time now, const Send& send, bool eager);
-  sim::Time cost_of(Handling handling) const;
+  // Notes in a send's request which way it takes, and how much of its data is in a cache.
+  void locate(Request& request, const Send& send) const;
+
+  void charge(const Request& request, sim::Time now, const Send& send);
+  void charge(Rank rank, sim::Time now, Handling handling);
 
   // Holds the request back if its owner is busy, and says whether it did.
   bool hold(RequestId id, sim::Time now);
@@ -48,7 +56,11 @@ class Overheads {
   void collect(Rank rank, std::span<const RequestId> ids, sim::Time now);
 
  private:
-  sim::Time cost_of(Rank rank, const Send& send, bool eager) const;
+  sim::Time cost_of(const Request& request, const Send& send) const;
+  double uncached(Rank rank, std::uint64_t footprint) const;
+  const WayCosts& way_of(const Request& request) const {
+    return request.between_nodes ? rules_.between_nodes : rules_.inside_node;
+  }
   sim::Time jitter() { return sim::from_seconds(chance_.delay(rules_.jitter)); }
 
   struct LastSend {
@@ -59,13 +71,17 @@ class Overheads {
 
   const Protocol& protocol_;
   Requests& requests_;
+  network::Network& network_;
+  const network::NodeModel* node_model_;
+  Places places_;
+  EagerLimits eager_limits_;
   TransportRules rules_;
   Chance chance_;
   LastSend last_send_;
   std::vector<sim::Time> busy_until_;  // by rank
   std::vector<sim::Time> arrivals_;    // by request
   sim::EventQueue<RequestId> held_;
-  std::vector<std::pair<sim::Time, std::uint64_t>> collected_;  // arrival and bytes
+  std::vector<std::pair<sim::Time, sim::Time>> collected_;  // arrival and cost
 };
 
 }  // namespace tutti::kernel

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/time.hpp"
+#include "kernel/places.hpp"
 #include "kernel/vocabulary.hpp"
 
 namespace tutti::kernel {
@@ -32,12 +33,25 @@ struct HandlingCosts {
   double copy = 0;
   double pack = 0;  // gathering or scattering what is not in one piece
   double reduce = 0;
+  double fresh = 0;  // of a temporary buffer from this size on:
+  std::uint64_t fresh_limit = 0;
+  double block = 0;  // for each block, not byte
+};
+
+// The seconds that a message's way adds to the price of its calls.
+struct WayCosts {
+  double at_each_end = 0;
+  double per_eager_byte = 0;  // for the sender
+  double rendezvous = 0;      // likewise
 };
 
 // See EagerRendezvous.
 struct TransportRules {
-  std::uint64_t first_fragment = 0;  // bytes that travel with an announcement
-  sim::Time injection_gap = 0;       // between two messages that leave one host
+  std::uint64_t first_fragment = 0;                // bytes that travel with an announcement
+  std::optional<std::uint64_t> local_eager_limit;  // in place of the protocol's, inside a node
+  WayCosts inside_node;
+  WayCosts between_nodes;
+  sim::Time injection_gap = 0;       // between two messages that leave one NIC
   double start_skew = 0;             // the seconds over which the ranks' starts are spread
   bool background_progress = false;  // otherwise only inside MPI calls
   double jitter = 0;  // the mean seconds by which a rank starts, or ends a wait, late
@@ -82,10 +96,30 @@ struct Protocol {
   }
 };
 
-// A rank in another process relies on this, and does not ask the kernel about such a send.
-constexpr bool completes_at_once(const Send& send, std::uint64_t eager_limit) {
-  return send.mode == SendMode::buffered ||
-         (send.mode == SendMode::standard && send.data.bytes + send.padding < eager_limit);
-}
+// Which sends do not wait for their receivers.
+class EagerLimits {
+ public:
+  EagerLimits(const Protocol& protocol, Places places)
+      : places_(places),
+        usual_(protocol.eager_limit),
+        local_(protocol.transport ? protocol.transport->local_eager_limit.value_or(usual_)
+                                  : usual_) {}
+
+  std::uint64_t between(Rank from, Rank to) const {
+    return local_ != usual_ && places_.share_node(from, to) ? local_ : usual_;
+  }
+
+  // A rank in another process relies on this, and does not ask the kernel about such a send.
+  bool completes_at_once(Rank from, const Send& send) const {
+    return send.mode == SendMode::buffered ||
+           (send.mode == SendMode::standard &&
+            send.data.bytes + send.padding < between(from, send.to));
+  }
+
+ private:
+  Places places_;
+  std::uint64_t usual_;
+  std::uint64_t local_;
+};
 
 }  // namespace tutti::kernel

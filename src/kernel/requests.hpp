@@ -35,10 +35,12 @@ struct Request {
   ListLinks queue;
   std::uint32_t watch = unwatched;
   RequestKind kind = RequestKind::task;
-  bool queued = false;  // waits for its match
-  bool complete = false;
-  bool released : 1 = false;  // its owner has given it up
-  bool buffered : 1 = false;  // the data are the kernel's copy
+  std::uint8_t uncached = 0;  // of a send: the per cent of its data that no cache holds
+  bool queued : 1 = false;    // waits for its match
+  bool complete : 1 = false;
+  bool between_nodes : 1 = false;  // known only in models that charge for calls
+  bool released : 1 = false;       // its owner has given it up
+  bool buffered : 1 = false;       // the data are the kernel's copy
   bool cancelled : 1 = false;
   bool instant : 1 = false;
   bool stored : 1 = false;

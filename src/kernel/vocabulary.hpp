@@ -58,7 +58,8 @@ struct Send {
   Rank to = 0;
   Envelope envelope;
   Region data;
-  std::uint64_t padding = 0;  // more bytes that travel and cost their time, but that nobody reads
+  std::uint64_t padding = 0;    // more bytes that travel and cost their time, but that nobody reads
+  std::uint64_t footprint = 0;  // all the buffers of the collective that it belongs to, if any
   Signature signature = 0;
   SendMode mode = SendMode::standard;
   bool blocking = false;   // its call waits for it at once, which may have another price
@@ -114,6 +115,9 @@ struct Handling {
   std::uint64_t copied = 0;
   std::uint64_t packed = 0;
   std::uint64_t reduced = 0;
+  std::uint64_t allocated = 0;  // as one temporary buffer
+  std::uint64_t blocks = 0;     // that it has had to find one by one
+  std::uint64_t footprint = 0;  // as for a send
 };
 
 // Where a program called MPI.

@@ -60,7 +60,8 @@ class Machine {
     return parts_.nodes.names.find(name);
   }
   double host_speed(HostId host) const { return kind(host).speed; }  // flop/s of one core; may be 0
-  std::uint32_t host_cores(HostId host) const { return kind(host).cores; }
+  std::uint32_t host_cores(HostId host) const { return inside(host).cores; }
+  const Inside& inside(HostId host) const { return kind(host).inside; }
 
   // The fraction of its speed that the host has over time, or null if it always has all of it.
   const Profile* speed_profile(HostId host) const { return kind(host).speed_profile.get(); }

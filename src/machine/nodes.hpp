@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "machine/inside.hpp"
 #include "machine/names.hpp"
 #include "machine/profile.hpp"
 #include "machine/setting.hpp"
@@ -12,7 +13,7 @@ namespace tutti::machine {
 
 struct NodeKind {
   double speed = 1e9;  // flop/s of one core; may be 0
-  std::uint32_t cores = 1;
+  Inside inside;
   std::vector<Setting> settings;                 // SMPI's options for such a node alone
   std::shared_ptr<const Profile> speed_profile;  // null if it always has all of its speed
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,12 @@ namespace tutti::model {
 // Names and values, as the summary and the reports list them.
 using Listing = std::vector<std::pair<std::string, std::string>>;
 
+// How far a prediction of communication can be trusted.
+struct Trust {
+  std::optional<double> median_error;  // as a fraction; none if nobody has measured it
+  std::string source;  // completes "the error to expect is 30%, ..." or stands alone
+};
+
 // What messages cost: all that the network and the kernel need to know of it.
 struct Model {
   std::string name;
@@ -19,6 +26,7 @@ struct Model {
   kernel::Protocol protocol;
   std::string selector;  // the rules that choose algorithms, unless the user names others
   Listing parameters;
+  std::optional<Trust> trust;  // none for a model that only claims to equal another simulator's
 };
 
 }  // namespace tutti::model

@@ -9,9 +9,12 @@
 namespace tutti::model {
 namespace {
 
+// Of those that divide.
+constexpr double least_factor = 1e-6;
+
 constexpr Parameter all_parameters[] = {
-#define TUTTI_PARAMETER(name, unit, usual, meaning) \
-  {#name, &NativeModel::name, Unit::unit, meaning},
+#define TUTTI_PARAMETER(name_, unit_, usual, text, ...) \
+  {.name = #name_, .value = &NativeModel::name_, .unit = Unit::unit_, .meaning = text, __VA_ARGS__},
 #include "model/parameters.def"
 #undef TUTTI_PARAMETER
 };
@@ -25,6 +28,10 @@ std::string text_of(const Parameter& parameter, const NativeModel& model) {
       return format_latency(value);
     case Unit::rate:
       return format_bandwidth(value);
+    case Unit::limit:
+      return value > 0 ? format_bandwidth(value) : "none";
+    case Unit::factor:
+      return fmt::format("{:.4g}", value);
     case Unit::fraction:
       return fmt::format("{:.4g}%", 100 * value);
     case Unit::progress:
@@ -34,6 +41,25 @@ std::string text_of(const Parameter& parameter, const NativeModel& model) {
   }
 }
 
+network::NodeModel node_of(const NativeModel& model) {
+  const double nearest = model.memory_latency;
+  return {
+      .latency = {nearest, nearest + model.domain_latency, nearest + model.socket_latency},
+      .transfer_bandwidth = model.copy_bandwidth / std::max(model.transfer_copies, least_factor),
+      .cache_gain = std::max(model.cache_gain, least_factor),
+      .cache_reach = model.cache_reach,
+      .efficiency = std::max(model.memory_efficiency, least_factor),
+      .copy_load = model.copy_load,
+      .cache_load = model.cache_load,
+      .socket_load = model.socket_load,
+      .node_bandwidth = model.node_bandwidth,
+      .rails = static_cast<std::uint32_t>(std::min(model.rails, 1e6)),
+      .flow_bandwidth = model.flow_bandwidth,
+      .nic_latency = model.nic_latency,
+      .inline_limit = static_cast<std::uint64_t>(model.inline_limit),
+      .fetch_latency = model.fetch_latency};
+}
+
 network::Model network_of(const NativeModel& model) {
   return {.envelope_bytes = static_cast<std::uint64_t>(model.header),
           .cross_traffic = model.reverse_load,
@@ -41,7 +67,7 @@ network::Model network_of(const NativeModel& model) {
           .burst_bytes = model.burst,
           .queue_bytes = model.queue,
           .equal_shares = true,
-          .shared_memory = {{model.memory_latency, model.copy_bandwidth, model.node_bandwidth}}};
+          .node = node_of(model)};
 }
 
 kernel::Protocol protocol_of(const NativeModel& model) {
@@ -56,17 +82,34 @@ kernel::Protocol protocol_of(const NativeModel& model) {
   protocol.clock_cost = 10 * sim::nanosecond;
   protocol.shortest_burst = sim::microsecond;
   protocol.skips_spins = true;
-  protocol.call_costs = {{send, send, {{0, model.receive_overhead, per_byte}}}};
-  protocol.handling = {
-      .copy = per_byte, .pack = 1 / model.pack_bandwidth, .reduce = 1 / model.reduce_bandwidth};
-  protocol.transport = {.first_fragment = static_cast<std::uint64_t>(model.first_fragment),
-                        .injection_gap = sim::from_seconds(model.injection_gap),
-                        .start_skew = model.start_skew,
-                        .background_progress = model.progress > 0,
-                        .jitter = model.jitter,
-                        .noise = model.noise,
-                        .seed = static_cast<std::uint64_t>(model.seed)};
+  protocol.call_costs = {
+      {send, send, {{0, model.receive_overhead, model.eager_copies * per_byte}}}};
+  protocol.handling = {.copy = per_byte,
+                       .pack = 1 / model.pack_bandwidth,
+                       .reduce = 1 / model.reduce_bandwidth,
+                       .fresh = 1 / model.fresh_bandwidth,
+                       .fresh_limit = static_cast<std::uint64_t>(model.fresh_limit),
+                       .block = model.block_overhead};
+  protocol.transport = {
+      .first_fragment = static_cast<std::uint64_t>(model.first_fragment),
+      .local_eager_limit = static_cast<std::uint64_t>(model.local_eager_limit),
+      .inside_node = {0, model.eager_copies * per_byte, model.local_rendezvous_overhead},
+      .between_nodes = {model.network_overhead + model.driver_overhead,
+                        model.staging_copies * per_byte, model.rendezvous_overhead},
+      .injection_gap = sim::from_seconds(model.injection_gap),
+      .start_skew = model.start_skew,
+      .background_progress = model.progress > 0,
+      .jitter = model.jitter,
+      .noise = model.noise,
+      .seed = static_cast<std::uint64_t>(model.seed)};
   return protocol;
+}
+
+Trust trust_of(const NativeModel& model) {
+  if (model.is_calibrated) return {model.expected_error, "by the calibration's own check"};
+  if (model.expected_error)
+    return {model.expected_error, "as on real machines without calibration"};
+  return {std::nullopt, "no real machine of this kind was measured; see 'tutti calibrate'"};
 }
 
 }  // namespace
@@ -92,7 +135,11 @@ std::string parameter_table() {
 }
 
 Model model_of(const NativeModel& model) {
-  return {"native", network_of(model), protocol_of(model), "auto", describe(model)};
+  Listing listing = describe(model);
+  if (!model.technology.empty()) listing.emplace_back("technology", model.technology);
+  if (!model.library.empty()) listing.emplace_back("library", model.library);
+  return {"native",       network_of(model),  protocol_of(model),
+          model.selector, std::move(listing), trust_of(model)};
 }
 
 }  // namespace tutti::model

@@ -93,7 +93,7 @@ void ChangingLinks::apply_changes(sim::Time now) {
 // The flow has the duration of its top level, before and after.
 void ChangingLinks::renew_path(FlowId id, sim::Time now) {
   Flow& flow = flows_[id];
-  const Transfer transfer = transfers_[id];
+  const Course transfer = transfers_[id];
   Path path = find(now, transfer.from, transfer.to).path;
   path.top_level = std::min(path.top_level, transfer.narrowest / path.priority);
 

@@ -45,7 +45,7 @@ class ChangingLinks {
     std::vector<Follower> followers;
   };
 
-  struct Transfer {
+  struct Course {
     machine::HostId from = 0;
     machine::HostId to = 0;
     double narrowest = 0;
@@ -63,11 +63,11 @@ class ChangingLinks {
   Solver& solver_;
   std::multimap<machine::LinkId, Figure> figures_;
   sim::EventQueue<Figure*> changes_;
-  std::vector<Transfer> transfers_;  // by flow
+  std::vector<Course> transfers_;  // by flow
 
   // Of the latest `find`.
   PathFinder::Found found_;
-  Transfer transfer_;
+  Course transfer_;
   std::vector<Figure*> met_;
 };
 

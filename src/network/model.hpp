@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "network/node_model.hpp"
+
 namespace tutti::network {
 
 // Corrections for the transfers of more than `above` bytes, envelope included.
@@ -11,13 +13,6 @@ struct SizeFactors {
   std::uint64_t above = 0;
   double latency = 1;
   double bandwidth = 1;
-};
-
-// Between ranks of one host. Bandwidths are in bytes per second.
-struct SharedMemory {
-  double latency = 0;
-  double copy_bandwidth = 0;  // of one transfer
-  double node_bandwidth = 0;  // of all together
 };
 
 // What a message costs: see docs/model.md. The defaults correct nothing.
@@ -31,7 +26,7 @@ struct Model {
   double burst_bytes = 0;            // what a link that has idled lets through at once
   double queue_bytes = 0;            // the most that a new transfer finds ahead of it at a link
   bool equal_shares = false;         // otherwise routes with less latency get more of a link
-  std::optional<SharedMemory> shared_memory;  // without it, a host's route to itself is used
+  std::optional<NodeModel> node;     // without it, a host's route to itself is used
 
   SizeFactors factors_for(std::uint64_t bytes) const {
     SizeFactors found;

@@ -8,6 +8,7 @@
 #include "network/changing_links.hpp"
 #include "network/flow.hpp"
 #include "network/link_queues.hpp"
+#include "network/node_paths.hpp"
 #include "network/path_finder.hpp"
 #include "network/resource.hpp"
 #include "network/solver.hpp"
@@ -19,6 +20,7 @@ struct Network::State {
       : model(std::move(parameters)),
         paths(platform, model, resources),
         solver(flows, resources, tolerance) {
+    if (model.node) nodes.emplace(platform, *model.node, resources);
     const std::vector<machine::ChangingLink> links = platform.changing_links();
     if (!links.empty())
       changing = std::make_unique<ChangingLinks>(links, paths, flows, resources, solver);
@@ -53,15 +55,18 @@ struct Network::State {
   }
 
   Model model;
+  double goodput = 1 / (1 + model.wire_overhead);  // the part of a link's rate that is messages
   Flows flows;
   Resources resources;
   PathFinder paths;
+  std::optional<NodePaths> nodes;
   Solver solver;
   LinkQueues queues{resources, model};
   std::unique_ptr<ChangingLinks> changing;  // null if no link has a profile
   sim::EventQueue<FlowId> in_latency;
-  std::vector<sim::Time> earliest_ends;      // by flow; empty unless links have queues
-  sim::EventQueue<std::uint32_t> in_queues;  // the tickets of flows that ended before that
+  std::vector<sim::Time> earliest_ends;  // by flow; empty unless links have queues
+  sim::EventQueue<std::uint32_t>
+      in_queues;  // the tickets of transfers that are no flows, or no longer
   std::uint64_t started_count = 0;
   std::uint64_t slowed_by_window = 0;
   std::vector<Solver::Ended> ended;
@@ -72,42 +77,86 @@ Network::Network(const machine::Machine& platform, const Model& model, double to
 
 Network::~Network() = default;
 
-void Network::start(sim::Time now, machine::HostId from, machine::HostId to,
-                    std::uint64_t payload_bytes, std::uint32_t ticket, Departure departure) {
-  State& state = *state_;
-  const PathFinder::Found& found =
-      state.changing ? state.changing->find(now, from, to) : state.paths.find(from, to);
-  const std::uint64_t bytes = payload_bytes + state.model.envelope_bytes;
-  const SizeFactors factors = state.model.factors_for(bytes);
-  const double latency = factors.latency * departure.slowdown * found.latency;
-  sim::Time entry = std::max(now, after(departure.time, latency * sim::second));
-  const double top_rate =
-      factors.bandwidth * found.goodput * found.path.top_level * found.path.priority;
-  double load = static_cast<double>(bytes) * departure.slowdown;
-  if (found.fills_window && load > state.model.tcp_window) ++state.slowed_by_window;
-  const FlowId id = state.flows.acquire();
-  if (state.queues.matter() && from != to) {
-    const auto [wait, least_time, free_bytes] =
-        state.queues.admit(found.path, now, load / found.goodput);
-    entry = std::max(entry, after(now, wait * sim::second));
-    load = std::max(load - free_bytes * found.goodput, 0.0);
-    if (id >= state.earliest_ends.size()) state.earliest_ends.resize(2 * std::size_t{id} + 1);
-    state.earliest_ends[id] = after(now, least_time * sim::second);
-  }
+const NodeModel* Network::node_model() const {
+  return state_->nodes ? &*state_->model.node : nullptr;
+}
 
+// The flow has its path. It waits until `entry`, and then has `bytes` to move.
+inline void Network::launch(FlowId id, sim::Time now, sim::Time entry, double bytes,
+                            std::uint32_t ticket) {
+  State& state = *state_;
   Flow& flow = state.flows[id];
   flow.serial = ++state.started_count;
   flow.started = now;
-  flow.duration = static_cast<double>(entry - now) + load * sim::second / top_rate;
-  flow.path = found.path;
+  flow.duration = static_cast<double>(entry - now) +
+                  bytes * sim::second / (flow.path.top_level * flow.path.priority);
   flow.ticket = ticket;
-
   state.in_latency.push(entry, id);
   next_event_ = std::min(next_event_, entry);
+}
+
+void Network::start(sim::Time now, const Transfer& transfer, std::uint32_t ticket) {
+  State& state = *state_;
+  const machine::HostId from = transfer.from.host;
+  const machine::HostId to = transfer.to.host;
+  if (state.nodes && from == to) return start_in_node(now, transfer, ticket);
+
+  const PathFinder::Found& found =
+      state.changing ? state.changing->find(now, from, to) : state.paths.find(from, to);
+  const std::uint64_t bytes = transfer.bytes + state.model.envelope_bytes;
+  const SizeFactors factors = state.model.factors_for(bytes);
+  const double in_nics = state.nodes ? state.nodes->nic_latency(transfer) : 0;
+  const double latency = factors.latency * transfer.slowdown * (found.latency + in_nics);
+  sim::Time entry = std::max(now, after(transfer.departure, latency * sim::second));
+  double load = static_cast<double>(bytes) * transfer.slowdown;
+  if (found.fills_window && load > state.model.tcp_window) ++state.slowed_by_window;
+  load /= state.goodput;
+
+  const FlowId id = state.flows.acquire();
+  if (state.queues.matter() && from != to) {
+    const auto [wait, least_time, free_bytes] = state.queues.admit(found.path, now, load);
+    entry = std::max(entry, after(now, wait * sim::second));
+    load = std::max(load - free_bytes, 0.0);
+    if (id >= state.earliest_ends.size()) state.earliest_ends.resize(2 * std::size_t{id} + 1);
+    state.earliest_ends[id] = after(now, least_time * sim::second);
+  }
+  Path& path = state.flows[id].path = found.path;
+  if (state.nodes && state.nodes->narrow_routes())
+    state.nodes->through_nics(transfer, found.first_bandwidth, found.last_bandwidth, path);
+  launch(id, now, entry, load / factors.bandwidth, ticket);
+
   if (state.changing) [[unlikely]] {
     state.changing->follow(id, entry);
     next_event_ = std::min(next_event_, state.changing->next_change());
   }
+}
+
+void Network::start_in_node(sim::Time now, const Transfer& transfer, std::uint32_t ticket) {
+  State& state = *state_;
+  const double latency = transfer.slowdown * state.nodes->latency(transfer);
+  const sim::Time entry = std::max(now, after(transfer.departure, latency * sim::second));
+
+  // A few cache lines move within the latency, and need no share of the memory.
+  constexpr std::uint64_t few_cache_lines = 256;
+  if (transfer.bytes <= few_cache_lines) {
+    state.in_queues.push(entry, ticket);
+    next_event_ = std::min(next_event_, entry);
+    return;
+  }
+  const FlowId id = state.flows.acquire();
+  state.nodes->through_memory(transfer, state.flows[id].path);
+  launch(id, now, entry, static_cast<double>(transfer.bytes) * transfer.slowdown, ticket);
+}
+
+void Network::stream(sim::Time now, machine::Place place, double bytes, double top_rate,
+                     std::uint32_t ticket) {
+  const FlowId id = state_->flows.acquire();
+  state_->nodes->to_memory(place, top_rate, state_->flows[id].path);
+  launch(id, now, now, bytes, ticket);
+}
+
+sim::Time Network::serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes) {
+  return state_->nodes->serve_copy(place, now, start, bytes);
 }
 
 std::uint64_t Network::slowed_by_window() const {

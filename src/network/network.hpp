@@ -7,13 +7,9 @@
 #include "base/time.hpp"
 #include "machine/machine.hpp"
 #include "network/model.hpp"
+#include "network/transfer.hpp"
 
 namespace tutti::network {
-
-struct Departure {
-  sim::Time time = 0;   // from which the latency counts
-  double slowdown = 1;  // of both the latency and the bytes
-};
 
 // Transfers between hosts. Each waits for its route's latency, then shares the links' bandwidth
 // with the others. Those that would end past sim::horizon end at the first instant past it.
@@ -26,15 +22,23 @@ class Network {
 
   const machine::Machine& platform() const { return platform_; }
 
+  // Null if the model knows nothing of a node's inside.
+  const NodeModel* node_model() const;
+
   // `now` is not before the instant that `advance` last returned, sim::never aside.
   void start(sim::Time now, machine::HostId from, machine::HostId to, std::uint64_t payload_bytes,
              std::uint32_t ticket) {
-    start(now, from, to, payload_bytes, ticket, {now});
+    start(now, {{from}, {to}, payload_bytes, now}, ticket);
   }
 
-  // The same for one that is held back, or that has used its latency up behind another.
-  void start(sim::Time now, machine::HostId from, machine::HostId to, std::uint64_t payload_bytes,
-             std::uint32_t ticket, Departure departure);
+  // The same for one that may be held back, or may have used its latency up behind another.
+  void start(sim::Time now, const Transfer& transfer, std::uint32_t ticket);
+
+  // These two need a model of nodes. A stream is a core's own traffic, which shares its memory
+  // domain with other streams and with transfers, and ends as a transfer does.
+  void stream(sim::Time now, machine::Place place, double bytes, double top_rate,
+              std::uint32_t ticket);
+  sim::Time serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes);
 
   // Runs until transfers end, appends their tickets in the order in which they were started, and
   // returns that instant. If none ends by `limit`, which may be sim::never, returns `limit`.
@@ -49,6 +53,9 @@ class Network {
  private:
   struct State;
 
+  void start_in_node(sim::Time now, const Transfer& transfer, std::uint32_t ticket);
+  void launch(std::uint32_t flow, sim::Time now, sim::Time entry, double bytes,
+              std::uint32_t ticket);
   sim::Time run(sim::Time limit, std::vector<std::uint32_t>& arrived);
 
   const machine::Machine& platform_;

@@ -35,10 +35,13 @@ void PathFinder::grow_cache(machine::HostId highest_host) {
 void PathFinder::compute(machine::HostId from, machine::HostId to, Found& found, const Edit& edit) {
   hops_.clear();
   route_.clear();
-  if (from == to && model_.shared_memory) return through_memory(from, found);
   platform_.route(from, to, route_);
   if (edit) edit(route_, true);
   double top_rate = add_hops(route_, full_weight);
+  if (!route_.empty()) {
+    found.first_bandwidth = static_cast<float>(route_.front().bandwidth);
+    found.last_bandwidth = static_cast<float>(route_.back().bandwidth);
+  }
 
   double latency = 0;
   double penalty = 0;
@@ -64,24 +67,8 @@ void PathFinder::compute(machine::HostId from, machine::HostId to, Found& found,
   found.fills_window = window_rate < top_rate;
   top_rate = std::min(top_rate, window_rate);
   found.latency = latency;
-  found.goodput = 1 / (1 + model_.wire_overhead);
   found.path.priority = 1 / penalty;
   found.path.top_level = top_rate * penalty;
-  found.path.hops.assign(hops_.begin(), hops_.end());
-}
-
-// A host's memory is like a link, numbered after the real ones.
-void PathFinder::through_memory(machine::HostId host, Found& found) {
-  const SharedMemory& memory = *model_.shared_memory;
-  route_.push_back(
-      {platform_.link_count() + host, machine::Sharing::shared, memory.node_bandwidth, 0});
-  const double top_rate = add_hops(route_, full_weight);
-
-  found.latency = memory.latency;
-  found.goodput = 1;
-  found.fills_window = false;
-  found.path.priority = 1;
-  found.path.top_level = std::min(top_rate, memory.copy_bandwidth);
   found.path.hops.assign(hops_.begin(), hops_.end());
 }
 

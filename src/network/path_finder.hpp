@@ -17,7 +17,8 @@ class PathFinder {
   struct Found {
     std::uint64_t hosts = ~std::uint64_t{0};
     double latency = 0;         // seconds
-    double goodput = 1;         // the part of the rate that is the message
+    float first_bandwidth = 0;  // of the route's first link
+    float last_bandwidth = 0;
     bool fills_window = false;  // the TCP window is its limit
     Path path;
   };
@@ -51,7 +52,6 @@ class PathFinder {
 
   static std::size_t first_cache_size(std::size_t hosts);
   void grow_cache(machine::HostId highest_host);
-  void through_memory(machine::HostId host, Found& found);
   double add_hops(const machine::Route& route, Weight weight);
 
   const machine::Machine& platform_;

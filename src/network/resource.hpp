@@ -64,11 +64,15 @@ class Resources {
     if (page >= pages_.size()) pages_.resize(page + 1);
     if (!pages_[page]) pages_[page] = std::make_unique<Page>();
     ResourceId& successor = (*pages_[page])[link.id % page_size];
-    if (successor == 0) {
-      successor = resources_.acquire() + 1;
-      resources_[successor - 1].capacity = link.bandwidth * full_weight;
-    }
+    if (successor == 0) successor = add(link.bandwidth) + 1;
     return successor - 1;
+  }
+
+  // For a part of a node, which is no link of the machine.
+  ResourceId add(double bandwidth) {
+    const ResourceId id = resources_.acquire();
+    resources_[id].capacity = bandwidth * full_weight;
+    return id;
   }
 
  private:

@@ -35,6 +35,7 @@ struct Scenario {
   std::shared_ptr<const machine::Machine> machine;
   std::vector<machine::HostId> hosts;  // by rank
   model::Model model;
+  std::vector<std::uint32_t> cores;  // by rank, within its host; see kernel::Places
 
   std::string selector;
   Texts algorithms;  // COLLECTIVE=NAME[,KEY=VALUE...]; the last for a collective wins
@@ -68,7 +69,9 @@ struct Scenario {
   bool has_dated_trace() const { return trace_format > TraceFormat::replayable; }
 
   // Throws InputError.
-  coll::Chooser new_chooser() const { return coll::Chooser(selector, algorithms, options.plugins); }
+  coll::Chooser new_chooser() const {
+    return coll::Chooser(selector, algorithms, options.plugins, model.selector);
+  }
 };
 
 // The index of the rank's program. The last has all the ranks that are left.

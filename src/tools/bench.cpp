@@ -32,7 +32,7 @@ Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
   for (const std::string& algorithm : contestants(options, collective, timer.chooser())) {
     comparison.rows.push_back({algorithm});
     for (const coll::Count bytes : comparison.sizes)
-      trials.push_back({collective, algorithm, bytes});
+      trials.push_back({collective, algorithm, bytes, options.statistic == "mean"});
   }
   const std::vector<Timing> timings = timer.time(trials);
   for (std::size_t trial = 0; trial < timings.size(); ++trial)

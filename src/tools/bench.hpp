@@ -14,6 +14,7 @@ struct BenchOptions {
   std::string collective;
   std::vector<std::string> algorithms;  // none for all
   std::vector<coll::Count> sizes;
+  std::string statistic = "max";
 };
 
 // The time of each algorithm at each size.

@@ -13,8 +13,9 @@ Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& choose
       !trial.algorithm.empty() && chooser.choice(trial.collective, trial.algorithm).algorithm;
   if (plan.fell_back && names_one) return {std::nullopt, plan.note};
 
-  const engine::Result result = timer.time(plan, trial.bytes);
-  if (result.stop == engine::Stop::done) return {result.time, plan.note};
+  const drivers::Timed result = timer.time(plan, trial.bytes);
+  if (result.stop == engine::Stop::done)
+    return {trial.takes_mean ? result.mean : result.time, plan.note};
   return {std::nullopt, result.stop == engine::Stop::nothing_to_come
                             ? "it ends in a deadlock; see 'tutti verify'"
                             : "it would take more than 50 days"};

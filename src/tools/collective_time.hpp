@@ -16,6 +16,7 @@ struct Trial {
   coll::Collective collective = coll::Collective::barrier;
   std::string algorithm;  // NAME[,KEY=VALUE...]
   coll::Count bytes = 0;
+  bool takes_mean = false;  // over the ranks, in place of the slowest one's time
 };
 
 struct Timing {

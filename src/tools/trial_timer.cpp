@@ -11,7 +11,7 @@
 namespace tutti::tools {
 
 // A field that is not listed here is no part of a key, and is lost on the way to a Slurm task.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, collective, algorithm, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, collective, algorithm, bytes, takes_mean)
 
 void to_json(nlohmann::json& json, const Timing& timing) {
   json = {{"note", timing.note}};

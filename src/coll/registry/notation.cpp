@@ -10,8 +10,9 @@ namespace tutti::coll {
 namespace {
 
 constexpr std::string_view selector_names[] = {
-    "selector:auto",     "selector:basic", "selector:impi",    "selector:mpich",
-    "selector:mvapich2", "selector:ompi",  "selector:openmpi", "selector:smpi"};
+    "selector:auto", "selector:basic",     "selector:cray-mpich", "selector:default",
+    "selector:impi", "selector:intel-mpi", "selector:mpich",      "selector:mvapich2",
+    "selector:ompi", "selector:openmpi",   "selector:openmpi3",   "selector:smpi"};
 
 constexpr int deepest_part = 8;
 

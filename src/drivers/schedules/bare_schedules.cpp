@@ -1,6 +1,7 @@
 #include "drivers/schedules/bare_schedules.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <stdexcept>
 
@@ -15,6 +16,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
   BareSchedules(engine::Engine& engine, const scenario::Scenario& scenario, coll::Chooser& chooser,
                 const CallOf& call_of, const ScheduleOf& schedule_of)
       : LocalPort(engine.kernel()),
+        clocks_(engine.kernel()),
         executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
         call_of_(call_of),
         schedule_of_(schedule_of) {}
@@ -29,11 +31,20 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
     runs_.emplace_back(executor_, call, schedule_of_(call), exec::Channel{this}, nullptr).start();
   }
 
+  void close(kernel::RequestId request) override {
+    sum_of_ends_ += static_cast<double>(clocks_.clock_of(rank()));
+    LocalPort::close(request);
+  }
+
+  sim::Time mean_end() const { return std::llround(sum_of_ends_ / clocks_.ranks()); }
+
   kernel::Rank world_rank(int rank) const override { return rank; }
 
  private:
   void suspend() override { throw std::logic_error("a schedule has waited for its turn"); }
 
+  const kernel::Kernel& clocks_;
+  double sum_of_ends_ = 0;
   exec::Executor executor_;
   const CallOf& call_of_;
   const ScheduleOf& schedule_of_;
@@ -42,16 +53,16 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
 
 }  // namespace
 
-engine::Result run_schedules(scenario::Scenario scenario, coll::Chooser& chooser,
-                             const CallOf& call_of, const ScheduleOf& schedule_of,
-                             engine::Limits limits) {
+Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const CallOf& call_of,
+                    const ScheduleOf& schedule_of, engine::Limits limits) {
   kernel::Protocol& protocol = scenario.model.protocol;
   if (protocol.transport) protocol.transport->start_skew = 0;
   limits.time += protocol.start_cost;
 
   engine::Engine engine(scenario);
   BareSchedules driver(engine, scenario, chooser, call_of, schedule_of);
-  engine::Result result = engine.run(driver, limits);
+  Timed result{engine.run(driver, limits)};
+  result.mean = driver.mean_end() - protocol.start_cost;
   if (result.stop == engine::Stop::nothing_to_come && driver.have_all_ended())
     result.stop = engine::Stop::done;
   result.time -= protocol.start_cost;

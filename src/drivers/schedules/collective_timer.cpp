@@ -59,8 +59,8 @@ const coll::Plan& CollectiveTimer::plan(const std::string& algorithm, coll::Coun
   return chooser_.plan(call, chooser_.choice(collective_, algorithm));
 }
 
-engine::Result CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes,
-                                     engine::Limits limits, int calls) const {
+Timed CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits,
+                            int calls) const {
   const auto schedule_of = [&](const coll::Call& call) {
     return calls == 1 ? plan.schedule(call) : in_a_row(&plan, call, calls);
   };

@@ -22,8 +22,8 @@ class CollectiveTimer {
   const coll::Plan& plan(const std::string& algorithm, coll::Count bytes) const;
 
   // From when all ranks enter the first of `calls` in a row, until the last leaves the last.
-  engine::Result time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits = {},
-                      int calls = 1) const;
+  Timed time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits = {},
+             int calls = 1) const;
 
  private:
   scenario::Scenario scenario_;

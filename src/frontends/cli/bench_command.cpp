@@ -35,6 +35,9 @@ void add_bench_command(CLI::App& tutti) {
   command.add_option("--algorithm", options->algorithms, "One to compare [all]")
       ->type_name("NAME[,KEY=VALUE...]")
       ->allow_extra_args(false);
+  command.add_option("--statistic", options->statistic, "Of the ranks' times [max]")
+      ->check(CLI::IsMember({"max", "mean"}).description(""))
+      ->type_name("max|mean");
   add_options(command, options->scenario, {scenario::Group::library});
   command.get_option("--selector")->description("Chooses the parts of compositions [the model's]");
   const CLI::Option* csv = command.add_flag("--csv")->description("Prints CSV instead of a table");

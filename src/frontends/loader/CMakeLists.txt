@@ -1,1 +1,1 @@
-tutti_layer(loader USES base machine model scenario toml smpi)
+tutti_layer(loader USES base machine coll model scenario toml smpi)

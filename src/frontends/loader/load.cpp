@@ -11,6 +11,7 @@
 #include "frontends/smpi/settings.hpp"
 #include "frontends/smpi/xml/platform_file.hpp"
 #include "frontends/toml/machine_file.hpp"
+#include "machine/binding.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -60,7 +61,7 @@ class Loader {
       scenario_.machine = machine::default_cluster(options.ranks);
     } else if (machine::is_machine_file(options.platform)) {
       const machine::MachineFile file(options.platform, machine::parse_changes(options.set));
-      choose_model(options.as_smpirun, file.model(), {});
+      choose_model(options.as_smpirun, file.model(), {}, &file);
       scenario_.machine = file.build(demand_of(options), smpi_.building);
       fills_cores_ = true;
     } else {
@@ -76,6 +77,11 @@ class Loader {
       throw InputError("there is room for {} ranks, and at most {} can run; say how many",
                        scenario_.ranks(), scenario::most_ranks);
     }
+    // Who says how many ranks a node gets shares its cores out among them.
+    const bool shares_out =
+        options_.ranks_per_host > 0 || !options_.hostfile.empty() || !options_.hosts.empty();
+    scenario_.cores = bind_ranks(*scenario_.machine, scenario_.hosts,
+                                 shares_out ? machine::Binding::spread : machine::Binding::compact);
     smpi::apply_to_ranks(smpi_, scenario_);
   }
 
@@ -94,13 +100,14 @@ class Loader {
   }
 
  private:
-  void choose_model(bool usually_smpis, SettingList keys, SettingList config) {
+  void choose_model(bool usually_smpis, SettingList keys, SettingList config,
+                    const machine::MachineFile* file = nullptr) {
     const bool is_smpis = options_.model.empty() ? usually_smpis : options_.model == "smpi";
     if (is_smpis) {
       pass_over(keys);
     } else {
-      model::NativeModel native = read_native_model(keys);
-      if (options_.strict) native.eager_limit = 0;
+      model::NativeModel native = read_native_model(keys, file);
+      if (options_.strict) native.eager_limit = native.local_eager_limit = 0;
       scenario_.model = model_of(native);
     }
     if (is_smpis || options_.as_smpirun || !options_.cfg.empty() || !config.empty())

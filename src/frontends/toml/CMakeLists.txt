@@ -5,3 +5,5 @@ set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -O1)
 
 tutti_embed(toml machine::presets presets/*.toml)
+tutti_embed(toml machine::technologies technologies/*.toml)
+tutti_embed(toml machine::libraries libraries/*.toml)

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "frontends/toml/presets/presets.hpp"
 #include "frontends/toml/read_machine.hpp"
+#include "frontends/toml/sources.hpp"
 #include "machine/topologies/common/entry.hpp"
 
 namespace tutti::machine {
@@ -108,17 +109,32 @@ MachineFile::MachineFile(const std::string& name, std::span<const Setting> chang
   for (const Setting& change : changes)
     apply_change(change, root_);
   toml::check_format(root_);
+  const Entry network = Entry(root_).table("network");
+  if (!network.has("technology")) return;
+  const Entry name_of_it = network["technology"];
+  technology_ = read_source(technologies(), {"technology", name_of_it.text(), name_of_it.place()});
+  for (const Value& supplied : technology_["network"].items) {
+    if (!root_["network"].find(supplied.key)) root_["network"][supplied.key] = supplied;
+  }
 }
 
 std::vector<Setting> MachineFile::model() const {
-  std::vector<Setting> settings;
-  for (const Entry& entry : Entry(root_).table("model").children())
-    settings.push_back({entry.key(), entry.text(), entry.place()});
-  return settings;
+  return model_of(root_);
+}
+
+std::string MachineFile::technology() const {
+  const Entry network = Entry(root_).table("network");
+  return network.has("technology") ? network["technology"].text() : "";
+}
+
+std::vector<Setting> MachineFile::model_of_technology() const {
+  return model_of(technology_);
 }
 
 std::unique_ptr<Machine> MachineFile::build(Demand demand, const BuildOptions& options) const {
-  return toml::read_machine(root_, name_, demand, options);
+  Value root = root_;
+  if (root.find("network")) root["network"].erase("technology");
+  return toml::read_machine(root, name_, demand, options);
 }
 
 Value MachineFile::hardware() const {

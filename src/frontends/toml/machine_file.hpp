@@ -39,14 +39,19 @@ class MachineFile {
   // The keys of [model].
   std::vector<Setting> model() const;
 
+  // The name under [network], or "", and the keys of [model] that this technology supplies.
+  std::string technology() const;
+  std::vector<Setting> model_of_technology() const;
+
   std::unique_ptr<Machine> build(Demand demand = {}, const BuildOptions& options = {}) const;
 
-  // All but [model].
+  // All but [model], with the keys of [network] that the technology supplies.
   Value hardware() const;
 
  private:
   std::string name_;
   Value root_;
+  Value technology_;
 };
 
 }  // namespace tutti::machine

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "machine/figures.hpp"
 #include "machine/names.hpp"
 #include "machine/topologies/common/fabric.hpp"
@@ -23,8 +24,33 @@ std::vector<std::string> names_in_key(const Entry& entry) {
   return names;
 }
 
+const std::vector<std::string> keys_of_a_kind = {
+    "cores", "speed", "sockets", "numa_domains", "cores_per_cache", "cache", "memory_bandwidth"};
+
+Inside read_inside(const Entry& table, Inside inside) {
+  const auto to_size = [](std::string_view text) { return static_cast<double>(parse_bytes(text)); };
+  inside.cores = table.parse_or("cores", to_count, inside.cores);
+  inside.sockets = table.parse_or("sockets", to_count, inside.sockets);
+  inside.numa_domains = table.parse_or("numa_domains", to_count,
+                                       table.has("sockets") ? inside.sockets : inside.numa_domains);
+  inside.cores_per_cache = table.parse_or("cores_per_cache", to_count, inside.cores_per_cache);
+  inside.cache = table.parse_or("cache", to_size, inside.cache);
+  inside.memory_bandwidth =
+      table.parse_or("memory_bandwidth", to_bandwidth, inside.memory_bandwidth);
+  inside.nics = table.parse_or("nics", to_count, inside.nics);
+  if (inside.numa_domains % inside.sockets != 0) {
+    table["numa_domains"].refuse(fmt::format("count those of the whole node: a multiple of its {}",
+                                             counted(inside.sockets, "socket")));
+  }
+  // Fewer cores, as from --set nodes.cores=1, leave the other parts of the node unused.
+  inside.sockets = std::min(inside.sockets, inside.cores);
+  inside.numa_domains =
+      std::min(inside.numa_domains, inside.cores / inside.sockets * inside.sockets);
+  return inside;
+}
+
 NodeKind read_kind(const Entry& table, NodeKind kind) {
-  kind.cores = table.parse_or("cores", to_count, kind.cores);
+  kind.inside = read_inside(table, kind.inside);
   kind.speed = table.parse_or("speed", to_speed, kind.speed);
   return kind;
 }
@@ -47,7 +73,7 @@ std::optional<Names> read_node_names(const Entry& nodes) {
 }
 
 void read_unusual_nodes(const Entry& table, Nodes& nodes) {
-  table.allow({"cores", "speed"});
+  table.allow(keys_of_a_kind);
   for (const std::string& name : names_in_key(table)) {
     const std::optional<HostId> node = nodes.names.find(name);
     if (!node) table.refuse("there is no node " + quote(name) + nodes.names.advice_on(name));
@@ -171,7 +197,7 @@ std::string describe_machine(const std::string& name, const MachineParts& parts)
   std::string text =
       fmt::format("{} {} of {} with {}, {}", parts.fabric.topology->name(), quote(name),
                   counted(parts.nodes.names.count(), "node"),
-                  counted(parts.nodes.groups.at(0).cores, "core"), parts.fabric.figures);
+                  counted(parts.nodes.groups.at(0).inside.cores, "core"), parts.fabric.figures);
   for (std::size_t i = 0; i < std::min(parts.conditions.size(), most_shown); ++i)
     text += ", " + parts.conditions[i];
   if (parts.conditions.size() > most_shown)
@@ -195,11 +221,13 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
                                       const BuildOptions& options) {
   const Entry file(root);
   const Entry nodes = file.table("nodes");
-  nodes.allow_with_tables({"count", "names", "cores", "speed"});
+  std::vector<std::string> keys = {"count", "names", "nics"};
+  keys.insert(keys.end(), keys_of_a_kind.begin(), keys_of_a_kind.end());
+  nodes.allow_with_tables(keys);
   const NodeKind usual = read_kind(nodes, {});
   std::optional<Names> names = read_node_names(nodes);
-  const HostId needed =
-      divided_up(demand.ranks, demand.ranks_per_node > 0 ? demand.ranks_per_node : usual.cores);
+  const HostId needed = divided_up(
+      demand.ranks, demand.ranks_per_node > 0 ? demand.ranks_per_node : usual.inside.cores);
   FabricRequest request = {file, file["network"], std::move(names),
                            std::clamp(needed, HostId{1}, max_hosts)};
 

@@ -110,8 +110,10 @@ class Jury {
   std::optional<engine::Result> play(const Course& course, const std::string& algorithm,
                                      engine::Limits limits) try {
     scenario::Scenario part{scenario_.options, scenario_.machine, {}, scenario_.model};
-    for (const int rank : course.members)
+    for (const int rank : course.members) {
       part.hosts.push_back(scenario_.hosts[rank]);
+      part.cores.push_back(scenario_.cores[rank]);
+    }
     const drivers::CollectiveTimer timer(std::move(part), chooser_, course.collective);
     const auto bytes = static_cast<coll::Count>(course.bytes);
     const coll::Plan& plan = timer.plan(algorithm, bytes);

@@ -55,11 +55,13 @@ RankWork work_of(const coll::Plan& plan, const coll::Call& call) {
   return work;
 }
 
-double core_seconds(const kernel::Protocol& protocol, int rank, const RankWork& work) {
-  if (!protocol.transport || protocol.call_costs.empty()) return 0;
+double core_seconds(const model::Model& model, int rank, const RankWork& work) {
+  const kernel::Protocol& protocol = model.protocol;
+  if (!model.network.node) return 0;
+  const double at_best = std::min(1.0, model.network.node->cache_factor(0));
   const kernel::CallCosts& costs = protocol.call_costs_of(rank);
-  double seconds = protocol.handling.copy * static_cast<double>(work.copied) +
-                   protocol.handling.reduce * static_cast<double>(work.reduced);
+  double seconds = at_best * (protocol.handling.copy * static_cast<double>(work.copied) +
+                              protocol.handling.reduce * static_cast<double>(work.reduced));
   for (const Transfer& transfer : work.transfers) {
     if (transfer.is_sent) seconds += sim::to_seconds(time_for(costs.start_send, transfer.bytes));
   }
@@ -83,7 +85,9 @@ class HostTraffic {
 
   double seconds() const {
     const auto& transport = scenario_.protocol().transport;
-    const double gap = transport ? sim::to_seconds(transport->injection_gap) : 0;
+    const double gap = transport ? sim::to_seconds(transport->injection_gap) /
+                                       scenario_.machine->inside(host_).nics
+                                 : 0;
     return std::max(gap * (departures_ - 1), busiest_link_seconds());
   }
 
@@ -142,7 +146,7 @@ double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& pl
   for (int rank = 0; rank < scenario.ranks(); ++rank) {
     if (scenario.hosts[rank] != host) continue;
     const RankWork work = work_of(plan, call_of(rank));
-    busiest_core = std::max(busiest_core, core_seconds(scenario.protocol(), rank, work));
+    busiest_core = std::max(busiest_core, core_seconds(scenario.model, rank, work));
     for (const Transfer& transfer : work.transfers)
       traffic.add(transfer);
   }

@@ -102,8 +102,8 @@ void Member::report_stage() {
 }
 
 Member::Port::Port(Member& member)
-    : RemotePort(member.connection_, member.mpi_lock_, member.meter_,
-                 member.scenario_.protocol().eager_limit),
+    : RemotePort(member.connection_, member.mpi_lock_, member.meter_, member.line_.rank(),
+                 {member.scenario_.protocol(), {member.scenario_.hosts}}),
       member_(member) {}
 
 void Member::Port::leave() {

@@ -66,7 +66,7 @@ void RemotePort::leave() {
 RequestId RemotePort::post(const kernel::Send& send) {
   const kernel::Region& data = send.data;
   kernel::Send sent = send;
-  const bool complete = completes_at_once(send, eager_limit_);
+  const bool complete = eager_limits_.completes_at_once(own_rank_, send);
   const bool enclosed = data.address != 0 && data.bytes <= largest_enclosure;
   sent.fleeting = enclosed || complete;
   call<&PortServer::post_send>(sent, enclosed);

@@ -5,6 +5,7 @@
 #include "drivers/program/processes/port_server.hpp"
 #include "drivers/program/spin_watch.hpp"
 #include "exec/executor.hpp"
+#include "kernel/protocol.hpp"
 
 namespace tutti::drivers {
 
@@ -40,8 +41,13 @@ class RemotePort : public kernel::Port, public exec::Locator {
   }
 
  public:
-  RemotePort(Connection& connection, MpiLock& mpi_lock, Meter& meter, std::uint64_t eager_limit)
-      : connection_(connection), mpi_lock_(mpi_lock), meter_(meter), eager_limit_(eager_limit) {
+  RemotePort(Connection& connection, MpiLock& mpi_lock, Meter& meter, kernel::Rank rank,
+             kernel::EagerLimits eager_limits)
+      : connection_(connection),
+        mpi_lock_(mpi_lock),
+        meter_(meter),
+        own_rank_(rank),
+        eager_limits_(eager_limits) {
     spin_watch_.expect_slow_switches();
   }
 
@@ -117,7 +123,8 @@ class RemotePort : public kernel::Port, public exec::Locator {
   Connection& connection_;
   MpiLock& mpi_lock_;
   Meter& meter_;
-  std::uint64_t eager_limit_;
+  kernel::Rank own_rank_;
+  kernel::EagerLimits eager_limits_;
   std::vector<CodeFile> code_files_;
   SpinWatch spin_watch_{1};
   kernel::Address last_call_ = 0;

@@ -80,7 +80,7 @@ void add_own_links(Member& host, const LinkSpec& up, const LinkSpec& down, World
 
 NodeKind read_node_kind(const Element& host, Remarks& remarks) {
   return {.speed = read_speed(host),
-          .cores = host.parse_or("core", parse_count, std::uint32_t{1}),
+          .inside = {.cores = host.parse_or("core", parse_count, std::uint32_t{1})},
           .settings = read_host_settings(host, remarks)};
 }
 
