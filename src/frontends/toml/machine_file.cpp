@@ -132,9 +132,7 @@ std::vector<Setting> MachineFile::model_of_technology() const {
 }
 
 std::unique_ptr<Machine> MachineFile::build(Demand demand, const BuildOptions& options) const {
-  Value root = root_;
-  if (root.find("network")) root["network"].erase("technology");
-  return toml::read_machine(root, name_, demand, options);
+  return toml::read_machine(root_, name_, demand, options);
 }
 
 Value MachineFile::hardware() const {

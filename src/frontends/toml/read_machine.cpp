@@ -229,7 +229,7 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
   const HostId needed = divided_up(
       demand.ranks, demand.ranks_per_node > 0 ? demand.ranks_per_node : usual.inside.cores);
   FabricRequest request = {file, file["network"], std::move(names),
-                           std::clamp(needed, HostId{1}, max_hosts)};
+                           std::clamp(needed, HostId{1}, max_hosts), usual.inside.nics};
 
   MachineParts parts = {.fabric = read_fabric(request)};
   const std::string title = file.parse_or("name", checked_name, name);
