@@ -8,10 +8,6 @@ namespace {
 // The keys of the queues, beside the rank that must act.
 constexpr Envelope until_return{.context = 1};
 
-constexpr Envelope connection_to(Rank peer) {
-  return {.source = peer};
-}
-
 // A rank knows of its messages to itself at once, so they keep their order with those it copies.
 bool goes_to_another(const Request& send) {
   return send.crosses_network() && send.owner != send.mailbox;
@@ -37,6 +33,12 @@ EagerRendezvous::Parcel& EagerRendezvous::parcel_of(RequestId ticket) {
   const auto index = static_cast<std::size_t>(ticket);
   if (index >= parcels_.size()) parcels_.resize(index + index / 4 + 1);
   return parcels_[index];
+}
+
+Envelope EagerRendezvous::connection_of(const Parcel& parcel) const {
+  const bool is_fetched = parcel.stage == Stage::data && !parcel.eager &&
+                          (rules_.rdma || places_.share_node(parcel.sender, parcel.receiver));
+  return {.source = parcel.to(), .tag = is_fetched ? 1 : 0};
 }
 
 Transport::Timing EagerRendezvous::timing_of(const Request& send) const {
@@ -113,7 +115,7 @@ sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& 
 // True if that was the message's last transfer.
 bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
   Parcel& parcel = parcel_of(ticket);
-  const Envelope connection = connection_to(parcel.to());
+  const Envelope connection = connection_of(parcel);
   queues_.remove(parcel.from(), connection, ticket);
   const RequestId next = queues_.first(parcel.from(), connection);
   if (next != no_request) put_on_wire(next);
@@ -161,7 +163,7 @@ void EagerRendezvous::dispatch(RequestId ticket) {
     parcel.departure = std::max(parcel.departure, next_injections_[host]);
     next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
   }
-  const Envelope connection = connection_to(parcel.to());
+  const Envelope connection = connection_of(parcel);
   const bool is_free = queues_.first(parcel.from(), connection) == no_request;
   queues_.append(parcel.from(), connection, ticket);
   if (is_free) put_on_wire(ticket);

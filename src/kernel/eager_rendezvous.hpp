@@ -10,8 +10,10 @@ namespace tutti::kernel {
 // The native model's protocol, which is that of real MPI libraries.
 //
 // An eager message is one transfer. Any other is three: an announcement, the receiver's answer once
-// it has a buffer, and the rest of the data. What one rank sends to another goes in order, so an
-// answer waits behind all the data that are already on their way in its direction.
+// it has a buffer, and the rest of the data. Over a stream such as TCP's, what one rank sends to
+// another goes in order, so an answer waits behind all the data that are already on their way in
+// its direction. Where the receiver fetches the data, inside a node or by RDMA, they have their own
+// order.
 //
 // A rank learns of a message when it arrives. Only probes and receives from any source can tell, so
 // until a rank makes one, its messages are matched as soon as they are sent. That gives the same
@@ -58,6 +60,7 @@ class EagerRendezvous final : public Transport {
   sim::Time now() const { return std::max(now_, agenda_.now()); }
 
   Parcel& parcel_of(RequestId ticket);
+  Envelope connection_of(const Parcel& parcel) const;
   bool arrive(RequestId ticket, std::vector<RequestId>& seen);
   void go_on(RequestId ticket, Stage stage);
   void dispatch(RequestId ticket);

@@ -34,6 +34,8 @@ std::string text_of(const Parameter& parameter, const NativeModel& model) {
       return fmt::format("{:.4g}", value);
     case Unit::fraction:
       return fmt::format("{:.4g}%", 100 * value);
+    case Unit::flag:
+      return value > 0 ? "true" : "false";
     case Unit::progress:
       return value > 0 ? "background" : "calls";
     default:
@@ -50,6 +52,7 @@ network::NodeModel node_of(const NativeModel& model) {
       .cache_reach = model.cache_reach,
       .efficiency = std::max(model.memory_efficiency, least_factor),
       .copy_load = model.copy_load,
+      .eager_load = model.eager_load,
       .cache_load = model.cache_load,
       .socket_load = model.socket_load,
       .node_bandwidth = model.node_bandwidth,
@@ -93,6 +96,7 @@ kernel::Protocol protocol_of(const NativeModel& model) {
   protocol.transport = {
       .first_fragment = static_cast<std::uint64_t>(model.first_fragment),
       .local_eager_limit = static_cast<std::uint64_t>(model.local_eager_limit),
+      .rdma = model.rdma > 0,
       .inside_node = {0, model.eager_copies * per_byte, model.local_rendezvous_overhead},
       .between_nodes = {model.network_overhead + model.driver_overhead,
                         model.staging_copies * per_byte, model.rendezvous_overhead},

@@ -29,7 +29,17 @@ struct NativeModel {
 };
 
 // A limit is a rate, or 0 for none.
-enum class Unit : std::uint8_t { bytes, time, rate, limit, fraction, factor, whole, progress };
+enum class Unit : std::uint8_t {
+  bytes,
+  time,
+  rate,
+  limit,
+  fraction,
+  factor,
+  whole,
+  flag,
+  progress
+};
 
 struct Parameter {
   std::string_view name;

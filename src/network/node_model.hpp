@@ -18,9 +18,10 @@ struct NodeModel {
 
   double efficiency = 1;      // the part of the memory's peak that streams reach
   double copy_load = 1;       // bytes of memory traffic for each byte that is copied
-  double cache_load = 1;      // the part of that which a transfer from cache to cache still causes
-  double socket_load = 1;     // a factor on it between sockets
-  double node_bandwidth = 0;  // of all transfers together; unless it is 0, it replaces those four
+  double eager_load = 1;      // a factor on that for an eager message
+  double cache_load = 1;      // and for a long one that goes from cache to cache
+  double socket_load = 1;     // and between sockets
+  double node_bandwidth = 0;  // of all transfers together; unless it is 0, it replaces those five
 
   std::uint32_t rails = 1;         // the NICs that one long message can use
   double flow_bandwidth = 0;       // the most that one transfer gets from them; 0 for no limit

@@ -43,9 +43,10 @@ void NodePaths::through_memory(const Transfer& transfer, Path& path) {
             model_.cache_factor(transfer.uncached), path);
   }
 
-  // An eager message is copied twice, through buffers that are used in turn and so leave the cache.
-  double load = model_.copy_load *
-                (transfer.eager ? 2 : std::lerp(model_.cache_load, 1.0, transfer.uncached));
+  // An eager message goes through buffers that are used in turn and so leave the cache.
+  double load =
+      model_.copy_load *
+      (transfer.eager ? model_.eager_load : std::lerp(model_.cache_load, 1.0, transfer.uncached));
   if (inside.socket_of(transfer.from.core) != inside.socket_of(transfer.to.core))
     load *= model_.socket_load;
   if (model_.node_bandwidth > 0)

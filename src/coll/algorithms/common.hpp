@@ -13,7 +13,15 @@
 
 namespace tutti::coll {
 
+// Whether an algorithm works in the caller's buffers, or in a copy as some libraries do.
+enum class Buffers { direct, staged };
+
 namespace parameter {
+
+// A `Buffers`.
+inline Parameter buffers() {
+  return choice("buffers", {"direct", "staged"}, "whether it works in a copy of the whole vector");
+}
 
 // A `Pace`.
 inline Parameter pace(Pace usual) {

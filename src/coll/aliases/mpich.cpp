@@ -14,7 +14,7 @@ constexpr Restriction in_place_call{"MPI_IN_PLACE",
                                     [](const Call& call, const Choice&) { return call.in_place; }};
 
 constexpr Row mpich_rows[] = {
-    {"allgather allgatherv", "brucks sched_brucks tsp_brucks", exact, "bruck"},
+    {"allgather allgatherv", "brucks sched_brucks tsp_brucks", exact, "bruck,buffers=staged"},
     {"allgather allgatherv", "recursive_doubling sched_recursive_doubling", exact,
      "recursive_doubling", &needs::power_of_two, "selector:mpich"},
     {"allgather allgatherv", "tsp_recexch_doubling", exact, "recursive_exchange"},

@@ -20,14 +20,16 @@ constexpr Restriction separate_buffers{
     "a send buffer of its own", [](const Call& call, const Choice&) { return !call.in_place; }};
 
 constexpr Row openmpi_rows[] = {
-    {"allgather allgatherv", "bruck", exact, "bruck"},
+    {"allgather", "bruck", exact, "bruck,buffers=staged"},
+    {"allgatherv", "bruck", exact, "bruck"},
     {"allgather allgatherv", "two_proc", exact, "direct"},
     {"allgather allgatherv", "neighbor", exact, "neighbor_exchange"},
     {"allgather allgatherv", "ring", exact, "ring"},
     {"allgather allgatherv", "sparbit", exact, "sparbit"},
     {"allgather", "direct-messaging", exact, "direct,order=ahead"},
     {"allgather", "linear", exact, "gather_bcast,gather=selector:openmpi,bcast=selector:openmpi"},
-    {"allgather", "recursive_doubling", exact, "recursive_doubling", &needs::power_of_two, "bruck"},
+    {"allgather", "recursive_doubling", exact, "recursive_doubling", &needs::power_of_two,
+     "bruck,buffers=staged"},
     {"allgather", "han", nearest, "two_level"},
     {"allgatherv", "default", exact, "gather_bcast,gather=selector:openmpi,bcast=selector:openmpi"},
 
@@ -96,7 +98,7 @@ constexpr Row openmpi_rows[] = {
     {"reduce_scatter", "butterfly", exact, "butterfly,blocks=swapped"},
     {"reduce_scatter", "non-overlapping", exact,
      "reduce_then_scatter,reduce=selector:openmpi,scatter=selector:openmpi"},
-    {"reduce_scatter", "ring", exact, "ring"},
+    {"reduce_scatter", "ring", exact, "ring,buffers=staged"},
     {"reduce_scatter_block", "butterfly", exact, "butterfly", &needs::power_of_two,
      "butterfly,blocks=swapped"},
     {"reduce_scatter_block", "recursive_doubling", exact, "recursive_doubling"},

@@ -27,9 +27,11 @@ double parse_in(Unit unit, std::string_view text) {
     if (seconds <= model::longest_model_time) return seconds;
     throw InputError("it must be at most {}s", model::longest_model_time);
   }
-  if (text != "calls" && text != "background")
-    throw InputError("{}", offer_choices(text, {"calls", "background"}));
-  return text == "background" ? 1 : 0;
+  const std::vector<std::string> words = unit == Unit::flag
+                                             ? std::vector<std::string>{"false", "true"}
+                                             : std::vector<std::string>{"calls", "background"};
+  if (text != words[0] && text != words[1]) throw InputError("{}", offer_choices(text, words));
+  return text == words[1] ? 1 : 0;
 }
 
 const model::Parameter& parameter_named(const machine::Setting& setting) {

@@ -30,8 +30,14 @@ Schedule ring_reduce_scatter(Peers peers, Shares operands, Pieces result) {
 
 namespace {
 
-Schedule reduce_round_ring(Peers peers, Blocks input, Buffer output) {
-  return ring_reduce_scatter(peers, input, output);
+Schedule reduce_round_ring(Peers peers, Blocks input, Buffer output,
+                           Named<Buffers, "buffers"> buffers) {
+  if (buffers == Buffers::staged) {
+    const Buffer room = co_yield scratch(input.count());
+    co_yield copy(input.range(0, input.size()), room);
+    input = packed_like(input, room);
+  }
+  co_yield ring_reduce_scatter(peers, input, output);
 }
 
 }  // namespace
@@ -44,6 +50,7 @@ void add_reduce_scatter_ring(Registry& registry) {
       .idea = "Each rank adds to a block's sum and passes it on round the ring.",
       .cost = "(p−1)(α + n(β+γ)/p)",
       .reference = paper::ring,
+      .parameters = {parameter::buffers()},
       .restrictions = {needs::commutative},
   });
 }
