@@ -68,6 +68,18 @@ void apply_change(const Setting& change, Value& root) {
                             .place = change.place};
 }
 
+// A latency that the platform states holds for all its links.
+void supply_network(const Value& supplied, Value& network) {
+  const Value* const topology = network.find("topology");
+  const bool joins_switches =
+      topology && (topology->text == "fat-tree" || topology->text.starts_with("dragonfly"));
+  const bool takes_switch_latency = joins_switches && !network.find("latency");
+  for (const Value& value : supplied.items) {
+    if (!network.find(value.key) && (value.key != "switch_latency" || takes_switch_latency))
+      network[value.key] = value;
+  }
+}
+
 }  // namespace
 
 bool is_machine_file(const std::string& name) {
@@ -113,9 +125,7 @@ MachineFile::MachineFile(const std::string& name, std::span<const Setting> chang
   if (!network.has("technology")) return;
   const Entry name_of_it = network["technology"];
   technology_ = read_source(technologies(), {"technology", name_of_it.text(), name_of_it.place()});
-  for (const Value& supplied : technology_["network"].items) {
-    if (!root_["network"].find(supplied.key)) root_["network"][supplied.key] = supplied;
-  }
+  supply_network(technology_["network"], root_["network"]);
 }
 
 std::vector<Setting> MachineFile::model() const {

@@ -164,9 +164,9 @@ std::unique_ptr<Topology> make_dragonfly(const DragonflyShape& shape, const Wiri
 
 Fabric read_dragonfly(const FabricRequest& request) {
   const Entry& network = request.network;
-  const ShapeReader reader(request,
-                           {"groups", "chassis", "routers", "nodes_per_router", "group_cables",
-                            "chassis_cables", "router_cables", "switch_bandwidth"});
+  const ShapeReader reader(
+      request, {"groups", "chassis", "routers", "nodes_per_router", "group_cables",
+                "chassis_cables", "router_cables", "switch_bandwidth", "switch_latency"});
   DragonflyShape shape = {.chassis = network.parse_or("chassis", to_count, 1U),
                           .routers = network["routers"].parse(to_count),
                           .hosts = network["nodes_per_router"].parse(to_count),

@@ -119,7 +119,7 @@ class DragonflyPlus final : public Topology {
 Fabric read_dragonfly_plus(const FabricRequest& request) {
   const Entry& network = request.network;
   const ShapeReader reader(request, {"groups", "leaves", "spines", "nodes_per_leaf", "group_cables",
-                                     "switch_bandwidth"});
+                                     "switch_bandwidth", "switch_latency"});
   DragonflyPlusShape shape = {.leaves = network["leaves"].parse(to_count),
                               .hosts = network["nodes_per_leaf"].parse(to_count)};
   shape.spines = network.parse_or("spines", to_count, shape.hosts);

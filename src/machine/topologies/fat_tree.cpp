@@ -232,8 +232,8 @@ std::unique_ptr<Topology> make_fat_tree(const std::vector<FatTreeLevel>& shape,
 
 Fabric read_fat_tree(const FabricRequest& request) {
   const Entry& network = request.network;
-  const ShapeReader reader(
-      request, {"ports", "uplinks", "children", "parents", "cables", "switch_bandwidth"});
+  const ShapeReader reader(request, {"ports", "uplinks", "children", "parents", "cables",
+                                     "switch_bandwidth", "switch_latency"});
   std::vector<FatTreeLevel> levels = read_levels(network, request.wanted());
   Counts children;
   std::vector<std::string> families;

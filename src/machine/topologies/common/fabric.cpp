@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -113,13 +116,26 @@ Fabric ShapeReader::build_switched(HostId nodes, HostId room,
     return ids;
   };
 
-  if (!network_.has("switch_bandwidth")) return fabric;
-  const double bandwidth = network_["switch_bandwidth"].parse(to_bandwidth);
+  LinkFactors factors;
+  std::vector<std::string> figures;
+  if (network_.has("switch_bandwidth")) {
+    const double bandwidth = network_["switch_bandwidth"].parse(to_bandwidth);
+    factors.bandwidth = bandwidth / wiring_.cable.bandwidth;
+    figures.push_back(format_bandwidth(bandwidth));
+  }
+  if (network_.has("switch_latency")) {
+    if (wiring_.cable.latency == 0)
+      network_["switch_latency"].refuse("this needs a 'latency' above zero");
+    const double latency = network_["switch_latency"].parse(to_latency);
+    factors.latency = latency / wiring_.cable.latency;
+    figures.push_back(format_latency(latency));
+  }
+  if (figures.empty()) return fabric;
   for (std::size_t i = 1; i < families.size(); ++i) {
     if (const std::optional<LinkSpan> span = fabric.links.find(families[i]))
-      fabric.links.scale(*span, {.bandwidth = bandwidth / wiring_.cable.bandwidth});
+      fabric.links.scale(*span, factors);
   }
-  fabric.figures += fmt::format(", {} between switches", format_bandwidth(bandwidth));
+  fabric.figures += fmt::format(", {} between switches", fmt::join(figures, " and "));
   return fabric;
 }
 
