@@ -14,6 +14,13 @@
 #include "base/input_error.hpp"
 
 namespace tutti {
+namespace {
+
+int as_shell_status(int status) {
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
 
 std::vector<char*> c_strings(std::vector<std::string>& texts) {
   std::vector<char*> pointers;
@@ -67,7 +74,13 @@ int wait_for(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return as_shell_status(status);
+}
+
+std::optional<int> status_if_ended(pid_t child) {
+  int status = 0;
+  if (waitpid(child, &status, WNOHANG) == 0) return std::nullopt;
+  return as_shell_status(status);
 }
 
 Reply reply_of(Invocation invocation, bool with_errors, int input) {

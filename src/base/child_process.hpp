@@ -29,6 +29,9 @@ pid_t fork_bound_child(int signal);
 // Gives the status as a shell would: 128 plus the signal for a child that was killed.
 int wait_for(pid_t child);
 
+// The same if it has ended, and otherwise nothing.
+std::optional<int> status_if_ended(pid_t child);
+
 struct Reply {
   int status = 0;
   std::string text;

@@ -115,6 +115,15 @@ std::string with_prefix(double value, std::string_view unit) {
   return fmt::format("{:g} {}{}", value / factor, prefix->name, unit);
 }
 
+// The value is in the first unit, and each is a thousand times the one before.
+std::string in_thousands(double value, int digits, std::initializer_list<const char*> units) {
+  value = parse_number(fmt::format("{:.{}g}", value, digits)).value_or(value);
+  const auto* unit = units.begin();
+  for (; value >= 1000 && unit + 1 != units.end(); ++unit)
+    value /= 1000;
+  return fmt::format("{:.7g} {}", value, *unit);
+}
+
 }  // namespace
 
 double parse_bandwidth(std::string_view text) {
@@ -172,14 +181,14 @@ std::string format_latency(double seconds) {
   return fmt::format("{:g} s", seconds);
 }
 
-std::string show_time(sim::Time time) {
-  constexpr std::array units{"ns", "us", "ms", "s"};
+std::string show_time(sim::Time time, int digits) {
   if (time == 0) return "0 s";
-  double value = static_cast<double>(time) / sim::nanosecond;
-  std::size_t unit = 0;
-  for (; value >= 1000 && unit + 1 < units.size(); ++unit)
-    value /= 1000;
-  return fmt::format("{:.7g} {}", value, units[unit]);
+  return in_thousands(static_cast<double>(time) / sim::nanosecond, digits, {"ns", "us", "ms", "s"});
+}
+
+std::string show_energy(double joules, int digits) {
+  if (joules == 0) return "0 J";
+  return in_thousands(joules * 1e6, digits, {"uJ", "mJ", "J", "kJ", "MJ", "GJ"});
 }
 
 std::string show_bytes(std::uint64_t bytes) {

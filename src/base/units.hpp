@@ -22,8 +22,9 @@ std::string format_latency(double seconds);
 std::string format_bytes(std::int64_t bytes);  // The shortest exact form: "1000", "8KiB".
 
 // Rounded for people to read.
-std::string show_time(sim::Time time);        // "1.25 ms"
-std::string show_bytes(std::uint64_t bytes);  // "3.5 MiB"
-std::string show_count(std::uint64_t count);  // "1,048,576"
+std::string show_time(sim::Time time, int digits = 7);  // "1.25 ms"
+std::string show_energy(double joules, int digits);     // "3.6 kJ"
+std::string show_bytes(std::uint64_t bytes);            // "3.5 MiB"
+std::string show_count(std::uint64_t count);            // "1,048,576"
 
 }  // namespace tutti

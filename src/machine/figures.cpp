@@ -8,12 +8,17 @@
 namespace tutti::machine {
 namespace {
 
+std::string_view with_unit(std::string_view text, std::string_view example) {
+  text = trim(text);
+  if (parse_number(text).value_or(0) != 0) throw InputError("give its unit, as in \"{}\"", example);
+  return text;
+}
+
 // Data sheets write "Gb/s" and "Gflop/s", where SimGrid writes "Gbps" and "Gf".
 std::string with_short_unit(std::string_view text, std::string_view example) {
   constexpr std::pair<std::string_view, std::string_view> endings[] = {
       {"bit/s", "bps"}, {"b/s", "bps"}, {"B/s", "Bps"}, {"flop/s", "f"}};
-  text = trim(text);
-  if (parse_number(text).value_or(0) != 0) throw InputError("give its unit, as in \"{}\"", example);
+  text = with_unit(text, example);
   for (const auto& [common, brief] : endings) {
     if (text.ends_with(common))
       return fmt::format("{}{}", text.substr(0, text.size() - common.size()), brief);
@@ -56,6 +61,16 @@ double to_speed(std::string_view text) {
   return above_zero(parse_speed(with_short_unit(text, "50Gflop/s")));
 }
 
+double to_watts(std::string_view text) {
+  text = with_unit(text, "250W");
+  const bool is_kilowatts = text.ends_with("kW");
+  if (text.ends_with('W')) text.remove_suffix(is_kilowatts ? 2 : 1);
+  const double watts = parse_number(trim(text)).value_or(-1) * (is_kilowatts ? 1e3 : 1);
+  if (watts < 0 || watts > 1e9)
+    throw InputError(R"(write watts from 0 to 1e9, such as "250W" or "1.2kW")");
+  return watts;
+}
+
 std::string bandwidth_text(double bytes_per_second) {
   return in_units(8 * bytes_per_second, {{1e9, "Gb/s"}, {1e6, "Mb/s"}, {1, "b/s"}});
 }
@@ -66,6 +81,10 @@ std::string latency_text(double seconds) {
 
 std::string speed_text(double flops) {
   return in_units(flops, {{1e9, "Gflop/s"}, {1, "flop/s"}});
+}
+
+std::string power_text(double watts) {
+  return in_units(watts, {{1, "W"}});
 }
 
 std::uint32_t to_count(std::string_view text) {

@@ -1,5 +1,7 @@
 #include "machine/machine.hpp"
 
+#include <fmt/core.h>
+
 #include <numeric>
 #include <set>
 
@@ -10,6 +12,24 @@ Machine::Machine(HostId hosts, LinkId links, std::shared_ptr<const Topology> top
              .nodes = {Names(hosts), {{0, NodeKind{}}}},
              .topology = std::move(topology)} {
   parts_.links.add_family("link", links, false);
+}
+
+Machine Machine::scaled(const Scaling& scaling) const {
+  PlatformParts parts = parts_;
+  parts.links.scale({0, declared_link_count()}, scaling.links);
+  for (auto* kinds : {&parts.nodes.groups, &parts.nodes.unusual}) {
+    for (auto& [host, kind] : *kinds) {
+      kind.speed *= scaling.speed;
+      if (scaling.memory != 1)
+        kind.inside.memory_bandwidth = kind.inside.peak_bandwidth() * scaling.memory;
+    }
+  }
+  for (const auto& [name, factor] :
+       {std::pair("bandwidth", scaling.links.bandwidth),
+        std::pair("latency", scaling.links.latency), std::pair("memory", scaling.memory)}) {
+    if (factor != 1) parts.description += fmt::format(", scale.{}={}", name, factor);
+  }
+  return Machine(std::move(parts));
 }
 
 std::vector<HostId> Machine::unlike_hosts() const {

@@ -40,6 +40,13 @@ struct PlatformParts {
   std::shared_ptr<const Topology> topology;
 };
 
+// Factors on all of a machine's declared links, and on all its nodes.
+struct Scaling {
+  LinkFactors links;
+  double speed = 1;  // in flop/s
+  double memory = 1;
+};
+
 // A machine: its nodes, its links, and the topology that routes messages over them.
 class Machine {
  public:
@@ -47,6 +54,9 @@ class Machine {
 
   // Plain nodes and numbered links around any topology.
   Machine(HostId hosts, LinkId links, std::shared_ptr<const Topology> topology);
+
+  // A link that follows a profile keeps to it.
+  Machine scaled(const Scaling& scaling) const;
 
   // One line for the summary, such as "fat tree 'lab' of 1024 hosts".
   std::string description() const { return parts_.description; }
@@ -62,6 +72,8 @@ class Machine {
   double host_speed(HostId host) const { return kind(host).speed; }  // flop/s of one core; may be 0
   std::uint32_t host_cores(HostId host) const { return inside(host).cores; }
   const Inside& inside(HostId host) const { return kind(host).inside; }
+
+  const std::optional<Power>& power(HostId host) const { return kind(host).power; }
 
   // The fraction of its speed that the host has over time, or null if it always has all of it.
   const Profile* speed_profile(HostId host) const { return kind(host).speed_profile.get(); }

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "machine/inside.hpp"
 #include "machine/names.hpp"
+#include "machine/power.hpp"
 #include "machine/profile.hpp"
 #include "machine/setting.hpp"
 
@@ -14,6 +16,7 @@ namespace tutti::machine {
 struct NodeKind {
   double speed = 1e9;  // flop/s of one core; may be 0
   Inside inside;
+  std::optional<Power> power;
   std::vector<Setting> settings;                 // SMPI's options for such a node alone
   std::shared_ptr<const Profile> speed_profile;  // null if it always has all of its speed
 };

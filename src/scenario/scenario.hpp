@@ -65,7 +65,9 @@ struct Scenario {
   }
 
   // Whether the outputs need the dates of all that happens.
-  bool keeps_history() const { return !options.report.empty() || has_dated_trace(); }
+  bool keeps_history() const {
+    return !options.report.empty() || options.breakdown || has_dated_trace();
+  }
   bool has_dated_trace() const { return trace_format > TraceFormat::replayable; }
 
   // Throws InputError.

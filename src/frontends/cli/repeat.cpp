@@ -1,6 +1,5 @@
 #include "frontends/cli/repeat.hpp"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -37,15 +36,12 @@ struct Repetition {
 };
 
 // A signal that stops this process stops the run first.
-int wait_for(pid_t child, const tools::HeldSignals& signals) {
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    if (signals.wait(std::chrono::seconds(1)) == 0) continue;
-    kill(child, SIGTERM);
-    waitpid(child, &status, 0);
-    break;
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+int wait_or_stop(pid_t child, const tools::HeldSignals& signals) {
+  do {
+    if (const std::optional<int> status = status_if_ended(child)) return *status;
+  } while (signals.wait(std::chrono::seconds(1)) == 0);
+  kill(child, SIGTERM);
+  return wait_for(child);
 }
 
 // The summary comes back in memory, so that no file is left whatever happens.
@@ -64,7 +60,7 @@ Repetition run_once(scenario::Options options, const std::vector<std::string>& c
       _exit(report::report_refusal(error.what()));
     }
   }
-  const int status = wait_for(child, signals);
+  const int status = wait_or_stop(child, signals);
   return {status, tools::contents_of(summary.path())};
 }
 
