@@ -15,6 +15,7 @@ dependencies:
   - ninja
   - python
   - cli11
+  - eigen
   - elfutils
   - fmt
   - libboost-devel

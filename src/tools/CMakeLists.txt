@@ -1,3 +1,2 @@
 tutti_layer(tools USES base machine kernel coll model scenario toml smpi loader observe pages
   overlay schedules replay report)
-tutti_embed(tools probe_files calibrate/probe.c)

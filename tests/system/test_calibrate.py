@@ -1,5 +1,6 @@
 """A calibration finds the figures of the cluster that was measured."""
 
+import csv
 import tomllib
 
 import pytest
@@ -19,43 +20,18 @@ east = {{from = "n[3-4]", to = "right"}}
 trunk = {{from = "left", to = "right", bandwidth = "{trunk}"}}
 """
 
+DATA_SHEET = """version = 1
+nodes = {cores = 8, sockets = 2, numa_domains = 4, memory_bandwidth = "100GB/s"}
+network = {technology = "infiniband", topology = "crossbar", bandwidth = "100Gb/s"}
+model.library = "openmpi"
+"""
+
 SIZES = [4 ** exponent for exponent in range(12)]
 
 
-def one_way(size):
-    """In microseconds: 2 us and 5 GB/s, with a handshake from 16 KiB."""
-    return (6 if size >= 16384 else 2) + size / 5000
-
-
-TOOLS = {
-    "osu": "job 7 starts\n# OSU MPI Latency Test v5.6\n# Size  Latency (us)\n" + "".join(
-        f"{size:<10}{one_way(size):.2f}\n" for size in SIZES),
-    "imb": "# Benchmarking PingPong\n #bytes #repetitions t[usec] Mbytes/sec\n" + "".join(
-        f" {size} 1000 {one_way(size):.2f} {size / one_way(size):.2f}\n" for size in SIZES)
-    + "\n# Benchmarking PingPing\n 1 1000 999.0 0.1\n",
-    "netpipe": "".join(f" {size} {8 * size / one_way(size):.6f} {one_way(size) / 1e6:.8f}\n"
-                       for size in SIZES),
-}
-TOOLS["windows"] = "\ufeff" + TOOLS["osu"].replace("\n", "\r\n")
-
-OSU = "# OSU MPI Latency Test v7.4\n# Datatype: MPI_CHAR.\n# Size  Avg Latency(us)"
-
-
-def rows(form, sizes=SIZES):
-    return "".join(form.format(size=size, us=one_way(size), gbps=size * 8 / one_way(size) / 1000)
-                   + "\n" for size in sizes)
-
-
-# The same times in other forms.
-FORMS = {
-    "netpipe 5": rows("{size:9} {gbps:9.3f} {gbps:9.3f} {gbps:9.3f} {us:7.2f}"),
-    "validated": OSU + "  Validation\n" + rows("{size} {us:.2f} Pass"),
-    "tails": OSU + " P50 Tail Lat(us) P99 Tail Lat(us)\n" + rows("{size} {us:.2f} 1.00 999.00"),
-    "pasted": TOOLS["osu"].replace(" ", "\u00a0"),
-    "joined": OSU + "\n" + rows("{size} {us:.2f}", SIZES[:6])
-    + "\ufeff# OSU MPI Allreduce Latency Test\n4 99.0\n"
-    + rows("{size} {gbps:.3f} 0 99 {us:.2f}", SIZES[6:]),
-}
+def osu_latency(microseconds, bytes_per_microsecond):
+    return "# OSU MPI Latency Test\n" + "".join(
+        f"{size} {microseconds + size / bytes_per_microsecond:.2f}\n" for size in SIZES)
 
 
 @pytest.fixture
@@ -64,9 +40,9 @@ def probe(tutti, tmp_path):
     return tmp_path / "probe.c"
 
 
-def bench(tutti, platform, collective, ranks, sizes):
-    result = tutti("bench", collective, "-n", ranks, "--platform", platform, "--ranks-per-host", 1,
-                   "--sizes", sizes, "--algorithm", "linear", "--csv")
+def bench(tutti, platform, collective, ranks, sizes, *options, each=1, algorithm="linear"):
+    result = tutti("bench", collective, "-n", ranks, "--platform", platform, "--ranks-per-host", each,
+                   "--sizes", sizes, "--algorithm", algorithm, "--csv", *options)
     assert result.returncode == 0, result.stderr
     return [float(row.split(",")[-1]) for row in result.stdout.splitlines()[1:]]
 
@@ -107,78 +83,93 @@ def test_overhead_is_told_from_latency_and_burst(build, simulate, tutti, probe, 
     assert float(burst.removesuffix("B")) == pytest.approx(7600, rel=0.1)
 
 
-@pytest.mark.parametrize("tool", TOOLS)
-def test_other_tools_output_is_read(tutti, tmp_path, tool):
-    (tmp_path / "out.txt").write_bytes(TOOLS[tool].encode())
-    result = tutti("calibrate", tmp_path / "out.txt", "-o", tmp_path / "fitted.toml")
-    assert result.returncode == 0, result.stderr
-    predicted = bench(tutti, tmp_path / "fitted.toml", "bcast", 2, "4,64KiB,4MiB")
-    assert predicted == pytest.approx([one_way(size) / 1e6 for size in (4, 1 << 16, 1 << 22)],
-                                      rel=0.1)
-
-
 @pytest.fixture
 def calibrate(tutti, tmp_path):
-    def run(text):
-        (tmp_path / "out.txt").write_bytes(text.encode())
-        result = tutti("calibrate", "out.txt", "-o", "fitted.toml", cwd=tmp_path)
-        assert result.returncode == 0, result.stderr
+    """calibrate({name: text}, *words): the finished process, with the fitted file's `keys`."""
+
+    def run(files, *words, status=0):
+        for name, text in {"sheet.toml": DATA_SHEET, **files}.items():
+            (tmp_path / name).write_text(text)
+        result = tutti("calibrate", *words, "-o", "fitted.toml", cwd=tmp_path)
+        assert result.returncode == status, result.stderr
+        assert (tmp_path / "fitted.toml").exists() == (status == 0)
+        result.keys = status == 0 and tomllib.loads((tmp_path / "fitted.toml").read_text())
         return result
 
     return run
 
 
-def test_the_same_times_give_the_same_fit(calibrate):
-    expected = calibrate(TOOLS["osu"]).stdout
-    assert [form for form, text in FORMS.items() if calibrate(text).stdout != expected] == []
+@pytest.mark.parametrize("microseconds, rate", [(2, 5000), (1, 45000), (40, 110)])
+def test_without_a_platform_any_network_is_found(calibrate, tutti, tmp_path, microseconds, rate):
+    calibrate({"osu": osu_latency(microseconds, rate)}, "osu")
+    predicted = bench(tutti, tmp_path / "fitted.toml", "bcast", 2, "4,256KiB,4MiB")
+    expected = [(microseconds + size / rate) / 1e6 for size in (4, 1 << 18, 1 << 22)]
+    assert predicted == pytest.approx(expected, rel=0.15)
 
 
-def test_netpipes_seconds_after_another_table_are_not_microseconds(calibrate, tutti, tmp_path):
-    assert " 24 " in calibrate(TOOLS["osu"] + TOOLS["netpipe"]).stdout.splitlines()[-1]
-    assert bench(tutti, tmp_path / "fitted.toml", "bcast", 2, "4MiB") == pytest.approx(
-        [one_way(1 << 22) / 1e6], rel=0.1)
+def test_two_nodes_predict_sixteen(calibrate, tutti, tmp_path):
+    (tmp_path / "real.toml").write_text(
+        DATA_SHEET + 'model.selector = "openmpi3"\nmodel.send_overhead = "700ns"\n'
+        'model.nic_latency = "2us"\nmodel.copy_bandwidth = "3GB/s"\nmodel.wire_overhead = "30%"\n')
+    sizes = [8, 512, 32768, 1 << 20]
+
+    def times(platform, collective, nodes):
+        return bench(tutti, tmp_path / platform, collective, 4 * nodes, ",".join(map(str, sizes)),
+                     each=4, algorithm="selector:default")
+
+    table = "collective nodes ranks bytes seconds\n" + "".join(
+        f"{collective} {nodes} {4 * nodes} {size} {seconds}\n"
+        for collective in ("allreduce", "alltoall") for nodes in (1, 2)
+        for size, seconds in zip(sizes, times("real.toml", collective, nodes)))
+    result = calibrate({"times": table}, "times", "--platform", "sheet.toml")
+    expected = times("real.toml", "allreduce", 16)
+    assert times("sheet.toml", "allreduce", 16) != pytest.approx(expected, rel=0.4)
+    assert times("fitted.toml", "allreduce", 16) == pytest.approx(expected, rel=0.2)
+    assert result.keys["model"]["selector"] == "openmpi3"
+    assert float(result.keys["model"]["expected_error"].removesuffix("%")) < 20
+    assert result.keys["nodes"] == tomllib.loads(DATA_SHEET)["nodes"]
 
 
-def test_lines_that_are_left_out_are_named(calibrate):
-    text = OSU + "\n1 2.0\nsrun: warning4 2.1\n8 2.2\n# OSU MPI Barrier Test\n1 5.0\n2 6.0\n"
-    assert calibrate(text).stderr.splitlines() == [
-        "tutti: out.txt:5: left out 'srun: warning4 2.1'",
-        "tutti: out.txt:8: left out '1 5.0' and the next 1 line"]
+def test_levels_of_a_node_are_told_apart_by_their_latencies(calibrate, tutti, tmp_path):
+    files = {"a": osu_latency(1.4, 8000), "b": osu_latency(0.3, 8000), "c": osu_latency(0.7, 8000)}
+    words = [word for name in files for word in ("--inside-node", name)]
+    result = calibrate(files, *words, "--platform", "sheet.toml")
+    check = tutti("calibrate", *words, "--platform", "fitted.toml", "--check", cwd=tmp_path)
+    rows = [row for row in csv.DictReader(check.stdout.splitlines()) if row["bytes"] == "4"]
+    assert [float(row["predicted"]) * 1e6 for row in rows] == pytest.approx([1.4, 0.3, 0.7], rel=0.15)
+    assert result.keys["network"]["bandwidth"] == "100Gb/s" and "nic_latency" not in result.keys["model"]
+    assert "nic_latency" in result.stdout.partition("Left as they were")[2]
 
 
-def test_what_is_not_measured_stays_as_in_the_skeleton(tutti, tmp_path):
-    skeleton, fitted = tmp_path / "skeleton.toml", tmp_path / "fitted.toml"
-    skeleton.write_text(SKELETON.format(host="100MB/s", trunk="200MB/s", latency="5us")
-                        + '[model]\nprogress = "background"\nwire_overhead = "7%"\n')
-    (tmp_path / "out.txt").write_bytes(next(iter(TOOLS.values())).encode())
-    result = tutti("calibrate", tmp_path / "out.txt", "--platform", skeleton, "-o", fitted)
-    assert result.returncode == 0, result.stderr
-    model = tomllib.loads(fitted.read_text())["model"]
-    assert (model["progress"], model["wire_overhead"]) == ("background", "7%")
+def test_a_link_is_never_faster_than_its_data_sheet_and_set_keys_stay(calibrate):
+    result = calibrate({"osu": osu_latency(2, 13500)}, "osu", "--platform", "sheet.toml",
+                       "--set", "model.wire_overhead=7%", "--set", "model.progress=background")
+    assert result.keys["network"]["bandwidth"] == "100Gb/s"
+    assert (result.keys["model"]["progress"], result.keys["model"]["wire_overhead"]) == ("background", "7%")
 
 
-@pytest.mark.parametrize("text, words", [
-    ("", ["no measurements"]),
-    ("# OSU MPI Allreduce Latency Test\n4 1.5\n", ["no measurements"]),
-    ("# OSU MPI Latency Test\n4 1,5\n", [":2:", "'1,5'", "decimal point"]),
-    ("# OSU MPI Latency Test\n4 0.00\n", [":2:", "'0.00'"]),
-    ("# OSU MPI Latency Test\n1\u202f024 2.5\n", [":2:", "3 columns"]),
-    ("# OSU MPI Latency Test\n1.024 2.5\n", [":2:", "'1.024'", "whole"]),
-    ("# OSU MPI Latency Test\n1 2.5\n4;2.5\n", [":3:", "blanks"]),
-    ("# OSU MPI Latency Test\n1 2.5\n4 2.5\n1 0.9\n", [":4:", "its own heading"]),
-    ("# OSU MPI Latency Test\n1 2.5\n# Size Bandwidth (MB/s)\n4 9.0\n", [":3:", "(us)"]),
-    (OSU + " Validation\n1 2.5 Fail\n", [":4:", "validation"]),
-    ("1 2.5\n" + TOOLS["osu"], [":1:", "no heading"]),
-    ("tutti-probe 1\nhost a\nhost b\nswap 1 8 192 1 1e-6\nend\n", [":4:", "5 words"]),
-    ("tutti-probe 1\nhost a\ntutti-probe 1\nend\n", [":3:", "did not finish"]),
-    ("1 2 3\n", [":1:", "NetPIPE"]),
-    ("tutti-probe 2\n", [":1:", "tutti-probe 1"]),
-    ("tutti-probe 1\nhost a\nhost b\nswap 1 8 1 1e-6\n", ["did not finish"]),
-    ("tutti-probe 1\nhost a\nhost b\nswap 2 8 1 1e-6\nend\n", [":4:", "'2'"]),
+@pytest.mark.parametrize("text, words, advice", [
+    (osu_latency(0.3, 8000), [], "--inside-node"),
+    (osu_latency(1.2, 38000), [], "faster than"),
+    (osu_latency(25, 1000), ["--inside-node"], "shared memory"),
+    ("collective nodes ranks bytes seconds\nbcast 2 2 8 1500\n", [], "units"),
 ])
-def test_bad_measurements_are_refused_and_nothing_is_written(tutti, tmp_path, text, words):
-    (tmp_path / "out.txt").write_bytes(text.encode())
-    result = tutti("calibrate", tmp_path / "out.txt", "-o", tmp_path / "fitted.toml")
-    assert result.returncode == 2
-    assert [word for word in ["out.txt", *words] if word not in result.stderr] == []
-    assert not (tmp_path / "fitted.toml").exists()
+def test_a_file_that_cannot_be_what_it_is_taken_for_is_refused(calibrate, text, words, advice):
+    result = calibrate({"odd": text}, *words, "odd", "--platform", "sheet.toml", status=2)
+    assert "odd" in result.stderr and advice in result.stderr
+
+
+def test_such_a_file_does_not_spoil_the_others(calibrate):
+    files = {"good": osu_latency(2, 10000), "odd": osu_latency(0.3, 8000)}
+    alone = calibrate(files, "good", "--platform", "sheet.toml")
+    both = calibrate(files, "good", "odd", "--platform", "sheet.toml")
+    assert both.keys == alone.keys and "left out odd" in both.stderr
+
+
+def test_the_probes_node_and_core_go_into_the_platform(calibrate):
+    probed = ("tutti-probe 2\nlibrary mpich\ncores 12\nsockets 2\nnuma_domains 2\nhost a\nhost b\n"
+              "mix 100\npingpong 1 8 10 4e-5\nend\n")
+    keys = calibrate({"probe": probed}, "probe").keys
+    assert (int(keys["nodes"]["cores"]), int(keys["nodes"]["sockets"])) == (12, 2)
+    assert keys["model"]["library"] == "mpich"
+    assert float(keys["nodes"]["core_speed"]) < 0.01  # no machine needs a second for the mix

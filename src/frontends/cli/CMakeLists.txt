@@ -1,5 +1,5 @@
 tutti_layer(cli USES base machine coll model scenario toml smpi loader os observe overlay
-  report tools EXCEPT /main.cpp)
+  report tools calibrate EXCEPT /main.cpp)
 target_compile_definitions(tutti_cli PRIVATE TUTTI_VERSION="${PROJECT_VERSION}")
 # The option parser is slow to optimise fully; not optimised at all, it adds 4 ms to every run.
 target_compile_options(tutti_cli PRIVATE -O1)

@@ -30,7 +30,7 @@ struct PlatformQuery {
 
 void answer(const PlatformQuery& query) {
   if (query.options.platform.empty()) throw InputError("the name of the platform file is empty");
-  if (query.as_toml) return write_output(machine::toml_source(query.options.platform));
+  if (query.as_toml) return write_output(machine::as_toml(query.options.platform));
   if (!query.from.empty() && query.to.empty())
     throw InputError("a route needs two hosts: FROM and TO");
   scenario::Scenario site = loader::load_without_ranks(query.options);

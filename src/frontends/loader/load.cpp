@@ -60,15 +60,16 @@ class Loader {
       choose_model(options.as_smpirun, model_changes(options), {});
       scenario_.machine = machine::default_cluster(options.ranks);
     } else if (machine::is_machine_file(options.platform)) {
-      const machine::MachineFile file(options.platform, machine::parse_changes(options.set));
-      choose_model(options.as_smpirun, file.model(), {}, &file);
-      scenario_.machine = file.build(demand_of(options), smpi_.building);
-      fills_cores_ = true;
+      build(machine::MachineFile(options.platform, machine::parse_changes(options.set)));
     } else {
       const machine::PlatformFile file(options.platform);
       choose_model(true, model_changes(options), file.config());
       scenario_.machine = file.build(smpi_.building, remarks_);
     }
+  }
+
+  Loader(const Options& options, const machine::MachineFile& file) : options_(options) {
+    build(file);
   }
 
   void place() {
@@ -100,6 +101,12 @@ class Loader {
   }
 
  private:
+  void build(const machine::MachineFile& file) {
+    choose_model(options_.as_smpirun, file.model(), {}, &file);
+    scenario_.machine = file.build(demand_of(options_), smpi_.building);
+    fills_cores_ = true;
+  }
+
   void choose_model(bool usually_smpis, SettingList keys, SettingList config,
                     const machine::MachineFile* file = nullptr) {
     const bool is_smpis = options_.model.empty() ? usually_smpis : options_.model == "smpi";
@@ -157,6 +164,12 @@ class Loader {
 
 Scenario load(const Options& options) {
   Loader loader(options);
+  loader.place();
+  return std::move(loader).finish();
+}
+
+Scenario load(const Options& options, const machine::MachineFile& platform) {
+  Loader loader(options, platform);
   loader.place();
   return std::move(loader).finish();
 }

@@ -82,8 +82,12 @@ void supply_network(const Value& supplied, Value& network) {
 
 }  // namespace
 
+bool is_preset(const std::string& name) {
+  return find_file(presets(), name) != nullptr;
+}
+
 bool is_machine_file(const std::string& name) {
-  if (find_file(presets(), name) || has_toml_ending(name)) return true;
+  if (is_preset(name) || has_toml_ending(name)) return true;
   if (name.find_first_of("./") != name.npos || access(name.c_str(), F_OK) == 0) return false;
   std::vector<std::string> names;
   for (const EmbeddedFile& preset : presets())
@@ -117,7 +121,10 @@ std::vector<Setting> parse_changes(std::span<const std::string> texts) {
 }
 
 MachineFile::MachineFile(const std::string& name, std::span<const Setting> changes)
-    : name_(file_stem(name)), root_(toml::parse(machine_text(name), name)) {
+    : MachineFile(file_stem(name), toml::parse(machine_text(name), name), changes) {}
+
+MachineFile::MachineFile(std::string name, Value keys, std::span<const Setting> changes)
+    : name_(std::move(name)), root_(std::move(keys)) {
   for (const Setting& change : changes)
     apply_change(change, root_);
   toml::check_format(root_);
@@ -143,12 +150,6 @@ std::vector<Setting> MachineFile::model_of_technology() const {
 
 std::unique_ptr<Machine> MachineFile::build(Demand demand, const BuildOptions& options) const {
   return toml::read_machine(root_, name_, demand, options);
-}
-
-Value MachineFile::hardware() const {
-  Value rest = root_;
-  rest.erase("model");
-  return rest;
 }
 
 }  // namespace tutti::machine

@@ -17,6 +17,8 @@ struct Demand {
   std::uint32_t ranks_per_node = 0;  // 0 for one on each core
 };
 
+bool is_preset(const std::string& name);
+
 // Whether this names a preset or a TOML file, and so no XML file. Throws InputError for a bare word
 // that is neither a preset nor a file.
 bool is_machine_file(const std::string& name);
@@ -35,6 +37,9 @@ class MachineFile {
  public:
   // A change with an empty value removes its key.
   explicit MachineFile(const std::string& name, std::span<const Setting> changes = {});
+  MachineFile(std::string name, Value keys, std::span<const Setting> changes);
+
+  MachineFile with(std::span<const Setting> changes) const { return {name_, root_, changes}; }
 
   // The keys of [model].
   std::vector<Setting> model() const;
@@ -45,8 +50,8 @@ class MachineFile {
 
   std::unique_ptr<Machine> build(Demand demand = {}, const BuildOptions& options = {}) const;
 
-  // All but [model], with the keys of [network] that the technology supplies.
-  Value hardware() const;
+  // With those of [network] that the technology supplies.
+  const Value& keys() const { return root_; }
 
  private:
   std::string name_;

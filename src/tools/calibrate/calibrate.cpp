@@ -1,89 +1,117 @@
 #include "tools/calibrate/calibrate.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <map>
 
 #include "base/embedded_file.hpp"
-#include "base/units.hpp"
-#include "frontends/loader/load.hpp"
-#include "frontends/smpi/xml/as_toml.hpp"
-#include "frontends/toml/machine_file.hpp"
-#include "tools/calibrate/fit.hpp"
+#include "base/text.hpp"
+#include "tools/calibrate/core_speed.hpp"
+#include "tools/calibrate/levels.hpp"
+#include "tools/calibrate/objections.hpp"
+#include "tools/calibrate/report.hpp"
 
-namespace tutti::tools {
+namespace tutti::calibrate {
 
 std::span<const EmbeddedFile> probe_files();
 
 namespace {
 
-std::string error_row(std::string_view title, std::vector<double> errors) {
-  std::ranges::sort(errors);
-  return fmt::format("  {:<24}{:>6}{:>9.1f}%{:>9.1f}%\n", title, errors.size(),
-                     100 * errors[errors.size() / 2], 100 * errors.back());
+Measurements read_all(const Inputs& inputs, std::string& notes) {
+  Measurements measurements;
+  for (const Source& source : inputs.sources)
+    notes += read_measurements(source, measurements);
+  return measurements;
 }
 
-std::string error_table(const std::vector<Experiment>& experiments,
-                        const std::vector<double>& ratios) {
-  std::map<std::pair<int, Traffic>, std::vector<double>> groups;
+// A file that no physical figures explain is of another machine, or has its times in other units.
+std::string doubts_about(const Fit& fit) {
+  constexpr double doubtful_error = 1.5;
+  constexpr double impossible_error = 9;
+  std::map<std::string, std::vector<double>> errors;  // by file
   std::vector<double> all;
-  for (std::size_t i = 0; i < ratios.size(); ++i) {
-    all.push_back(std::abs(ratios[i] - 1));
-    groups[{experiments[i].distance, experiments[i].traffic}].push_back(all.back());
+  for (const FittedCase& each : fit.cases)
+    all.push_back(errors[each.measured.series->file].emplace_back(error_of(each.ratio)));
+  std::string notes;
+  for (const auto& [file, own] : errors) {
+    if (median_of(own) < doubtful_error) continue;
+    const std::string doubt = fmt::format(
+        "{}: even the best figures miss its times by a factor of {:.3g}; check its units, where "
+        "its ranks ran, and the platform",
+        file, 1 + median_of(own));
+    if (median_of(all) > impossible_error) throw InputError("{}", doubt);
+    notes += "tutti: warning: " + doubt + "\n";
   }
-  std::string table =
-      fmt::format("{:<26}{:>6}{:>10}{:>10}\n", "Errors", "sizes", "median", "worst");
-  for (const auto& [key, errors] : groups) {
-    const std::string_view name = traffic_names[static_cast<std::size_t>(key.second)];
-    table += error_row(fmt::format("{} at distance {}", name, key.first), errors);
-  }
-  return table + error_row("all", all);
+  return notes;
 }
 
-std::string link_table(const Guess& guess) {
-  std::string table = "Links\n";
-  for (const auto& [nominal, factor] : guess.bandwidth_factors) {
-    table += fmt::format("  those of {} carry {}\n", format_bandwidth(nominal),
-                         format_bandwidth(nominal * factor));
-  }
-  return table + fmt::format("  latencies are {:.3g} times the skeleton's\n", guess.latency_factor);
-}
+struct Verdict {
+  std::optional<double> error;
+  std::string text;
+};
 
-std::vector<machine::Setting> model_of(const std::string& skeleton) {
-  if (!machine::is_machine_file(skeleton)) return {};
-  return machine::MachineFile(skeleton, {}).model();
+// A fit says nothing about a kind of traffic that it has not seen.
+Verdict verdict_on(const Fit& fit, const Skeleton& skeleton) {
+  const auto is_crowded = [](const FittedCase& each) {
+    const Experiment& experiment = each.measured.experiment();
+    return !is_of_one_pair(experiment.pattern) && experiment.job.nodes() > 1 &&
+           experiment.job.ranks > 2;
+  };
+  const std::string check = fmt::format(
+      "Measurements that were held out of the fit are missed by {:.0f}% in the median.\n",
+      100 * fit.held_out_error);
+  if (std::ranges::any_of(fit.cases, is_crowded)) return {fit.held_out_error, check};
+  const model::NativeModel model = skeleton.model();
+  const std::string gap = "None is of more than two ranks across nodes, so for those expect ";
+  if (!model.expected_error || model.is_calibrated) return {std::nullopt, check + gap + "more.\n"};
+  const double error = std::max(fit.held_out_error, *model.expected_error);
+  return {error, fmt::format("{}{}{:.0f}%, as without a fit.\n", check, gap, 100 * error)};
 }
 
 }  // namespace
 
-std::string_view probe_source() {
-  return probe_files().front().text;
-}
-
-Calibration calibrate(const std::vector<std::string>& measurement_files,
-                      const std::string& skeleton) {
-  Calibration result;
-  Measurements measurements;
-  for (const std::string& path : measurement_files)
-    result.notes += read_measurements(path, measurements);
-
-  const int ranks = std::max(2, static_cast<int>(measurements.hosts.size()));
-  const scenario::Scenario site =
-      loader::load_without_ranks({.ranks = ranks, .platform = skeleton, .ranks_per_host = 1});
-  machine::as_toml(skeleton);  // if it refuses, it had better do so before the search
-  const Rehearsal rehearsal(*site.machine, measurements);
-  const Guess guess = fit(rehearsal, measurements, model_of(skeleton));
-
-  result.platform = machine::as_toml(
-      skeleton, [&](double& bandwidth, double& latency) { guess.adjust(bandwidth, latency); });
-  result.platform += "\n[model]\n";
-  result.report = link_table(guess) + "Model\n";
-  for (const auto& [key, value] : describe(guess.model)) {
-    result.platform += fmt::format("{} = \"{}\"\n", key, value);
-    result.report += fmt::format("  {:<24}{}\n", key, value);
+std::string probe_source() {
+  std::string text(find_file(probe_files(), "probe")->text);
+  for (const EmbeddedFile& part : probe_files()) {
+    const std::string line = fmt::format("#include \"{}.h\"\n", part.name);
+    if (const std::size_t at = text.find(line); at != text.npos)
+      text.replace(at, line.size(), part.text);
   }
-  result.report += error_table(measurements.experiments, rehearsal.ratios(guess));
-  return result;
+  return text;
 }
 
-}  // namespace tutti::tools
+Outcome fit_platform(const Inputs& inputs) {
+  Outcome outcome;
+  Measurements measurements = read_all(inputs, outcome.notes);
+  Skeleton skeleton(inputs.skeleton, machine::parse_changes(inputs.set));
+  outcome.notes += remove_impossible_files(skeleton, measurements);
+  if (measurements.mix_seconds)
+    measurements.figures.push_back(core_speed(*measurements.mix_seconds));
+  skeleton.adopt(measurements);
+  assign_levels(skeleton.inside(), measurements);
+
+  Fit fitted = fit(skeleton, measurements);
+  outcome.notes += fitted.notes + doubts_about(fitted);
+  const Verdict verdict = verdict_on(fitted, skeleton);
+  if (verdict.error)
+    fitted.changes.push_back({"model.expected_error",
+                              fmt::format("{:.0f}%", std::max(1.0, 100 * *verdict.error)),
+                              "the fit"});
+  outcome.platform = skeleton.text(fitted.changes);
+  outcome.report = report_of(fitted, skeleton.measured()) + verdict.text;
+  return outcome;
+}
+
+Outcome check_platform(const Inputs& inputs) {
+  Outcome outcome;
+  Measurements measurements = read_all(inputs, outcome.notes);
+  const Skeleton skeleton(inputs.skeleton, machine::parse_changes(inputs.set));
+  assign_levels(skeleton.inside(), measurements);
+  const Rehearsal::Request request{{}, cases_of(measurements)};
+  const auto predictions =
+      Rehearsal(skeleton).predict({&request, 1}, std::numeric_limits<std::uint64_t>::max());
+  outcome.report = to_csv(request.cases, predictions.front());
+  return outcome;
+}
+
+}  // namespace tutti::calibrate

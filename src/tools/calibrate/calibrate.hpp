@@ -1,22 +1,32 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-namespace tutti::tools {
+#include "tools/calibrate/read/read.hpp"
+
+// Fits a platform to measurements of a real cluster: see docs/calibrating.md.
+namespace tutti::calibrate {
 
 // A C program that measures a real cluster.
-std::string_view probe_source();
+std::string probe_source();
 
-struct Calibration {
-  std::string platform;  // a whole TOML file
-  std::string report;    // what was fitted, and how well
-  std::string notes;     // lines on what was left out of the files
+struct Inputs {
+  std::vector<Source> sources;
+  std::string skeleton;          // a platform file or a preset
+  std::vector<std::string> set;  // changes to it, which the fit leaves as they are
 };
 
-// `skeleton` is a platform file or a preset. Throws InputError.
-Calibration calibrate(const std::vector<std::string>& measurement_files,
-                      const std::string& skeleton);
+struct Outcome {
+  std::string platform;  // a whole TOML file
+  std::string report;
+  std::string notes;  // lines on what was left out
+};
 
-}  // namespace tutti::tools
+// Both throw InputError.
+Outcome fit_platform(const Inputs& inputs);
+
+// Fits nothing. The report is CSV, with what the platform predicts for each measurement.
+Outcome check_platform(const Inputs& inputs);
+
+}  // namespace tutti::calibrate

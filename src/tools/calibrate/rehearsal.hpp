@@ -2,47 +2,46 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "coll/chooser.hpp"
-#include "machine/machine.hpp"
-#include "model/native.hpp"
-#include "tools/calibrate/measurements.hpp"
+#include "tools/calibrate/patterns.hpp"
+#include "tools/calibrate/skeleton.hpp"
 
-namespace tutti::tools {
+namespace tutti::calibrate {
 
-// Values for all that a calibration can change.
-struct Guess {
-  model::NativeModel model;
-  double latency_factor = 1;
+// One measured time.
+struct Case {
+  const Series* series;
+  Sample sample;
+  std::uint64_t work = 0;  // of one simulation, in messages; 0 until it is known
 
-  // Links that the skeleton gives one bandwidth are of one kind, and get one factor.
-  std::map<double, double> bandwidth_factors;
-
-  void adjust(double& bandwidth, double& latency) const;
+  const Experiment& experiment() const { return series->experiment; }
 };
 
-// Repeats experiments in simulation, on the hosts where they were measured.
+std::vector<Case> cases_of(const Measurements& measurements);
+
+// Repeats measurements in simulation, on all cores.
 class Rehearsal {
  public:
-  // Throws InputError if the skeleton has too few hosts.
-  Rehearsal(const machine::Machine& skeleton, const Measurements& measurements);
+  struct Request {
+    Changes changes;
+    std::vector<Case> cases;
+  };
 
-  Rehearsal only(std::initializer_list<Traffic> kinds) const;
+  // The skeleton must outlive it.
+  explicit Rehearsal(const Skeleton& skeleton);
 
-  // The skeleton's figures, for each kind of link that the experiments cross.
-  std::map<double, double> link_kinds() const;
-  const std::vector<Experiment>& experiments() const { return experiments_; }
-  bool measures_shared_memory() const;
-
-  // For each experiment, the simulated time divided by the measured one.
-  std::vector<double> ratios(const Guess& guess) const;
+  // For each request, one for each case. Throws InputError.
+  std::vector<std::vector<Prediction>> predict(std::span<const Request> requests,
+                                               std::uint64_t most_messages);
 
  private:
-  const machine::Machine& skeleton_;
-  std::vector<Experiment> experiments_;
-  std::vector<machine::HostId> hosts_;  // by rank
-  std::shared_ptr<coll::Chooser> chooser_{new coll::Chooser("auto", {}, {})};
+  coll::Chooser& chooser(int worker, const scenario::Scenario& scenario);
+
+  const Skeleton& skeleton_;
+  std::vector<std::map<std::string, std::unique_ptr<coll::Chooser>>>
+      choosers_;  // by worker and selector
 };
 
-}  // namespace tutti::tools
+}  // namespace tutti::calibrate

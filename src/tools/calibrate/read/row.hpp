@@ -7,13 +7,14 @@
 
 #include "base/input_error.hpp"
 
-namespace tutti::tools {
+namespace tutti::calibrate {
 
 // One line of a file of measurements, in words. All its errors name the line.
 class Row {
  public:
   Row(std::string_view text, std::string place);
 
+  std::string_view line() const { return line_; }  // with the blanks at its ends
   std::string_view text() const { return text_; }
   const std::string& place() const { return place_; }
   std::size_t size() const { return words_.size(); }
@@ -34,6 +35,7 @@ class Row {
   }
 
  private:
+  std::string_view line_;
   std::string_view text_;
   std::string place_;
   std::vector<std::string_view> words_;
@@ -42,4 +44,4 @@ class Row {
 // Text that was pasted or joined together has other blanks than the space, and looks the same.
 std::string with_plain_blanks(std::string_view text);
 
-}  // namespace tutti::tools
+}  // namespace tutti::calibrate

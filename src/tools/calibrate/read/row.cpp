@@ -1,4 +1,4 @@
-#include "tools/calibrate/row.hpp"
+#include "tools/calibrate/read/row.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace tutti::tools {
+namespace tutti::calibrate {
 namespace {
 
 bool holds_digit(std::string_view text) {
@@ -20,7 +20,7 @@ bool is_figure(std::string_view word) {
 }  // namespace
 
 Row::Row(std::string_view text, std::string place)
-    : text_(trim(text)), place_(std::move(place)), words_(words(text)) {}
+    : line_(text), text_(trim(text)), place_(std::move(place)), words_(words(text)) {}
 
 bool Row::has_digits() const {
   return holds_digit(text_);
@@ -65,4 +65,4 @@ std::string with_plain_blanks(std::string_view text) {
   return plain;
 }
 
-}  // namespace tutti::tools
+}  // namespace tutti::calibrate

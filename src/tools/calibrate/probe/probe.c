@@ -1,11 +1,11 @@
-/* Measures a cluster for `tutti calibrate`, with point-to-point messages only.
+/* Measures a cluster for `tutti calibrate`.
  *
  *   mpicc -O2 probe.c -o probe
  *   mpirun -n RANKS ./probe > probe.txt
  *
- * Run it on an even number of quiet hosts, 8 or more if you can, from different parts of the
- * network. With several ranks on each host, in blocks, it measures shared memory too. It takes
- * less than a minute. */
+ * Run it on quiet nodes, with as many ranks on each as your programs have, in blocks and bound to
+ * the cores in order. Two nodes will do; 8 from different parts of the network show more. On one
+ * node it measures shared memory alone. It takes less than a minute. */
 #define _POSIX_C_SOURCE 199309L
 #include <mpi.h>
 #include <stdio.h>
@@ -13,20 +13,49 @@
 #include <string.h>
 #include <time.h>
 
+#include "inside.h"
+#include "mix.h"
+
 #define WORLD MPI_COMM_WORLD
 #define NOBODY MPI_PROC_NULL
 
-enum { LARGEST = 8 << 20, SAMPLES = 3, MOST_ROUNDS = 200 };
+enum { LARGEST = 16 << 20, SAMPLES = 3, MOST_PASSES = 7, MOST_ROUNDS = 200 };
+enum { MOST_EXPERIMENTS = 23, MOST_SIZES = 18 };
 enum { DATA_TAG = 1, TREE_TAG, END_TAG };
 
-/* Between rank 0 and the rank at some distance, or between all ranks at that distance. */
-typedef enum { PINGPONG, STREAM, SWAP, STREAMS, SWAPS, RING, PATTERNS } Pattern;
-static const char* const names[] = {"pingpong", "stream", "swap", "streams", "swaps", "ring"};
+/* Between rank 0 and the rank at some distance; between all ranks at that distance; collectives. */
+typedef enum {
+  PINGPONG,
+  STREAM,
+  SWAP,
+  STREAMS,
+  SWAPS,
+  RING,
+  ALLREDUCE,
+  ALLGATHER,
+  ALLTOALL
+} Pattern;
+static const char* const names[] = {"pingpong", "stream",    "swap",      "streams", "swaps",
+                                    "ring",     "allreduce", "allgather", "alltoall"};
+
+typedef struct {
+  Pattern pattern;
+  int distance;
+} Experiment;
+
+typedef struct {
+  Experiment experiment;
+  int bytes, rounds;
+  double times[MOST_PASSES];
+} Case;
 
 static const double sample_seconds = 0.04, longest_round_seconds = 0.1, budget_seconds = 50;
+static const double enough_seconds = 15, shortest_work = 1e-5;
 
 static int rank, size;
 static char *out, *in;
+static Case cases[MOST_EXPERIMENTS * MOST_SIZES];
+static int case_count;
 
 /* The largest of all ranks' values, up and down a tree. It is a barrier too. */
 static double largest(double value) {
@@ -54,7 +83,13 @@ static void exchange(int to, int from, int bytes) {
 static void play_round(Pattern pattern, int distance, int bytes) {
   const int leads = rank / distance % 2 == 0;
   const int partner = leads ? rank + distance : rank - distance;
-  if (pattern == RING) {
+  if (pattern == ALLREDUCE) {
+    MPI_Allreduce(out, in, bytes / (int)sizeof(float), MPI_FLOAT, MPI_SUM, WORLD);
+  } else if (pattern == ALLGATHER) {
+    MPI_Allgather(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, WORLD);
+  } else if (pattern == ALLTOALL) {
+    MPI_Alltoall(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, WORLD);
+  } else if (pattern == RING) {
     exchange((rank + distance) % size, (rank + size - distance) % size, bytes);
   } else if (partner >= size || (pattern < STREAMS && rank != 0 && partner != 0)) {
     return;
@@ -84,22 +119,45 @@ static double median(double* values, int count) {
   return values[count / 2];
 }
 
-/* Sizes grow until a round is long, or the next would pass the deadline. */
-static void measure(Pattern pattern, int distance, double seconds) {
+/* Takes the first sample of each size. Sizes grow until a round is long, or time is up. */
+static void explore(Experiment experiment, double seconds) {
   const double start = MPI_Wtime();
-  for (int bytes = 8; bytes <= LARGEST; bytes *= bytes < 512 ? 8 : 4) {
+  const int most_bytes = experiment.pattern >= ALLGATHER ? LARGEST / size : LARGEST;
+  const int growth = size > 2 ? 4 : 2;
+  time_rounds(experiment.pattern, experiment.distance, 8, 1); /* This makes the connections. */
+  for (int bytes = 8; bytes <= most_bytes; bytes *= bytes < 512 ? 8 : growth) {
     int rounds = 1;
-    double times[SAMPLES];
-    while ((times[0] = time_rounds(pattern, distance, bytes, rounds)) < sample_seconds / 2 &&
+    double time;
+    while ((time = time_rounds(experiment.pattern, experiment.distance, bytes, rounds)) <
+               sample_seconds / 2 &&
            rounds < MOST_ROUNDS)
       rounds = rounds * 3 < MOST_ROUNDS ? rounds * 3 : MOST_ROUNDS;
-    for (int sample = 1; sample < SAMPLES; sample++)
-      times[sample] = time_rounds(pattern, distance, bytes, rounds);
-
-    const double time = median(times, SAMPLES);
-    if (rank == 0) printf("%s %d %d %d %.6e\n", names[pattern], distance, bytes, rounds, time);
-    const double next_end = largest(MPI_Wtime() - start) + 4 * SAMPLES * time / rounds;
+    cases[case_count++] = (Case){experiment, bytes, rounds, {time}};
+    const double next_end = largest(MPI_Wtime() - start) + growth * time / rounds;
     if (time / rounds > longest_round_seconds || next_end > seconds) return;
+  }
+}
+
+/* A case's samples lie far apart, so that a disturbance of some seconds spoils only one. */
+static void repeat_cases(double start) {
+  int passes = 1;
+  for (;
+       passes < SAMPLES || (passes < MOST_PASSES && largest(MPI_Wtime() - start) < enough_seconds);
+       passes++) {
+    for (Case* each = cases; each < cases + case_count; each++) {
+      const Experiment experiment = each->experiment;
+      if (each->rounds > 3) time_rounds(experiment.pattern, experiment.distance, each->bytes, 1);
+      each->times[passes] =
+          time_rounds(experiment.pattern, experiment.distance, each->bytes, each->rounds);
+    }
+  }
+  for (Case* each = cases; each < cases + case_count && rank == 0; each++) {
+    const Experiment experiment = each->experiment;
+    if (experiment.pattern >= ALLREDUCE)
+      printf("collective %s", names[experiment.pattern]);
+    else
+      printf("%s %d", names[experiment.pattern], experiment.distance);
+    printf(" %d %d %.6e\n", each->bytes, each->rounds, median(each->times, passes));
   }
 }
 
@@ -138,6 +196,11 @@ static void sleep_until_called(void) {
     MPI_Iprobe(0, END_TAG, WORLD, &called, MPI_STATUS_IGNORE);
 }
 
+static void call_all(void) {
+  for (int other = 1; other < size; other++)
+    MPI_Send(out, 0, MPI_BYTE, other, END_TAG, WORLD);
+}
+
 /* The best of many trips, while all other ranks sleep, has no jitter. That tells latency from it.
  */
 static void measure_quickest(int peer) {
@@ -151,8 +214,7 @@ static void measure_quickest(int peer) {
     time = quickest_trip(peer, bytes);
     printf("quickest %d %d 1 %.6e\n", peer, bytes, time);
   }
-  for (int other = 1; other < size; other++)
-    MPI_Send(out, 0, MPI_BYTE, other, END_TAG, WORLD);
+  call_all();
 }
 
 /* The first barrier waits for the last rank to start, and later ones do not. */
@@ -226,26 +288,69 @@ static double find_queue(int near, int far) {
   return usual_trip > idle_trip ? (usual_trip - idle_trip) * rate : 0;
 }
 
-/* Bytes per second of a copy, of a sum, and of packing every other double. */
-static void measure_memory(void) {
-  const int count = (1 << 20) / sizeof(double);
-  double *from = (double*)out, *to = (double*)in, times[3][SAMPLES];
+/* The least time of a copy, of a sum, or of packing every other double. */
+static double time_memory(int work) {
+  const int count = LARGEST / sizeof(double);
+  double *from = (double*)out, *to = (double*)in, least = 0;
   for (int sample = 0; sample < SAMPLES; sample++) {
-    double marks[4] = {MPI_Wtime()};
-    memcpy(to, from, count * sizeof(double));
-    marks[1] = MPI_Wtime();
-    for (int i = 0; i < count; i++)
+    const double start = MPI_Wtime();
+    if (work == 0) memcpy(to, from, LARGEST);
+    for (int i = 0; work == 1 && i < count; i++)
       to[i] += from[i];
-    marks[2] = MPI_Wtime();
-    for (int i = 0; i < count; i++)
+    for (int i = 0; work == 2 && i < count / 2; i++)
       to[i] = from[2 * i];
-    marks[3] = MPI_Wtime();
-    for (int work = 0; work < 3; work++)
-      times[work][sample] = marks[work + 1] - marks[work];
+    const double time = (MPI_Wtime() - start) * (work == 2 ? 2 : 1);
+    if (sample == 0 || time < least) least = time;
+  }
+  return least;
+}
+
+/* Under a simulator that skips computation, these take no time and say nothing. */
+static void print_rate(const char* key, double bytes, double seconds) {
+  if (seconds > shortest_work) printf("%s %.4e\n", key, bytes / seconds);
+}
+
+static double wall_clock(void) {
+  return MPI_Wtime();
+}
+
+/* One core's speed, while the other ranks sleep. */
+static void measure_core(void) {
+  if (rank != 0) {
+    sleep_until_called();
+    answer_trips();
+    return;
   }
   const char* const keys[] = {"copy_bandwidth", "reduce_bandwidth", "pack_bandwidth"};
   for (int work = 0; work < 3; work++)
-    printf("%s %.4e\n", keys[work], count * sizeof(double) / median(times[work], SAMPLES));
+    print_rate(keys[work], LARGEST, time_memory(work));
+  const double mix = time_mix(wall_clock);
+  if (mix > shortest_work) printf("mix %.4e\n", mix);
+  call_all();
+}
+
+/* A sum reads two arrays and writes one, and such streams reach about 80% of the memory's peak. */
+static void measure_full_node(int ranks) {
+  largest(0);
+  const double seconds = largest(time_memory(1));
+  if (rank == 0) print_rate("memory_bandwidth", 3.0 * LARGEST * ranks / 0.8, seconds);
+}
+
+static void print_library(void) {
+#if MPI_VERSION >= 3
+  static const char* const known[][2] = {{"Open MPI", "openmpi"},
+                                         {"Intel(R) MPI", "intel-mpi"},
+                                         {"CRAY MPICH", "cray-mpich"},
+                                         {"MPICH Version", "mpich"}};
+  char version[MPI_MAX_LIBRARY_VERSION_STRING];
+  int length;
+  MPI_Get_library_version(version, &length);
+  for (size_t each = 0; each < sizeof known / sizeof *known && !strstr(version, "Tutti"); each++) {
+    if (!strstr(version, known[each][0])) continue;
+    printf("library %s\n", known[each][1]);
+    return;
+  }
+#endif
 }
 
 /* Prints each rank's host, and gives the first rank that is not on rank 0's, or the size. */
@@ -262,44 +367,70 @@ static int list_hosts(void) {
   return (int)largest(rank == 0 ? first_elsewhere : 0);
 }
 
+static void measure_protocol(int near) {
+  const int peers[] = {1, near};
+  const char* const keys[] = {"local_eager_limit", "eager_limit"};
+  for (int each = near > 1 ? 0 : 1; each < (near < size ? 2 : 1); each++) {
+    const int limit = find_eager_limit(peers[each]);
+    if (rank == 0) printf("%s %d\n", keys[each], limit);
+  }
+  if (near >= size / 2) return;
+  double queues[SAMPLES];
+  for (int sample = 0; sample < SAMPLES; sample++)
+    queues[sample] = find_queue(near, size / 2);
+  if (rank == 0) printf("queue %.0f\n", median(queues, SAMPLES));
+}
+
+/* Neighbours, the next node and the other half of the job get every pattern. */
+static void measure_traffic(int near, double start) {
+  int distances[3] = {1}, far = 1, count = 0;
+  if (near > 1 && near < size) distances[far++] = near;
+  if (size / 2 > distances[far - 1]) distances[far++] = size / 2;
+
+  Experiment experiments[MOST_EXPERIMENTS];
+  for (int each = 0; each < far; each++) {
+    /* A cache that has idled is slower than a busy one, so the quickest trip means a link. */
+    if (distances[each] >= near) measure_quickest(distances[each]);
+    for (int pattern = PINGPONG; pattern < (size > 2 ? ALLREDUCE : STREAMS); pattern++)
+      experiments[count++] = (Experiment){(Pattern)pattern, distances[each]};
+  }
+  /* The far ends of the first socket, and of the node. */
+  if (near / 2 > 2) experiments[count++] = (Experiment){PINGPONG, near / 2 - 1};
+  if (near > 2) experiments[count++] = (Experiment){PINGPONG, near - 1};
+  for (int pattern = ALLREDUCE; pattern <= ALLTOALL; pattern++)
+    experiments[count++] = (Experiment){(Pattern)pattern, 1};
+
+  /* The first pass also finds the numbers of rounds, and takes about half the time. */
+  const double deadline = (budget_seconds + largest(MPI_Wtime() - start)) / 2;
+  for (int each = 0; each < count; each++)
+    explore(experiments[each], (deadline - largest(MPI_Wtime() - start)) / (count - each));
+  repeat_cases(start);
+}
+
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
-  out = calloc(LARGEST, 1);
-  in = calloc(LARGEST, 1);
-  if (size < 2 || !out || !in) {
-    fputs("probe: it needs at least 2 ranks, with 16 MiB each\n", stderr);
-    MPI_Abort(WORLD, 1);
-  }
   const double start = MPI_Wtime();
   const double start_skew = find_start_skew();
-  if (rank == 0) printf("tutti-probe 1\nstart_skew %.4e\n", start_skew);
+  out = malloc(LARGEST);
+  in = malloc(LARGEST);
+  if (size < 2 || !out || !in) {
+    fputs("probe: it needs at least 2 ranks, with 32 MiB each\n", stderr);
+    MPI_Abort(WORLD, 1);
+  }
+  /* Pages that were never written are all one page, which is always in the cache. */
+  memset(out, 0x3f, LARGEST);
+  memset(in, 0x3f, LARGEST);
 
-  int distances[3] = {1}, count = 1;
+  if (rank == 0) printf("tutti-probe 2\nstart_skew %.4e\n", start_skew);
+  if (rank == 0) print_library();
+  const int cores = (int)largest(rank == 0 ? print_inside() : 0);
   const int near = list_hosts();
-  if (near > 1 && near < size) distances[count++] = near;
-  if (size / 2 > distances[count - 1]) distances[count++] = size / 2;
-
-  const int eager_limit = find_eager_limit(near < size ? near : 1);
-  if (rank == 0) printf("eager_limit %d\n", eager_limit);
-  if (rank == 0) measure_memory();
-
-  if (near < size / 2) {
-    double queues[SAMPLES];
-    for (int sample = 0; sample < SAMPLES; sample++)
-      queues[sample] = find_queue(near, size / 2);
-    if (rank == 0) printf("queue %.0f\n", median(queues, SAMPLES));
-  }
-
-  for (int each = 0; each < count; each++)
-    measure_quickest(distances[each]);
-
-  for (int left = count * PATTERNS; left > 0; left--) {
-    const double seconds = (budget_seconds - largest(MPI_Wtime() - start)) / left;
-    const int done = count * PATTERNS - left;
-    measure((Pattern)(done % PATTERNS), distances[done / PATTERNS], seconds);
-  }
+  measure_core();
+  if (cores > 0 && near >= cores) measure_full_node(near);
+  measure_protocol(near);
+  measure_traffic(near, start);
   if (rank == 0) puts("end");
   MPI_Finalize();
   return 0;
