@@ -9,26 +9,29 @@ namespace tutti::kernel {
 
 double Cores::flops(Rank rank, Work work) const {
   if (work.unit == Work::flops) return work.amount;
-  const bool timed_here = work.unit != Work::host_seconds && real_speed_ > 0;
-  return (work.amount + work.memory_seconds) *
-         (timed_here ? real_speed_ : platform_.host_speed(hosts_[rank]));
+  return seconds_on_free_core(rank, work) * platform_.host_speed(hosts_[rank]);
+}
+
+bool Cores::is_priced_in_flops(Work work) const {
+  return work.unit == Work::flops || (work.unit != Work::host_seconds && protocol_.real_speed > 0);
 }
 
 double Cores::seconds_on_free_core(Rank rank, Work work) const {
-  if (!(work.amount > 0)) return 0;
-  if (work.unit == Work::host_seconds || (work.unit != Work::flops && real_speed_ == 0))
-    return work.amount;
+  if (!(work.amount + work.memory_seconds > 0)) return 0;
+  if (work.unit == Work::host_seconds) return work.amount;
   const double speed = platform_.host_speed(hosts_[rank]);
-  if (speed == 0) {
+  if (speed == 0 && is_priced_in_flops(work)) {
     throw InputError("rank {} cannot compute on host '{}', whose speed is 0", rank,
                      platform_.host_name(hosts_[rank]));
   }
-  return flops(rank, work) / speed;
+  if (work.unit == Work::flops) return work.amount / speed;
+  const double slowdown = protocol_.slowdown(platform_, hosts_[rank]);
+  return work.amount * slowdown + work.memory_seconds * (is_priced_in_flops(work) ? slowdown : 1);
 }
 
 void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
-  const sim::Time duration =
-      delay + sim::from_seconds(seconds_on_free_core(rank, work) + work.memory_seconds);
+  const sim::Time duration = delay + sim::from_seconds(seconds_on_free_core(rank, work));
+  has_priced_flops_ |= work.amount > 0 && is_priced_in_flops(work);
   if (!surveyed_) find_shared_hosts();
   if (shared_.empty() || shared_of_rank_[rank] == unshared || duration == 0)
     return agenda_.wake_after(waiter, duration);

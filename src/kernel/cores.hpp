@@ -8,6 +8,7 @@
 
 #include "base/event_queue.hpp"
 #include "kernel/agenda.hpp"
+#include "kernel/protocol.hpp"
 #include "machine/machine.hpp"
 
 namespace tutti::kernel {
@@ -16,16 +17,19 @@ namespace tutti::kernel {
 // speed. A rank that always has a steady core to itself simply sleeps.
 class Cores {
  public:
-  // `real_speed` is this machine's in flop/s, or 0 if it is as fast as any rank's host.
+  // The protocol must outlive this.
   Cores(Agenda& agenda, const machine::Machine& platform, std::span<const machine::HostId> hosts,
-        double real_speed)
-      : agenda_(agenda), platform_(platform), hosts_(hosts), real_speed_(real_speed) {}
+        const Protocol& protocol)
+      : agenda_(agenda), platform_(platform), hosts_(hosts), protocol_(protocol) {}
 
   // `waiter` gets a turn when the rank's work, and `delay` on top, is done.
   // Throws InputError if its host has no speed.
   void start(Rank rank, Work work, Rank waiter, sim::Time delay);
 
   double flops(Rank rank, Work work) const;
+
+  // Whether the hosts' speeds in flop/s have counted so far.
+  bool has_priced_flops() const { return has_priced_flops_; }
 
   bool busy() const { return !changes_.empty(); }
   std::size_t tasks() const { return started_ - ended_; }
@@ -50,6 +54,7 @@ class Cores {
 
   static constexpr std::uint32_t unshared = ~std::uint32_t{0};
 
+  bool is_priced_in_flops(Work work) const;
   double seconds_on_free_core(Rank rank, Work work) const;
   void find_shared_hosts();
   void catch_up(SharedHost& host);
@@ -58,7 +63,8 @@ class Cores {
   Agenda& agenda_;
   const machine::Machine& platform_;
   std::span<const machine::HostId> hosts_;
-  double real_speed_;
+  const Protocol& protocol_;
+  bool has_priced_flops_ = false;
   bool surveyed_ = false;
   std::vector<SharedHost> shared_;
   std::vector<std::uint32_t> shared_of_rank_;  // empty if no host is shared

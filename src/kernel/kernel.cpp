@@ -31,7 +31,7 @@ Kernel::Kernel(network::Network& network, Memory& memory, std::span<const machin
                const Protocol& protocol, std::span<const std::uint32_t> cores)
     : protocol_(protocol),
       messages_(agenda_, requests_, network, memory, {hosts, cores}, protocol_),
-      cores_(agenda_, network.platform(), hosts, protocol.real_speed),
+      cores_(agenda_, network.platform(), hosts, protocol_),
       sites_(hosts.size()) {
   const double skew = protocol.transport ? protocol.transport->start_skew : 0;
   Chance chance(protocol.transport ? protocol.transport->seed : 0);

@@ -7,6 +7,7 @@
 #include "base/time.hpp"
 #include "kernel/places.hpp"
 #include "kernel/vocabulary.hpp"
+#include "machine/machine.hpp"
 
 namespace tutti::kernel {
 
@@ -72,6 +73,7 @@ struct Protocol {
   bool polls_grow = true;         // if not, failures count only for MPI_Testany
   sim::Time shortest_burst = 0;   // computation is charged once it adds up to this
   double real_speed = 0;          // of this machine in flop/s; 0 if it is as fast as any host
+  double core_speed = 1;          // divides what is timed on this machine, as a node's own does
 
   // The file system: see docs/files.md. Bandwidths are in bytes per second.
   sim::Time storage_latency = 500 * sim::microsecond;
@@ -91,6 +93,9 @@ struct Protocol {
     shuffle_seed = seed;
     if (call_costs.empty()) call_costs.emplace_back();
   }
+
+  // The seconds that a core of the host takes for one second's computation on this machine.
+  double slowdown(const machine::Machine& platform, machine::HostId host) const;
 
   const CallCosts& call_costs_of(std::size_t rank) const {
     return call_costs[rank < costs_by_rank.size() ? costs_by_rank[rank] : 0];

@@ -78,6 +78,10 @@ class Machine {
   // The fraction of its speed that the host has over time, or null if it always has all of it.
   const Profile* speed_profile(HostId host) const { return kind(host).speed_profile.get(); }
 
+  // How many times as fast as this machine's its cores are.
+  double core_speed(HostId host) const { return kind(host).core_speed; }
+  bool has_chosen_speed(HostId host) const { return kind(host).speed_is_chosen; }
+
   // SMPI's options for this host alone. Hosts of one kind give the same span.
   std::span<const Setting> host_settings(HostId host) const { return kind(host).settings; }
 

@@ -19,6 +19,8 @@ struct NodeKind {
   std::optional<Power> power;
   std::vector<Setting> settings;                 // SMPI's options for such a node alone
   std::shared_ptr<const Profile> speed_profile;  // null if it always has all of its speed
+  double core_speed = 1;         // how many times as fast as a core of the machine that simulates
+  bool speed_is_chosen = false;  // by the user, where it could have been left out
 };
 
 // Nodes come in groups of one kind, so that millions of them take no more memory than one.

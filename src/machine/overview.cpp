@@ -30,11 +30,15 @@ std::string describe_hosts(const Machine& platform) {
   const std::vector<HostId> kinds = platform.unlike_hosts();
   const auto cores = [&](HostId host) { return platform.host_cores(host); };
   const auto speed = [&](HostId host) { return platform.host_speed(host); };
+  const std::string core_speeds = spread(
+      kinds, [&](HostId host) { return platform.core_speed(host); },
+      [](double factor) { return fmt::format("{:g}", factor); });
   return labelled("hosts", fmt::format("{}: {}", count, names)) +
          labelled("cores",
                   spread(kinds, cores, [](std::uint32_t one) { return std::to_string(one); }) +
                       " in a host") +
-         labelled("speed", spread(kinds, speed, format_speed) + " for each core");
+         labelled("speed", spread(kinds, speed, format_speed) + " for each core") +
+         (core_speeds == "1" ? "" : labelled("core speed", core_speeds + " times this machine's"));
 }
 
 // All the pairs of a big platform would take too long, so they are those of an even sample.

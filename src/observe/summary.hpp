@@ -45,6 +45,7 @@ struct Summary {
   double tolerance = 0;
   bool compute_measured = false;
   double core_speed = 1;
+  std::pair<double, double> core_speeds_of_nodes = {1, 1};  // the least and the most in use
   double real_speed = 0;  // of this machine in flop/s, if it is given
   sim::Time simulated = 0;
   kernel::Traffic traffic;

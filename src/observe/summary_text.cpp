@@ -17,9 +17,11 @@ std::string computation(const Summary& summary) {
     return fmt::format("measured; a second on this machine counts as {:g} flops",
                        summary.real_speed / summary.core_speed);
   }
-  if (summary.core_speed == 1) return "measured; a simulated core is as fast as this machine's";
-  return fmt::format("measured; a simulated core is {} times as fast as this machine's",
-                     summary.core_speed);
+  const double least = summary.core_speed * summary.core_speeds_of_nodes.first;
+  const double most = summary.core_speed * summary.core_speeds_of_nodes.second;
+  if (least == 1 && most == 1) return "measured; a simulated core is as fast as this machine's";
+  return fmt::format("measured; a simulated core is {:g}{} times as fast as this machine's", least,
+                     least < most ? fmt::format(" to {:g}", most) : "");
 }
 
 std::string what_ran(const CollectiveUse& use) {

@@ -29,6 +29,16 @@ Note on_crowded_hosts(const scenario::Scenario& scenario) {
                      counted(ranks[first], "rank"), counted(platform.host_cores(first), "core"));
 }
 
+Note on_unused_speed(const scenario::Scenario& scenario, const kernel::Kernel& kernel) {
+  const auto has_one = [&](machine::HostId host) {
+    return scenario.machine->has_chosen_speed(host);
+  };
+  if (kernel.cores().has_priced_flops() || std::ranges::none_of(scenario.hosts, has_one))
+    return std::nullopt;
+  return "nodes.speed had no effect, as no work was stated in flops. For measured computation, "
+         "nodes.core_speed says how many times as fast as this machine's a core is";
+}
+
 Note on_costly_polls(const kernel::Kernel& kernel) {
   const sim::Time spent = std::min(kernel.growing_polls().most_spent(), kernel.elapsed());
   if (spent <= kernel.elapsed() / 4) return std::nullopt;
@@ -61,8 +71,9 @@ Note on_tcp_window(const kernel::Kernel& kernel) {
 std::vector<std::string> notes_on(const scenario::Scenario& scenario,
                                   const kernel::Kernel& kernel) {
   std::vector<std::string> notes;
-  for (const Note& note : {on_crowded_hosts(scenario), on_costly_polls(kernel),
-                           on_doubtful_spins(kernel), on_tcp_window(kernel)}) {
+  for (const Note& note :
+       {on_crowded_hosts(scenario), on_unused_speed(scenario, kernel), on_costly_polls(kernel),
+        on_doubtful_spins(kernel), on_tcp_window(kernel)}) {
     if (note) notes.push_back(*note);
   }
   return notes;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -18,6 +19,12 @@ std::string without_advice(const std::string& obstacle) {
 const char* driver_of(const scenario::Options& options) {
   if (options.ranks_as == "trace") return "trace";
   return options.apps.empty() ? "fibers" : "processes";
+}
+
+std::pair<double, double> core_speeds_in(const scenario::Scenario& scenario) {
+  const auto speed = [&](machine::HostId host) { return scenario.machine->core_speed(host); };
+  const auto [slowest, fastest] = std::ranges::minmax(scenario.hosts, {}, speed);
+  return {speed(slowest), speed(fastest)};
 }
 
 std::string closing_log(const scenario::Log& log, const observe::Summary& summary) {
@@ -60,6 +67,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .tolerance = options.tolerance,
                            .compute_measured = scenario_.measures_computation,
                            .core_speed = options.core_speed,
+                           .core_speeds_of_nodes = core_speeds_in(scenario_),
                            .real_speed = scenario_.protocol().real_speed,
                            .simulated = kernel.elapsed(),
                            .traffic = kernel.traffic(),

@@ -29,9 +29,8 @@ void tutti_compute_seconds(double seconds) {
 }
 
 void tutti_compute_real_seconds(double seconds) {
-  const extensions::Configuration& configuration = extensions::configuration;
-  if (seconds < configuration.shortest_seconds) return;
-  extensions::charge({seconds / configuration.core_speed, kernel::Work::real_seconds});
+  if (seconds < extensions::configuration.shortest_seconds) return;
+  extensions::charge({seconds, kernel::Work::real_seconds});
 }
 
 void tutti_pause_measuring() {

@@ -5,9 +5,8 @@
 namespace tutti::extensions {
 
 struct Configuration {
-  bool folds = true;   // if not, shared memory is one real block for each call site
-  bool shares = true;  // if not, it is ordinary memory
-  double core_speed = 1;
+  bool folds = true;            // if not, shared memory is one real block for each call site
+  bool shares = true;           // if not, it is ordinary memory
   double shortest_seconds = 0;  // declared work below it is dropped
 };
 

@@ -24,7 +24,6 @@ ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
 
   extensions::configuration = {.folds = scenario.shared_malloc == scenario::SharedMalloc::global,
                                .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
-                               .core_speed = options.core_speed,
                                .shortest_seconds = scenario.ignored_below.value_or(0)};
   if (scenario.fold_from > 0) os::fold_from = scenario.fold_from;
 }

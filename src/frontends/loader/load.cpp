@@ -88,6 +88,7 @@ class Loader {
 
   Scenario finish() && {
     model::Model& model = scenario_.model;
+    model.protocol.core_speed = options_.core_speed;
     if (options_.seed >= 0) model.protocol.shuffle_wildcards(options_.seed);
     if (model.name == "smpi") model.parameters = smpi::describe(model);
     model.parameters.insert(

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "frontends/toml/presets/presets.hpp"
 #include "machine/figures.hpp"
 #include "machine/names.hpp"
 #include "machine/topologies/common/fabric.hpp"
@@ -24,8 +25,9 @@ std::vector<std::string> names_in_key(const Entry& entry) {
   return names;
 }
 
-const std::vector<std::string> keys_of_a_kind = {
-    "cores", "speed", "sockets", "numa_domains", "cores_per_cache", "cache", "memory_bandwidth"};
+const std::vector<std::string> keys_of_a_kind = {"cores",   "speed",           "core_speed",
+                                                 "sockets", "numa_domains",    "cores_per_cache",
+                                                 "cache",   "memory_bandwidth"};
 
 Inside read_inside(const Entry& table, Inside inside) {
   const auto to_size = [](std::string_view text) { return static_cast<double>(parse_bytes(text)); };
@@ -49,9 +51,15 @@ Inside read_inside(const Entry& table, Inside inside) {
   return inside;
 }
 
+bool is_in_preset(const Entry& entry) {
+  return find_file(presets(), entry.place().substr(0, entry.place().rfind(':'))) != nullptr;
+}
+
 NodeKind read_kind(const Entry& table, NodeKind kind) {
   kind.inside = read_inside(table, kind.inside);
   kind.speed = table.parse_or("speed", to_speed, kind.speed);
+  kind.speed_is_chosen |= table.has("speed") && !is_in_preset(table["speed"]);
+  kind.core_speed = table.parse_or("core_speed", to_factor, kind.core_speed);
   return kind;
 }
 

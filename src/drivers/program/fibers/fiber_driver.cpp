@@ -20,8 +20,7 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
     processes_[rank].emplace(job_, rank);
   if (fibers_.moves_pages()) port_.spin_watch().expect_slow_switches();
   if (scenario().measures_computation) {
-    port_.measure_computation(scenario().ranks(), options().core_speed,
-                              scenario().protocol().shortest_burst,
+    port_.measure_computation(scenario().ranks(), scenario().protocol().shortest_burst,
                               scenario().ignored_below.has_value());
   }
 }

@@ -4,10 +4,8 @@
 
 namespace tutti::drivers {
 
-void FiberPort::measure_computation(int ranks, double core_speed, sim::Time shortest_burst,
-                                    bool drops_short_bursts) {
+void FiberPort::measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts) {
   stopwatch_.emplace();
-  slowdown_ = 1 / core_speed;
   shortest_burst_ = shortest_burst;
   drops_short_bursts_ = drops_short_bursts;
   uncharged_.resize(ranks);
@@ -60,7 +58,7 @@ void FiberPort::charge_computation() {
 
 void FiberPort::charge_burst() {
   sim::Time& uncharged = uncharged_[rank()];
-  uncharged += sim::from_seconds(sim::to_seconds(stopwatch_->stop()) * slowdown_);
+  uncharged += stopwatch_->stop();
   if (uncharged >= shortest_burst_)
     compute({sim::to_seconds(std::exchange(uncharged, 0))});
   else if (drops_short_bursts_)

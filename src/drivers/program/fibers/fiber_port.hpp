@@ -17,9 +17,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   FiberPort(kernel::Kernel& kernel, os::Fibers& fibers)
       : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
 
-  // A simulated core is `core_speed` times as fast as this one.
-  void measure_computation(int ranks, double core_speed, sim::Time shortest_burst,
-                           bool drops_short_bursts);
+  void measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts);
 
   SpinWatch& spin_watch() { return spin_watch_; }
 
@@ -56,7 +54,6 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   std::optional<os::Stopwatch> stopwatch_;
   bool computing_ = false;
   bool drops_short_bursts_ = false;
-  double slowdown_ = 1;
   sim::Time shortest_burst_ = 0;
   std::vector<sim::Time> uncharged_;  // by rank
 };

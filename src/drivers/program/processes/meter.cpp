@@ -9,13 +9,9 @@ namespace tutti::drivers {
 Meter::Meter(const scenario::Scenario& scenario, int rank)
     : measured_(scenario.measures_computation),
       drops_short_bursts_(scenario.ignored_below.has_value()),
-      core_speed_(scenario.options.core_speed),
+      slowdown_(scenario.protocol().slowdown(*scenario.machine, scenario.hosts[rank])),
       cores_(cores_of(scenario, rank)),
-      shortest_burst_(
-          sim::from_seconds(sim::to_seconds(scenario.protocol().shortest_burst) * core_speed_)) {
-  const double host_speed = scenario.machine->host_speed(scenario.hosts[rank]);
-  if (scenario.protocol().real_speed > 0 && host_speed > 0)
-    host_slowdown_ = scenario.protocol().real_speed / host_speed;
+      shortest_burst_(scenario.protocol().shortest_burst) {
   threads_.begin_measuring();
 }
 
@@ -24,7 +20,7 @@ double Meter::charge() {
   const sim::Time burst = threads_.elapsed(cores_);
   if (burst < shortest_burst_) return 0;
   charged_ = burst;
-  return sim::to_seconds(burst) / core_speed_;
+  return sim::to_seconds(burst);
 }
 
 void Meter::end_turn(sim::Time now) {
@@ -41,7 +37,7 @@ sim::Time Meter::uncharged() const {
 }
 
 sim::Time Meter::simulated(sim::Time real) const {
-  return sim::from_seconds(sim::to_seconds(real) / core_speed_ * host_slowdown_);
+  return sim::from_seconds(sim::to_seconds(real) * slowdown_);
 }
 
 }  // namespace tutti::drivers

@@ -43,8 +43,7 @@ class Meter {
   os::Threads& threads_ = os::Threads::of_process();
   bool measured_;
   bool drops_short_bursts_;
-  double core_speed_;
-  double host_slowdown_ = 1;
+  double slowdown_;
   int cores_;
   sim::Time shortest_burst_;
   sim::Time charged_ = 0;  // in this turn, in real time
