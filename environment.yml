@@ -23,5 +23,6 @@ dependencies:
   - pugixml
   - tomlplusplus
   - xxhash
+  - zstd-static
   - gtest
   - gmock

@@ -11,10 +11,6 @@
 #include "kernel/port.hpp"
 #include "machine/machine.hpp"
 
-namespace tutti::trace {
-class Announcer;
-}
-
 namespace tutti::exec {
 
 // How often a plan ran. A call counts once, however many ranks make it.
@@ -63,10 +59,6 @@ class Executor {
   const std::vector<Usage>& usage() const { return usage_; }
   void forget_usage() { usage_.clear(); }
 
-  // Null unless a trace is being recorded.
-  trace::Announcer* announcer() const { return announcer_; }
-  void set_announcer(trace::Announcer& announcer) { announcer_ = &announcer; }
-
   coll::Layout lay_out(std::span<const kernel::Rank> members) const {
     return exec::lay_out(platform_, hosts_, members);
   }
@@ -77,7 +69,6 @@ class Executor {
   coll::Chooser& chooser_;
   const machine::Machine& platform_;
   std::span<const machine::HostId> hosts_;
-  trace::Announcer* announcer_ = nullptr;
   BlockPool pool_;
   WaitLists wait_lists_;
   std::vector<Usage> usage_;

@@ -7,11 +7,6 @@
 
 namespace tutti::kernel {
 
-double Cores::flops(Rank rank, Work work) const {
-  if (work.unit == Work::flops) return work.amount;
-  return seconds_on_free_core(rank, work) * platform_.host_speed(hosts_[rank]);
-}
-
 bool Cores::is_priced_in_flops(Work work) const {
   return work.unit == Work::flops || (work.unit != Work::host_seconds && protocol_.real_speed > 0);
 }

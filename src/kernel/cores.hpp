@@ -26,8 +26,6 @@ class Cores {
   // Throws InputError if its host has no speed.
   void start(Rank rank, Work work, Rank waiter, sim::Time delay);
 
-  double flops(Rank rank, Work work) const;
-
   // Whether the hosts' speeds in flop/s have counted so far.
   bool has_priced_flops() const { return has_priced_flops_; }
 

@@ -1,9 +1,19 @@
 #include "kernel/local_port.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace tutti::kernel {
+namespace {
+
+// To 13 significant bits. The rest is noise, which would fill most of a trace.
+double rounded_as_measured(double figure) {
+  constexpr std::uint64_t last_bit = std::uint64_t{1} << 40;
+  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(figure) + last_bit / 2) & -last_bit);
+}
+
+}  // namespace
 
 // Tutti's own functions enter without a site.
 void LocalPort::tell_call() {
@@ -230,8 +240,11 @@ void LocalPort::stand_by() {
 }
 
 void LocalPort::compute(Work work) {
-  if (!observers().empty())
-    observers().tell(&Observer::computes, work, kernel_.cores_.flops(rank(), work));
+  if (work.unit == Work::measured) {
+    for (double* figure : {&work.amount, &work.memory_seconds, &work.memory_bytes})
+      *figure = rounded_as_measured(*figure);
+  }
+  observers().tell(&Observer::computes, work);
   if (work.unit != Work::measured) {
     kernel_.pollers_.note_timing(rank());
     kernel_.spins_.interrupt(rank());
@@ -241,8 +254,8 @@ void LocalPort::compute(Work work) {
   park_in_loop();
 }
 
-void LocalPort::annotate(std::span<const char> note) {
-  observers().tell(&Observer::annotated, note);
+void LocalPort::annotate(std::span<const char> note, std::span<const RequestId> requests) {
+  observers().tell(&Observer::annotated, note, requests);
 }
 
 void LocalPort::note_control(int level, std::string_view name) {

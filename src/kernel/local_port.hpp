@@ -46,7 +46,7 @@ class LocalPort : public Port {
   sim::Time read_clock() override;
   void sleep(sim::Time duration) final;
   void compute(Work work) final;
-  void annotate(std::span<const char> note) final;
+  void annotate(std::span<const char> note, std::span<const RequestId> requests) final;
   void note_control(int level, std::string_view name) final;
   void note_collective(const CollectivePart& part, std::string_view name) final;
   void charge(Handling handling) final;

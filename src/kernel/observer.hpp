@@ -25,13 +25,13 @@ class Observer {
   virtual void cancelled(RequestId /*id*/) {}
   virtual void released(RequestId /*id*/) {}
   virtual void polled(const PollTarget& target, bool found) = 0;
-  virtual void annotated(std::span<const char> /*note*/) {}
+  virtual void annotated(std::span<const char> /*note*/, std::span<const RequestId> /*ids*/) {}
   virtual void controlled(int /*level*/, std::string_view /*name*/) {}
   virtual void joined(const CollectivePart& /*part*/, std::string_view /*name*/) {}
 
   // These last until the waiter's next turn.
   virtual void reads_clock() = 0;
-  virtual void computes(const Work& work, double flops) = 0;  // the flops of both its parts
+  virtual void computes(const Work& work) = 0;
   virtual void sleeps() {}
 
   // The length of a sleep, or of a skipped loop on the clock, as soon as it is known.

@@ -73,8 +73,8 @@ class Port {
   // Unlike a sleep, it needs one of the host's cores.
   virtual void compute(Work work) = 0;
 
-  // Tells the kernel's observers what only the rank knows.
-  virtual void annotate(std::span<const char> note) = 0;
+  // Tells the kernel's observers what only the rank knows, of these requests if it names any.
+  virtual void annotate(std::span<const char> note, std::span<const RequestId> requests) = 0;
 
   // Whether an observer accounts for the ranks' time. Only then are these notes to be made.
   bool is_timed() const { return is_timed_; }

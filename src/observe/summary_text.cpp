@@ -11,7 +11,7 @@ namespace {
 
 std::string computation(const Summary& summary) {
   if (!summary.compute_measured) return "not counted";
-  if (summary.ranks_as == "trace")
+  if (summary.measured_in_flops)
     return fmt::format("the trace's flops, at {} times each host's speed", summary.core_speed);
   if (summary.real_speed > 0) {
     return fmt::format("measured; a second on this machine counts as {:g} flops",

@@ -64,6 +64,11 @@ struct Scenario {
     return host && std::ranges::find(hosts, *host) != hosts.end();
   }
 
+  // Whether a run is recorded to be replayed. A report does that with other algorithms.
+  bool is_recorded() const {
+    return trace_format == TraceFormat::replayable || !options.report.empty();
+  }
+
   // Whether the outputs need the dates of all that happens.
   bool keeps_history() const {
     return !options.report.empty() || options.breakdown || has_dated_trace();

@@ -16,12 +16,22 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+// As in SMPI, it is the recording that turns seconds into flops, and smpirun's replay never does.
+scenario::Scenario scenario_for(const trace::Trace& trace, const scenario::Options& options) {
+  scenario::Scenario scenario = loader::load(options);
+  const trace::Definitions& recording = trace.definitions();
+  if (recording.host_speed() > 0 || options.as_smpirun)
+    scenario.model.protocol.real_speed = recording.host_speed();
+  if (!recording.has_computation()) scenario.measures_computation = false;
+  return scenario;
+}
+
 // A replay that shows its progress, and tells those that report on it how its ranks end.
 class WatchedReplay final : public drivers::TraceDriver {
  public:
   WatchedReplay(kernel::Kernel& kernel, const scenario::Scenario& scenario, trace::Trace& trace,
                 report::ExitTracker& exit_tracker, report::Recording& recording)
-      : TraceDriver(kernel, scenario, trace, drivers::compute_factor(scenario)),
+      : TraceDriver(kernel, scenario, trace),
         exit_tracker_(exit_tracker),
         recording_(recording),
         progress_(kernel, seconds_now()) {}
@@ -48,18 +58,22 @@ class WatchedReplay final : public drivers::TraceDriver {
 }  // namespace
 
 int replay(const std::string& path, scenario::Options options) {
+  if (!options.compute_from.empty())
+    throw InputError("--compute-from is for a program; a replay has its trace's computation");
   trace::Trace trace(path, options.ranks);
   options.ranks = trace.ranks();
   options.ranks_as = "trace";
-  const scenario::Scenario scenario = loader::load(options);
+  const scenario::Scenario scenario = scenario_for(trace, options);
   if (scenario.trace_format == scenario::TraceFormat::replayable)
     throw InputError("a replay can be recorded only as FILE.json, FILE.otf2 or FILE.paje");
   const report::Report report(scenario);
 
   engine::Engine engine(scenario);
   kernel::Kernel& kernel = engine.kernel();
-  report::Recording recording(
-      scenario, kernel, {drivers::name_of_call, [](kernel::Address) { return std::string(); }});
+  const drivers::Calls calls(trace.definitions().sites());
+  report::Recording recording(scenario, kernel,
+                              {[&](std::uint32_t function) { return calls.function(function); },
+                               [&](kernel::Address address) { return calls.place(address); }});
   std::string place;
   report::ExitTracker exit_tracker(kernel, trace.ranks(),
                                    [&](std::uint32_t rank) -> std::string_view {
@@ -76,7 +90,8 @@ int replay(const std::string& path, scenario::Options options) {
   if (const std::string remark = trace.dialect().remark(); !remark.empty())
     write_error(fmt::format("tutti: note: {}\n", remark));
   const report::Verdict verdict = recording.conclude(exit_tracker.verdict(scenario.time_limit()));
-  return report.deliver(verdict, kernel, std::move(collectives), recording.profile(), {path});
+  return report.deliver(verdict, kernel, std::move(collectives), recording.profile(),
+                        trace.recorded());
 }
 
 }  // namespace tutti::tools

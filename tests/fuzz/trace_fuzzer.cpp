@@ -23,7 +23,7 @@ void read_all(const std::string& path) {
   trace::Trace trace(path, 0);
   for (bool more = true; std::exchange(more, false);) {
     for (kernel::Rank rank = 0; rank < std::min(trace.ranks(), most_ranks); ++rank) {
-      const std::optional<trace::Action> action = trace.next(rank);
+      const trace::Action* const action = trace.next(rank);
       if (action) check(*action, rank, trace.ranks());
       more = more || action;
     }

@@ -74,10 +74,10 @@ def test_a_program_may_leave_the_folder_of_its_rules(advice_for, tmp_path):
     assert advice["saving"] > 0
 
 
-def test_nothing_is_promised_that_a_replay_cannot_show(advice_for):
+def test_a_replay_covers_one_sided_calls_and_marks_polls(advice_for):
     assert advice_for("polling", *CLUSTER, *LINEAR)["reacts_to_time"]
     [advice] = advice_for("one_sided", *CLUSTER, *LINEAR)["advice"]
-    assert advice["saving"] is None
+    assert advice["saving"] > 0
 
 
 @pytest.mark.parametrize("command", [

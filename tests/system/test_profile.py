@@ -153,7 +153,7 @@ def test_a_replay_has_the_profile_of_its_run(profile_of, tutti, tmp_path):
     replay = read_profile(tmp_path / "r.html")
     assert (replay["mean"], replay["critical"]) == (about(run["mean"]), about(run["critical"]))
     assert replay["collectives"] == run["collectives"]
-    assert [(each["function"], each["calls"]) for each in replay["sites"]] == [("allreduce", 12)]
+    assert replay["sites"] == run["sites"]
 
 
 @pytest.mark.parametrize("program, arguments", [

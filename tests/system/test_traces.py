@@ -111,7 +111,7 @@ def test_a_replay_repeats_the_run(host, options, build, tutti, replay, tmp_path)
     for key in "ranks", "messages", "bytes":
         assert replayed[key] == run[key]
     assert sorted(replayed["collectives"], key=str) == sorted(run["collectives"], key=str)
-    assert "from=any tag=any" in (tmp_path / "t.ti").read_text()
+    assert "from=any tag=any" in tutti("trace", tmp_path / "t.ti").stdout
 
 
 @pytest.mark.parametrize("elsewhere", [
@@ -127,7 +127,7 @@ def test_a_replay_elsewhere_predicts_the_run_there(elsewhere, build, simulate, r
 
 @pytest.mark.parametrize("ranks_as", ["fibers", "processes"])
 def test_a_wildcard_meets_the_sender_that_it_met_in_the_run(ranks_as, build, simulate, replay,
-                                                            tmp_path):
+                                                            tutti, tmp_path):
     """Were rank 2 served first, the answer to rank 1 would wait for ever."""
     (tmp_path / "farm.c").write_text("""#include <mpi.h>
         int main(void) {
@@ -142,25 +142,24 @@ def test_a_wildcard_meets_the_sender_that_it_met_in_the_run(ranks_as, build, sim
           MPI_Finalize();
         }""")
     simulate(3, "--ranks-as", ranks_as, "--trace", tmp_path / "t.ti", build(tmp_path / "farm.c"))
-    text = (tmp_path / "t.ti").read_text()
+    text = tutti("trace", tmp_path / "t.ti").stdout
     assert re.findall(r"0 matched request=\d+ from=(\d)", text) == ["1", "2"]
     (tmp_path / "late.ti").write_text(text.replace("ranks 3\n", "ranks 3\n1 sleep 1\n"))
     assert replay("late.ti")["simulated_s"] == pytest.approx(1, rel=0.01)
 
 
 def test_what_cannot_be_recorded_says_so(build, tutti, tmp_path):
-    (tmp_path / "window.c").write_text("""#include <mpi.h>
+    (tmp_path / "cancel.c").write_text("""#include <mpi.h>
         int main(void) {
-          int word = 0; MPI_Win w; MPI_Init(0, 0);
-          MPI_Win_create(&word, 4, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w);
-          MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, w);
-          MPI_Accumulate((int[]){1}, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, w);
-          MPI_Win_unlock(0, w); MPI_Win_free(&w); MPI_Finalize();
+          static char room[1000]; MPI_Request request; MPI_Init(0, 0);
+          MPI_Buffer_attach(room, sizeof room);
+          MPI_Ibsend(0, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
+          MPI_Cancel(&request); MPI_Wait(&request, MPI_STATUS_IGNORE); MPI_Finalize();
         }""")
     (tmp_path / "t.ti").write_text("earlier")
-    result = tutti("run", "-n", 2, "--trace", "t.ti", build(tmp_path / "window.c"), cwd=tmp_path)
+    result = tutti("run", "-n", 2, "--trace", "t.ti", build(tmp_path / "cancel.c"), cwd=tmp_path)
     assert result.returncode == 2
-    assert "one-sided" in result.stderr and "predicted time" in result.stderr
+    assert "cancelled a buffered send" in result.stderr and "predicted time" in result.stderr
     assert [path.read_text() for path in tmp_path.glob("t.ti*")] == ["earlier"]
 
 
@@ -199,7 +198,10 @@ OWN = "tutti-trace 1\nranks 2\n"
     ("", 2, "the trace is empty"),
     ("\f", 2, "t:1: the trace is empty"),
     ("gone.txt\n", 2, "t:1: there is no file 'gone.txt'"),
-    ("tutti-trace 2\n", 2, "t:1: this trace has version 2"),
+    ("tutti-trace 3\n", 2, "t:1: this trace has version 3"),
+    ("tutti-trace 2 packed\r\n", 2, "t:1: this packed trace has been changed as a text"),
+    (OWN + "0 flush comm=4\nend\n", 2, "t:3: rank 0 has no window on comm=4"),
+    (OWN + "0 defer request=1\nend\n", 2, "t:3: no line 'for 1 end' follows"),
     (OWN + "0 clock\n", 2, "has been cut short"),
     (OWN + "0 wait 1\nend\n", 2, "t:3: rank 0 has no pending request 1"),
     (OWN + "0 send to=1 tga=1 bytes=1 request=1\nend\n", 2, "t:3: the field 'tga=1'"),

@@ -16,6 +16,10 @@ namespace tutti::exec {
 class Executor;
 }
 
+namespace tutti::trace {
+class Announcer;
+}
+
 namespace tutti::mpi {
 
 struct CollectiveCall;
@@ -91,6 +95,10 @@ class Job {
   bool is_strict() const { return is_strict_; }
   void set_strict(bool is_strict) { is_strict_ = is_strict; }
 
+  // Null unless a trace is being recorded.
+  trace::Announcer* announcer() const { return announcer_; }
+  void set_announcer(trace::Announcer& announcer) { announcer_ = &announcer; }
+
   Mismatches mismatches() const { return mismatches_; }
   void set_mismatches(Mismatches mismatches) { mismatches_ = mismatches; }
 
@@ -98,6 +106,7 @@ class Job {
   kernel::Port& port_;
   exec::Executor* executor_;
   Ref<const Group> world_;
+  trace::Announcer* announcer_ = nullptr;
   GroupCache groups_;
   Mismatches mismatches_ = Mismatches::error;
   bool is_strict_ = false;

@@ -1,14 +1,12 @@
 #include "api/mpi/packing_time.hpp"
 
-#include "exec/executor.hpp"
-#include "observe/traces/replayable/write/announcer.hpp"
+#include "api/mpi/announcer.hpp"
 
 namespace tutti::mpi {
 
 void charge(Process& process, kernel::Packing packing) {
   if (packing.bytes == 0) return;
-  if (trace::Announcer* const announcer = process.job().executor().announcer())
-    announcer->announce(packing);
+  if (trace::Announcer* const announcer = announcer_of(process)) announcer->pack(packing);
   process.port().charge(packing.handling());
 }
 

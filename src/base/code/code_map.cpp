@@ -17,6 +17,12 @@ std::uint64_t CodeMap::add_file(const std::string& path) {
   return (index + 1) * room_for_a_file;
 }
 
+std::uint64_t CodeMap::offset_in_file(std::uint64_t address) {
+  if (address >= room_for_a_file) return address % room_for_a_file;
+  const std::optional<LoadedCode> code = code_holding(address);
+  return code ? address - code->bias : 0;
+}
+
 const SourcePlace& CodeMap::locate(std::uint64_t return_address) {
   const auto [entry, is_new] = places_.try_emplace(return_address);
   // The instruction after a call may belong to the next line.

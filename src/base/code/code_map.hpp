@@ -19,6 +19,9 @@ class CodeMap {
   // Gives its base, which is above every real address.
   std::uint64_t add_file(const std::string& path);
 
+  // The same in every run, wherever its file is loaded; 0 if it lies in none.
+  static std::uint64_t offset_in_file(std::uint64_t address);
+
   // The call that returns there. The place lasts as long as the map.
   const SourcePlace& locate(std::uint64_t return_address);
 

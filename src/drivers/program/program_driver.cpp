@@ -24,6 +24,13 @@ report::Verdict with_lost_output(const report::Verdict& verdict) {
                                                    std::strerror(os::lost_output_error)));
 }
 
+trace::RecorderSetup recorder_setup(const scenario::Scenario& scenario) {
+  return {.path = scenario.trace_format == scenario::TraceFormat::replayable ? scenario.trace : "",
+          .keeps_copy = !scenario.options.report.empty(),
+          .measures_computation = scenario.measures_computation,
+          .host_speed = scenario.protocol().real_speed};
+}
+
 observe::Names names_in(CodeMap& code) {
   return {[](std::uint32_t function) { return std::string(abi::function_name(function)); },
           [&code](kernel::Address address) { return to_text(code.locate(address)); }};
@@ -42,12 +49,9 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
       progress_(kernel(), os::real_seconds()),
       watchdog_([this](int signal) { conclude(report::interrupted(signal)); }) {
   engine_.stop_at(scenario.time_limit());
-  // A report replays the run with other algorithms.
-  const bool is_traced = scenario.trace_format == scenario::TraceFormat::replayable;
-  if (is_traced || !options().report.empty()) {
-    recorder_.emplace(is_traced ? scenario.trace : "", kernel(), scenario.ranks(),
-                      abi::function_name, !options().report.empty());
-  }
+  if (scenario.is_recorded())
+    recorder_.emplace(recorder_setup(scenario), kernel(),
+                      trace::CallSites(abi::function_name, code_));
 }
 
 void ProgramDriver::run() {

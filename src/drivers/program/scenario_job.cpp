@@ -1,5 +1,6 @@
 #include "drivers/program/scenario_job.hpp"
 
+#include "api/abi/runtime.hpp"
 #include "api/extensions/configuration.hpp"
 #include "os/debugger.hpp"
 #include "os/folding.hpp"
@@ -18,9 +19,8 @@ ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
   if (options.type_mismatch == "ignore") set_mismatches(mpi::Mismatches::ignore);
   set_strict(options.strict);
 
-  if (scenario.trace_format == scenario::TraceFormat::replayable || !options.report.empty())
-    executor_.set_announcer(announcer_);
-  port.set_timed(scenario.keeps_history());
+  if (scenario.is_recorded()) set_announcer(announcer_);
+  port.set_timed(scenario.keeps_history() || scenario.is_recorded());
 
   extensions::configuration = {.folds = scenario.shared_malloc == scenario::SharedMalloc::global,
                                .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
@@ -37,11 +37,23 @@ void ScenarioJob::rank_starts(kernel::Rank rank) {
 }
 
 std::int32_t ScenarioJob::host_index(kernel::Rank rank) const {
+  note(trace::Influence::host_groups);
   return static_cast<std::int32_t>(scenario_.hosts[rank]);
 }
 
 std::string ScenarioJob::host_name(kernel::Rank rank) const {
+  note(trace::Influence::host_names);
   return scenario_.host_name(rank);
+}
+
+void ScenarioJob::note(trace::Influence influence) const {
+  if (announcer()) announcer()->influence(influence);
+}
+
+std::unique_ptr<trace::RecordedBursts> recorded_bursts(const scenario::Scenario& scenario) {
+  const std::string& path = scenario.options.compute_from;
+  if (path.empty()) return nullptr;
+  return std::make_unique<trace::RecordedBursts>(path, scenario.ranks(), abi::function_name);
 }
 
 }  // namespace tutti::drivers

@@ -2,6 +2,7 @@
 
 #include "api/mpi/job.hpp"
 #include "exec/executor.hpp"
+#include "observe/traces/replayable/recorded_bursts.hpp"
 #include "observe/traces/replayable/write/announcer.hpp"
 #include "report/report.hpp"
 #include "scenario/scenario.hpp"
@@ -23,11 +24,17 @@ class ScenarioJob : public mpi::Job {
   bool is_folded(kernel::Address data) const final;
   void rank_starts(kernel::Rank rank) final;
 
+  // Tells a trace that this may have steered the program.
+  void note(trace::Influence influence) const;
+
  private:
   const scenario::Scenario& scenario_;
   coll::Chooser chooser_;
   exec::Executor executor_;
   trace::Announcer announcer_;
 };
+
+// Null unless the run is to take its computation from a trace. Throws InputError.
+std::unique_ptr<trace::RecordedBursts> recorded_bursts(const scenario::Scenario& scenario);
 
 }  // namespace tutti::drivers

@@ -11,8 +11,9 @@ const coll::Layout& PlacedGroup::layout() const {
 }
 
 ReplayedCollective::ReplayedCollective(exec::Executor& executor, const PlacedGroup& group,
-                                       const trace::action::CollectiveCall& details)
-    : group_(group), topology_(details.topology) {
+                                       const trace::action::Collective& action)
+    : group_(group), topology_(action.details->topology) {
+  const trace::action::CollectiveCall& details = *action.details;
   coll::Call call = details.call;
   call.surroundings = this;
   coll::Chooser& chooser = executor.chooser();
@@ -23,7 +24,7 @@ ReplayedCollective::ReplayedCollective(exec::Executor& executor, const PlacedGro
           : chooser.plan(call, chooser.choice(call.collective, details.algorithm));
   if (call.peers.me() == 0 && !details.control) executor.count_call(plan, call);
 
-  const exec::Channel channel{&group, kernel::collective_context(details.context), details.sequence,
+  const exec::Channel channel{&group, kernel::collective_context(details.context), action.sequence,
                               details.control};
   coll::Schedule schedule = details.boundary > 0
                                 ? coll::between_groups(call, details.boundary, chooser)

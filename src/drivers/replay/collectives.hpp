@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "drivers/replay/pending.hpp"
 #include "exec/run.hpp"
 #include "observe/traces/replayable/action.hpp"
 
@@ -25,11 +26,11 @@ class PlacedGroup final : public exec::Members {
 };
 
 // One rank's part in a collective of a trace. It starts when it is made.
-class ReplayedCollective final : coll::Surroundings {
+class ReplayedCollective final : public Errand, coll::Surroundings {
  public:
   // Throws InputError.
   ReplayedCollective(exec::Executor& executor, const PlacedGroup& group,
-                     const trace::action::CollectiveCall& details);
+                     const trace::action::Collective& action);
 
   kernel::RequestId request() const { return request_; }
 

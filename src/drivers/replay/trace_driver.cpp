@@ -4,17 +4,18 @@
 #include <utility>
 
 #include "base/input_error.hpp"
-#include "drivers/replay/calls.hpp"
+#include "drivers/replay/joined.hpp"
 
 namespace tutti::drivers {
 
 namespace action = trace::action;
 
 TraceDriver::TraceDriver(kernel::Kernel& kernel, const scenario::Scenario& scenario,
-                         trace::Trace& trace, double compute_factor)
+                         trace::Trace& trace)
     : LocalPort(kernel),
       trace_(trace),
-      compute_factor_(compute_factor),
+      scenario_(scenario),
+      calls_(trace.definitions().sites()),
       left_(scenario.ranks()),
       chooser_(scenario.new_chooser()),
       executor_(*this, nullptr, chooser_, *scenario.machine, scenario.hosts),
@@ -40,11 +41,12 @@ void TraceDriver::take_turn(kernel::Turn turn) {
 }
 
 void TraceDriver::take_next_action() {
-  const std::optional<trace::Action> before = std::exchange(player().action, trace_.next(rank()));
-  const std::optional<trace::Action>& next = player().action;
-  if (!is_timed() || (next && before && completes(*next, *before))) return;
+  const trace::Action*& next = player().action;
+  const auto started = is_timed() && next ? request_started_by(*next) : std::nullopt;
+  next = trace_.next(rank());
+  if (!is_timed() || (next && !calls_.ends_call(*next, started))) return;
   leave();
-  if (const auto call = next ? call_for(*next) : std::nullopt)
+  if (const auto call = next ? calls_.call_for(*next) : std::nullopt)
     observers().tell(&kernel::Observer::entered, *call);
 }
 
@@ -55,6 +57,20 @@ TraceDriver::Requests::iterator TraceDriver::find(trace::Name name) {
   if (trace_.dialect().has_loose_requests()) return requests.end();
   throw InputError("{}: rank {} has no pending request {}", trace_.place(rank()), rank(),
                    name.first);
+}
+
+// Only Tutti's traces take requests so, and there a wrong name is an error.
+Pending TraceDriver::take(trace::Name name) {
+  return std::move(player().requests.extract(find(name)).mapped());
+}
+
+const PlacedGroup& TraceDriver::placed(const trace::Group& members) {
+  return groups_.try_emplace(&members, executor_, members).first->second;
+}
+
+FreedRequests& TraceDriver::freed() {
+  if (!player().freed) player().freed = std::make_unique<FreedRequests>(port());
+  return *player().freed;
 }
 
 void TraceDriver::await(trace::Name name) {
@@ -84,10 +100,16 @@ bool TraceDriver::is_any_complete(const std::vector<trace::Name>& names) {
 }
 
 bool TraceDriver::perform(const action::Compute& action) {
-  if (!action.measured)
-    compute({action.flops, kernel::Work::flops});
-  else if (compute_factor_ > 0)
-    compute({action.flops * compute_factor_, kernel::Work::flops});
+  if (action.measured && !scenario_.measures_computation) return true;
+  kernel::Work work = action.work;
+  if (action.measured && work.unit == kernel::Work::flops)
+    work.amount *= 1 / scenario_.protocol().core_speed;
+  compute(work);
+  return true;
+}
+
+bool TraceDriver::perform(const action::Control& action) {
+  note_control(action.level, action.name);
   return true;
 }
 
@@ -97,7 +119,7 @@ bool TraceDriver::perform(const action::Sleep& action) {
 }
 
 bool TraceDriver::perform(const action::ReadClock& /*action*/) {
-  read_clock();
+  player().last_reading = read_clock();
   return true;
 }
 
@@ -117,10 +139,9 @@ bool TraceDriver::perform(const action::Receive& action) {
 }
 
 bool TraceDriver::perform(const action::Collective& action) {
-  const trace::Group* members = action.details->group;
-  const PlacedGroup& group = groups_.try_emplace(members, executor_, *members).first->second;
+  const PlacedGroup& group = placed(*action.details->group);
   try {
-    auto collective = std::make_unique<ReplayedCollective>(executor_, group, *action.details);
+    auto collective = std::make_unique<ReplayedCollective>(executor_, group, action);
     player().requests.emplace(action.name, Pending{collective->request(), std::move(collective)});
   } catch (const InputError& error) {
     throw InputError("{}: {}", trace_.place(rank()), error.what());
@@ -187,11 +208,36 @@ bool TraceDriver::perform(const action::Cancel& action) {
 }
 
 bool TraceDriver::perform(const action::Free& action) {
-  const auto request = find(action.name);
-  const bool goes_on = request->second.collective && !peek(request->second.id);
-  release(request->second.id);
-  if (goes_on) freed_collectives_.push_back(std::move(request->second));
-  player().requests.erase(request);
+  Pending request = take(action.name);
+  if ((action.sending || request.errand) && !peek(request.id))
+    freed().keep(std::move(request), action);
+  else
+    release(request.id);
+  return true;
+}
+
+bool TraceDriver::perform(const action::Drain& action) {
+  if (action.name) {
+    player().requests.emplace(*action.name, Pending{freed().start_drain(action.buffer)});
+    return true;
+  }
+  return finish_one([&]() -> std::optional<kernel::RequestId> {
+    if (!player().freed || !freed().has_sends(action.buffer)) return std::nullopt;
+    return freed().start_drain(action.buffer);
+  });
+}
+
+bool TraceDriver::perform(const action::Await& action) {
+  return !watch({&find(action.name)->second.id, 1}, kernel::program_token);
+}
+
+bool TraceDriver::perform(const action::Join& action) {
+  std::vector<Pending> parts;
+  parts.reserve(action.parts.size());
+  for (const trace::Name& name : action.parts)
+    parts.push_back(take(name));
+  auto joined = std::make_unique<Joined>(port(), std::move(parts), action.steps);
+  player().requests.emplace(action.name, Pending{joined->request(), std::move(joined)});
   return true;
 }
 

@@ -1,4 +1,4 @@
-tutti_layer(cli USES base machine coll model scenario toml smpi loader os observe overlay
+tutti_layer(cli USES base machine coll model scenario toml smpi loader trace os observe overlay
   report tools calibrate EXCEPT /main.cpp)
 target_compile_definitions(tutti_cli PRIVATE TUTTI_VERSION="${PROJECT_VERSION}")
 # The option parser is slow to optimise fully; not optimised at all, it adds 4 ms to every run.

@@ -91,6 +91,7 @@ int execute(int argc, char** argv) {
   tutti.require_subcommand(1);
   add_run_command(tutti);
   add_replay_command(tutti);
+  add_trace_command(tutti);
   add_algorithms_command(tutti);
   add_bench_command(tutti);
   add_sweep_command(tutti);

@@ -17,6 +17,7 @@ void add_calibrate_command(CLI::App& tutti);
 void add_platform_command(CLI::App& tutti);
 void add_sweep_command(CLI::App& tutti);
 void add_task_command(CLI::App& tutti);
+void add_trace_command(CLI::App& tutti);
 void add_tune_command(CLI::App& tutti);
 void add_verify_command(CLI::App& tutti);
 

@@ -88,6 +88,8 @@ class Loader {
 
   Scenario finish() && {
     model::Model& model = scenario_.model;
+    if (!options_.compute_from.empty() && !scenario_.measures_computation)
+      throw InputError("--compute-from needs measured computation, and this run counts none");
     model.protocol.core_speed = options_.core_speed;
     if (options_.seed >= 0) model.protocol.shuffle_wildcards(options_.seed);
     if (model.name == "smpi") model.parameters = smpi::describe(model);

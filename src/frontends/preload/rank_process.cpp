@@ -81,7 +81,10 @@ class RankProcess final : public abi::Gate, public os::World {
     return member ? member->now() : earliest_reading_.load();
   }
 
-  std::string host_name() override { return line_->host_name(); }
+  std::string host_name() override {
+    Member::has_read_host_name = true;
+    return line_->host_name();
+  }
 
   bool has_host(std::string_view name) override {
     const Member* const member = member_;

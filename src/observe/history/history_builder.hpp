@@ -53,7 +53,7 @@ class HistoryBuilder final : kernel::Observer {
   void entered(kernel::CallSite site) override;
   void left() override;
   void reads_clock() override { begin_computing(); }
-  void computes(const kernel::Work& /*work*/, double /*flops*/) override { begin_computing(); }
+  void computes(const kernel::Work& /*work*/) override { begin_computing(); }
   void sleeps() override;
   void polled(const kernel::PollTarget& target, bool found) override;
   void controlled(int level, std::string_view name) override;

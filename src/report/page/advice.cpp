@@ -1,7 +1,6 @@
 #include "report/page/advice.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <new>
@@ -46,10 +45,9 @@ std::vector<Proposal> propose(const observe::Profile& profile, std::span<const R
 class Replayer {
  public:
   explicit Replayer(const FinishedRun& run) : run_(run) {
-    constexpr std::uint64_t bytes_for_a_message = 32;
-    std::error_code failure;
-    const std::uint64_t bytes = std::filesystem::file_size(run.trace.path, failure);
-    if (!failure) work_ = run.messages + run.scenario.ranks() + bytes / bytes_for_a_message;
+    constexpr std::uint64_t actions_for_a_message = 2;
+    if (!run.trace.path.empty())
+      work_ = run.messages + run.scenario.ranks() + run.trace.actions / actions_for_a_message;
   }
 
   // Work is counted in messages, so that a page is the same on any machine.
@@ -81,10 +79,7 @@ class Replayer {
     if (!choice.empty()) scenario.algorithms.push_back(choice);
     trace::Trace trace(run_.trace.path, scenario.ranks());
     engine::Engine engine(scenario);
-    // A recording has the speed of the cores in it already.
-    const bool is_replay = scenario.options.ranks_as == "trace";
-    drivers::TraceDriver driver(engine.kernel(), scenario, trace,
-                                is_replay ? drivers::compute_factor(scenario) : 1);
+    drivers::TraceDriver driver(engine.kernel(), scenario, trace);
 
     const std::uint64_t most_work = 4 * work_ + 100'000;
     const engine::Result result = engine.run(driver, {limit, most_work, 8 * most_work});

@@ -113,7 +113,7 @@ void RunPage::write(const observe::Summary& summary, std::string_view explanatio
       {"network", pages::network_map(*scenario_.machine, scenario_.hosts, profile)},
       {"rivalries", rivalries_as_json(rivalries)},
       {"advice", advice_as_json(advice)},
-      {"reacts_to_time", trace.reacts_to_time},
+      {"reacts_to_time", trace.course.reacts_to_time()},
       {"benches", benches}};
   file_.write(pages::render("runPage", run, to_json(profile), origin_));
 }

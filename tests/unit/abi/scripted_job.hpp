@@ -52,7 +52,8 @@ class Port final : public kernel::Port {
   void sleep(sim::Time /*duration*/) override {}
   void compute(kernel::Work /*work*/) override {}
   void charge(kernel::Handling /*handling*/) override {}
-  void annotate(std::span<const char> /*note*/) override {}
+  void annotate(std::span<const char> /*note*/,
+                std::span<const kernel::RequestId> /*requests*/) override {}
   kernel::ContextId new_context() override { return 0; }
   kernel::GroupId share_group(std::span<const kernel::Rank> /*members*/,
                               std::int32_t /*readers*/) override {

@@ -14,7 +14,7 @@ engine::Result replay(const std::string& actions) {
   trace::Trace trace(path, 2);
   const scenario::Scenario scenario = plain_scenario(2);
   engine::Engine engine(scenario);
-  TraceDriver driver(engine.kernel(), scenario, trace, 1);
+  TraceDriver driver(engine.kernel(), scenario, trace);
   const engine::Result result = engine.run(driver);
   std::remove(path.c_str());
   return result;

@@ -2,9 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include <fstream>
+#include <sstream>
 
 #include "../kernel/rig.hpp"
+#include "observe/traces/replayable/packed/print.hpp"
 #include "observe/traces/replayable/trace.hpp"
 
 namespace tutti::trace {
@@ -14,22 +15,23 @@ using kernel::Port;
 using kernel::Rank;
 using testing::ElementsAre;
 
-// The program is in MPI_Probe whenever the recorder asks.
 Recorded record(const std::function<void(Port&, Rank)>& program) {
-  const auto function_name = [](std::uint32_t) { return "MPI_Probe"; };
+  CodeMap code;
   kernel::Rig rig(2);
-  Recorder recorder("", rig.kernel(), 2, function_name, true);
+  Recorder recorder({.keeps_copy = true}, rig.kernel(), CallSites(nullptr, code));
   EXPECT_TRUE(rig.run(program));
   recorder.publish();
   return recorder.copy();
 }
 
 std::vector<std::string> lines_of(const Recorded& recorded, Rank rank) {
-  std::ifstream file(recorded.path);
+  std::stringstream file;
+  print(recorded.path, rank, [&](std::string_view piece) { file << piece; });
   const std::string prefix = std::to_string(rank) + " ";
   std::vector<std::string> lines;
   for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(prefix)) lines.push_back(line.substr(prefix.size()));
+    if (line.starts_with(prefix) && line != prefix + "call 0")
+      lines.push_back(line.substr(prefix.size()));
   }
   return lines;
 }
@@ -53,7 +55,7 @@ TEST(Recorder, BlockingProbeIsOneLineHoweverOftenItLooks) {
   EXPECT_THAT(
       lines_of(recorded, 1),
       ElementsAre("probe from=0 tag=7", "recv from=0 tag=7 bytes=1024 request=1", "wait 1"));
-  EXPECT_FALSE(recorded.reacts_to_time);
+  EXPECT_FALSE(recorded.course.reacts_to_time());
 }
 
 TEST(Recorder, ProgramThatTestsReactsToTime) {
@@ -65,13 +67,16 @@ TEST(Recorder, ProgramThatTestsReactsToTime) {
   });
   EXPECT_THAT(lines_of(recorded, 1),
               ElementsAre("recv from=0 bytes=0 request=1", "failed_test 1", "cancel 1", "free 1"));
-  EXPECT_TRUE(recorded.reacts_to_time);
+  EXPECT_TRUE(recorded.course.reacts_to_time());
 }
 
 TEST(Trace, GivesBackWhatWasRecorded) {
   Trace trace(record(late_message).path, 2);
-  const auto next = [&] { return trace.next(0).value_or(action::ReadClock{}); };
-  EXPECT_EQ(std::get<action::Compute>(next()).flops, 1e6);
+  const auto next = [&] {
+    EXPECT_EQ(std::get<action::Enter>(*trace.next(0)).site, outside_mpi);
+    return *trace.next(0);
+  };
+  EXPECT_EQ(std::get<action::Compute>(next()).work.amount, 1e6);
   const auto send = std::get<action::Send>(next());
   EXPECT_EQ(send.message.to, 1);
   EXPECT_EQ(send.message.envelope.tag, 7);

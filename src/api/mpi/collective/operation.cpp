@@ -1,5 +1,6 @@
 #include "api/mpi/collective/operation.hpp"
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/collective/collectives.hpp"
 #include "api/mpi/comm/intercommunicator.hpp"
 #include "api/mpi/error.hpp"
@@ -63,7 +64,7 @@ bool Operation::is_folded_away() const {
 }
 
 void Operation::prepare_run() {
-  if (trace::Announcer* const announcer = executor().announcer()) announce(*announcer);
+  if (trace::Announcer* const announcer = announcer_of(communicator())) announce(*announcer);
   arrangement_.input.load(communicator().process());
   if (arrangement_.use == Output::partly_written || arrangement_.use == Output::read)
     arrangement_.output.load(communicator().process());

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/collective/collectives.hpp"
 #include "api/mpi/error.hpp"
 #include "api/mpi/file/cost.hpp"
@@ -32,6 +33,8 @@ class FileRequest final : public Request, kernel::ProgressTask {
     meeting_->make_control();
     meeting_->start_once();
     await(port().open());
+    if (trace::Announcer* const announcer = announcer_of(communicator()))
+      announcer->defer(id(), meeting_->id());
     continue_after(meeting_->id());
   }
 
@@ -79,7 +82,11 @@ class FileRequest final : public Request, kernel::ProgressTask {
   void resume() override {
     if (const OperationRef meeting = std::exchange(meeting_, {})) {
       meeting->collect();
-      return continue_after(use_file_system());
+      trace::Announcer* const announcer = announcer_of(communicator());
+      if (announcer) announcer->resume(id());
+      const kernel::RequestId access = use_file_system();
+      if (announcer) announcer->join(id(), {&access, 1});
+      return continue_after(access);
     }
     port().release(step_);
     port().close(id());

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/comm/details.hpp"
 #include "api/mpi/error.hpp"
 #include "api/mpi/p2p/completion.hpp"
@@ -10,11 +11,17 @@
 namespace tutti::mpi {
 namespace {
 
+struct Attachments {
+  std::int64_t count = 0;
+};
+
 class BufferFlush final : public Request {
  public:
   explicit BufferFlush(BufferOwner owner) : Request(owner.blamed, false) {
     if (owner.buffer) {
       await(owner.buffer->start_flush());
+      if (trace::Announcer* const announcer = announcer_of(communicator()))
+        announcer->drain(id(), owner.buffer->number());
     } else {
       complete_now();
     }
@@ -67,7 +74,9 @@ void attach_buffer(BufferOwner owner, BufferSpace space) {
     fail(ErrorClass::buffer, "a buffer is already attached: detach it first");
   }
   if (!space.address && space.bytes > 0) fail(ErrorClass::buffer, "the buffer is null");
-  owner.buffer = make_ref<AttachedBuffer>(owner.blamed.process().port(), space);
+  Process& process = owner.blamed.process();
+  owner.buffer =
+      make_ref<AttachedBuffer>(process.port(), space, ++process.local<Attachments>().count);
 }
 
 BufferSpace detach_buffer(BufferOwner owner) {

@@ -23,8 +23,10 @@ class AttachedBuffer : public Object {
  public:
   using Ticket = std::uint64_t;
 
-  AttachedBuffer(kernel::Port& port, BufferSpace space) : port_(port), space_(space) {}
+  AttachedBuffer(kernel::Port& port, BufferSpace space, std::int64_t number)
+      : port_(port), space_(space), number_(number) {}
 
+  std::int64_t number() const { return number_; }  // among its rank's, from 1
   const BufferSpace& space() const { return space_; }
 
   void check_room(std::int64_t bytes) const;
@@ -44,6 +46,7 @@ class AttachedBuffer : public Object {
 
   kernel::Port& port_;
   BufferSpace space_;
+  std::int64_t number_;
   std::int64_t taken_ = 0;
   Ticket next_ticket_ = 0;
   std::set<Ticket> held_;

@@ -1,5 +1,6 @@
 #include "api/mpi/p2p/buffered_send.hpp"
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/error.hpp"
 #include "api/mpi/p2p/attached_buffer.hpp"
 #include "api/mpi/p2p/completion.hpp"
@@ -63,6 +64,8 @@ class BufferedSend final : public Request {
     AttachedBuffer& buffer = buffer_for(communicator());
     buffer.check_room(out_.type.bytes(out_.count));
     message_ = make_ref<BufferedMessage>(communicator(), out_, buffer);
+    if (trace::Announcer* const announcer = announcer_of(communicator()))
+      announcer->free(message_->id(), true, buffer.number());
     // An eager message can be cancelled only while the kernel's request is held.
     if (message_->detached()) return await(message_->id(), true);
     free_request(*message_);

@@ -4,6 +4,8 @@
 #include <list>
 #include <optional>
 
+#include "api/mpi/announcer.hpp"
+
 namespace tutti::mpi {
 namespace {
 
@@ -52,11 +54,15 @@ class FreedRequests {
 
 void free_request(Request& request) {
   request.forget_loans();
-  if (!request.pending() || request.collect()) return;
+  if (!request.pending()) return;
+  if (trace::Announcer* const announcer = announcer_of(request.communicator()))
+    announcer->free(request.id(), request.sends());
+  if (request.collect()) return;
   request.communicator().process().local<FreedRequests>().keep(request);
 }
 
 void wait_for_freed_sends(Process& process) {
+  if (trace::Announcer* const announcer = announcer_of(process)) announcer->drain();
   if (auto* freed = process.find_local<FreedRequests>()) freed->wait_for_sends(process.port());
 }
 

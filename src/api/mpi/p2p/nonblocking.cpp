@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/error.hpp"
 #include "api/mpi/recycled.hpp"
 
@@ -141,6 +142,7 @@ class Exchange final : public Request, kernel::ProgressTask {
     for (const Request* part : {send_.get(), receive_.get()}) {
       if (part->pending()) ids.push_back(part->id());
     }
+    if (trace::Announcer* const announcer = announcer_of(comm)) announcer->join(id(), ids);
     if (!port().watch(ids, token())) resume();
   }
 

@@ -2,6 +2,7 @@
 #include <memory>
 #include <vector>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/p2p/freed_requests.hpp"
 #include "api/mpi/packing_time.hpp"
 #include "api/mpi/partitioned/handshake.hpp"
@@ -84,15 +85,21 @@ class PartitionedReceive final : public Request, kernel::ProgressTask {
     stage_ = Stage::handshake;
     unpacked_.assign(packed_ ? partitions_ : 0, false);
     const kernel::RequestId greeting = sender_->id();
-    if (!sender_->pending() || !port().watch({&greeting, 1}, token())) resume();
+    if (!sender_->pending()) return resume();
+    if (trace::Announcer* const announcer = announcer_of(communicator()))
+      announcer->defer(id(), greeting);
+    if (!port().watch({&greeting, 1}, token())) resume();
   }
 
   bool runs_program_code() const override { return false; }
 
   void resume() override {
     if (stage_ == Stage::handshake) {
+      trace::Announcer* const announcer = announcer_of(communicator());
+      if (announcer && sender_->pending()) announcer->resume(id());
       if (sender_->pending()) sender_->collect();
       post_receives();
+      if (announcer) announcer->join(id(), messages_);
       stage_ = Stage::transfer;
       if (port().watch(messages_, token())) return;
     }

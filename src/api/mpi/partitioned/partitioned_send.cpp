@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/packing_time.hpp"
 #include "api/mpi/partitioned/handshake.hpp"
 #include "api/mpi/partitioned/partitioned.hpp"
@@ -60,7 +61,10 @@ class PartitionedSend final : public Request, kernel::ProgressTask {
   }
 
   void finish_if_all_are_ready() {
-    if (unready_ == 0 && !port().watch(messages_, token())) resume();
+    if (unready_ > 0) return;
+    if (trace::Announcer* const announcer = announcer_of(communicator()))
+      announcer->join(id(), messages_);
+    if (!port().watch(messages_, token())) resume();
   }
 
   bool runs_program_code() const override { return false; }

@@ -9,7 +9,7 @@
 #include "api/mpi/datatype/predefined.hpp"
 #include "api/mpi/job.hpp"
 #include "api/mpi/op/op.hpp"
-#include "base/time.hpp"
+#include "exec/window/command.hpp"
 
 namespace tutti::mpi {
 
@@ -22,23 +22,9 @@ struct FlatPattern {
   std::int64_t words = 0;  // of the description that follows, if it has parts or places
 };
 
-struct Command {
-  enum class Kind : std::uint8_t {
-    access,  // a put is one with MPI_REPLACE that fetches nothing, and a get one with MPI_NO_OP
-    compare_and_swap,
-    lock_shared,
-    lock_exclusive,
-    unlock,
-    completion,        // in a strict run: the origin's accesses so far are over
-    local_completion,  // the same for those that fetch
-    refusal,           // the other way: a command that reached outside the window, sent back
-  };
-
-  Kind kind = Kind::access;
+struct Command : exec::WindowCommand {
   BuiltinOp op = BuiltinOp::no_op;
   Predefined element = Predefined::byte;
-  std::int64_t sent_bytes = 0;
-  std::int64_t fetched_bytes = 0;
 
   // The place in the window. The bounds and the pattern count from the displacement.
   std::int64_t displacement = 0;
@@ -47,9 +33,8 @@ struct Command {
   FlatPattern pattern;
 
   // A small operand. That of compare-and-swap is the new value, then the expected one.
-  std::array<std::byte, 32> enclosure{};
+  std::array<std::byte, enclosed_bytes> enclosure{};
 
-  sim::Time asked_at = 0;         // of a lock
   std::int64_t window_bytes = 0;  // of a refusal
   std::int64_t window_unit = 0;
 
@@ -59,10 +44,6 @@ struct Command {
   bool is_atomic = false;
   bool is_passive = false;  // under a lock
   bool has_request = false;
-
-  bool is_completion() const { return kind == Kind::completion || kind == Kind::local_completion; }
-  bool is_lock() const { return kind == Kind::lock_shared || kind == Kind::lock_exclusive; }
-  bool operand_follows() const { return sent_bytes > std::ssize(enclosure); }
 };
 
 }  // namespace tutti::mpi

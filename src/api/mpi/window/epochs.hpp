@@ -18,7 +18,11 @@ namespace tutti::mpi {
 class Epochs {
  public:
   Epochs(Communicator& comm, Flavor flavor, Origin& origin, Target& target)
-      : comm_(comm), channel_(comm), flavor_(flavor), origin_(origin), target_(target) {}
+      : comm_(comm),
+        channel_(channel_of_window(comm)),
+        flavor_(flavor),
+        origin_(origin),
+        target_(target) {}
 
   // Before each access. Fails unless an epoch is open to the target.
   void admit(int target);
@@ -62,6 +66,7 @@ class Epochs {
   void before_unlocking_own_part();
   std::vector<int> ranks_of(const Group& group) const;
   void ask_for_lock(LockType type, int target, sim::Time asked_at);
+  sim::Time date_locks();
   void give_up_lock(int target);
 
   Communicator& comm_;

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "api/mpi/datatype/message_buffer.hpp"
 #include "api/mpi/window/channel.hpp"
 #include "api/mpi/window/command.hpp"
 #include "api/mpi/window/origin_buffers.hpp"
+#include "exec/window/origin.hpp"
 
 namespace tutti::mpi {
 
@@ -29,74 +28,41 @@ struct RemoteCall {
   const Datatype* target_type = nullptr;
 };
 
-// A rank as an origin of a window: it issues commands, and keeps count of those without a reply.
+// A rank as an origin of a window, with the program's buffers.
 class Origin {
  public:
-  static constexpr int all_targets = -1;
+  static constexpr int all_targets = exec::all_targets;
 
-  // Like a network card's queue, this bounds what a loop without a flush can pile up.
-  static constexpr std::int64_t most_unanswered_by_a_target = 1024;
+  explicit Origin(Communicator& comm) : comm_(comm), commands_(channel_of_window(comm)) {}
 
-  explicit Origin(Communicator& comm) : channel_(comm) {}
-  Origin(const Origin&) = delete;
-  Origin& operator=(const Origin&) = delete;
-
-  // If `tracked`, gives a request that completes when the program may use its buffers again, or
-  // nothing if it may now.
+  // If `tracked`, gives a request that completes when the program may use its buffers again.
   std::optional<kernel::RequestId> issue(RemoteCall call, bool tracked = false);
 
-  void wait_for_replies(int target) { wait({target, &Tally::unanswered}); }
+  void wait_for_replies(int target) { flush(target, false); }
 
   // These also hand the buffers back to the program.
-  void complete(int target) { wait_and_give_back({target, &Tally::unanswered}); }
-  void complete_locally(int target) { wait_and_give_back({target, &Tally::using_buffers}); }
+  void complete(int target) { flush_and_give_back(target, false); }
+  void complete_locally(int target) { flush_and_give_back(target, true); }
 
   OriginBuffers& buffers() { return buffers_; }
 
  private:
-  struct Tally {
-    std::int64_t unanswered = 0;
-    std::int64_t using_buffers = 0;
+  struct CallBuffers {
+    SendBuffer sent;
+    ReceiveBuffer fetched;
+
+    kernel::Region operand() const { return sent.region(); }
+    kernel::Region result() const { return fetched.region(); }
+    void deliver(std::uint64_t bytes) { fetched.deliver(bytes); }
+    bool runs_program_code() const { return fetched.is_staged(); }
   };
 
-  struct Pending final : kernel::ProgressTask {
-    Pending(Origin& issuer, RemoteCall& call);
-    void resume() override { origin.finish(*this); }
-    bool runs_program_code() const override { return result.is_staged(); }
+  void wait(std::optional<kernel::RequestId> request);
+  void flush(int target, bool local);
+  void flush_and_give_back(int target, bool local);
 
-    bool uses_buffers() const { return offer || result.region().bytes > 0; }
-
-    Origin& origin;
-    int target;
-    SendBuffer operand;
-    ReceiveBuffer result;
-    kernel::Packing of_result;
-    kernel::RequestId reply{};
-    std::optional<kernel::RequestId> offer;  // of an operand that is too large to copy
-    std::optional<kernel::RequestId> tracker;
-    std::list<Pending>::iterator place;
-  };
-
-  // A thread that waits until a count has come down.
-  struct Waiter {
-    int target;
-    std::int64_t Tally::*count;
-    std::int64_t most = 0;
-    kernel::RequestId request{};
-  };
-
-  void send(const RemoteCall& call, Pending& pending);
-  void finish(Pending& pending);
-  void count(const Pending& pending, int change);
-  bool is_satisfied(const Waiter& waiter) const;
-  void wait(Waiter waiter);
-  void wait_and_give_back(const Waiter& waiter);
-
-  WindowChannel channel_;
-  std::list<Pending> pending_;
-  Tally total_;
-  std::unordered_map<int, Tally> by_target_;  // of those that owe a reply
-  std::vector<Waiter> waiters_;
+  Communicator& comm_;
+  exec::WindowOrigin<CallBuffers> commands_;
   OriginBuffers buffers_;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "api/mpi/announcer.hpp"
 #include "api/mpi/error.hpp"
 #include "api/mpi/window/epochs.hpp"
 
@@ -25,12 +26,19 @@ void Epochs::ask_for_lock(LockType type, int target, sim::Time asked_at) {
   const Command::Kind kind =
       type == LockType::exclusive ? Command::Kind::lock_exclusive : Command::Kind::lock_shared;
   locks_[target] = true;
-  origin_.issue({.target = target, .command = {.kind = kind, .asked_at = asked_at}});
+  origin_.issue({.target = target, .command = {{.kind = kind, .asked_at = asked_at}}});
+}
+
+sim::Time Epochs::date_locks() {
+  const sim::Time now = channel_.port().read_clock();
+  if (trace::Announcer* const announcer = announcer_of(comm_))
+    announcer->date_locks(comm_.context());
+  return now;
 }
 
 void Epochs::give_up_lock(int target) {
   const bool asked = locks_.extract(target).mapped();
-  if (asked) origin_.issue({.target = target, .command = {.kind = Command::Kind::unlock}});
+  if (asked) origin_.issue({.target = target, .command = {{Command::Kind::unlock}}});
 }
 
 // MPI may put an access off until the call that completes it. A strict run lets that call linger,
@@ -46,7 +54,7 @@ void Epochs::announce_completion(int target, Command::Kind kind) {
   for (const int each : targets) {
     fetched_from_.erase(each);
     if (kind == Command::Kind::completion) accessed_.erase(each);
-    origin_.issue({.target = each, .command = {.kind = kind}});
+    origin_.issue({.target = each, .command = {{kind}}});
   }
   origin_.wait_for_replies(target);
 }
@@ -64,7 +72,7 @@ void Epochs::before_unlocking_own_part() {
 void Epochs::lock(LockType type, int target, Assertions assertions) {
   if (target == proc_null) return;
   excuse_call();
-  const sim::Time now = channel_.port().read_clock();
+  const sim::Time now = date_locks();
   if (access_ != Epoch::locked) require_no_access();
   if (!locks_.emplace(target, false).second) {
     fail(ErrorClass::rma_sync, "rank {} is locked already: call MPI_Win_unlock first", target);
@@ -96,7 +104,7 @@ void Epochs::unlock(int target) {
 // it is first accessed, so that the cost does not grow with the number of ranks.
 void Epochs::lock_all(Assertions assertions) {
   excuse_call();
-  const sim::Time now = channel_.port().read_clock();
+  const sim::Time now = date_locks();
   require_no_access();
   warn_if_unfenced();
   access_ = Epoch::locked_all;

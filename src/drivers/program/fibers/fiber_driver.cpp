@@ -19,6 +19,7 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
   for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank)
     processes_[rank].emplace(job_, rank);
   if (fibers_.moves_pages()) port_.spin_watch().expect_slow_switches();
+  port_.take_bursts_from(recorded_bursts(scenario()));
   if (scenario().measures_computation) {
     port_.measure_computation(scenario().ranks(), scenario().protocol().shortest_burst,
                               scenario().ignored_below.has_value());

@@ -13,7 +13,7 @@ void FiberPort::measure_computation(int ranks, sim::Time shortest_burst, bool dr
 
 void FiberPort::enter(kernel::CallSite site) {
   LocalPort::enter(site);
-  charge_computation();
+  charge_computation(site);
   begin_call();
 }
 
@@ -50,15 +50,20 @@ sim::Time FiberPort::read_clock() {
   return spin_watch_.reading_ends(rank(), now);
 }
 
-void FiberPort::charge_computation() {
+void FiberPort::charge_computation(kernel::CallSite site) {
   QueryStreak* const streak = spin_watch_.program_stops();
-  if (std::exchange(computing_, false)) charge_burst();
+  if (std::exchange(computing_, false)) charge_burst(site);
   spin_watch_.call_begins(streak);
 }
 
-void FiberPort::charge_burst() {
+void FiberPort::charge_burst(kernel::CallSite site) {
+  const sim::Time measured = stopwatch_->stop();
+  if (const auto work = recorded_ ? recorded_->take(rank(), site) : std::nullopt) {
+    if (trace::takes_time(*work)) compute(*work);
+    return;
+  }
   sim::Time& uncharged = uncharged_[rank()];
-  uncharged += stopwatch_->stop();
+  uncharged += measured;
   if (uncharged >= shortest_burst_)
     compute({sim::to_seconds(std::exchange(uncharged, 0))});
   else if (drops_short_bursts_)

@@ -6,6 +6,7 @@
 #include "drivers/program/spin_watch.hpp"
 #include "exec/executor.hpp"
 #include "kernel/local_port.hpp"
+#include "observe/traces/replayable/recorded_bursts.hpp"
 #include "os/fibers/fibers.hpp"
 #include "os/stopwatch.hpp"
 
@@ -18,6 +19,10 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
       : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
 
   void measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts);
+
+  void take_bursts_from(std::unique_ptr<trace::RecordedBursts> bursts) {
+    recorded_ = std::move(bursts);
+  }
 
   SpinWatch& spin_watch() { return spin_watch_; }
 
@@ -33,8 +38,8 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
     return fibers_.locate(rank(), address);
   }
 
-  // Charges the running rank for what it has computed since `leave`.
-  void charge_computation();
+  // Charges the running rank for what it has computed since `leave`, and up to this call.
+  void charge_computation(kernel::CallSite site = {});
 
   bool is_computing() const { return computing_; }
 
@@ -46,12 +51,13 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
 
  private:
   void suspend() override { fibers_.yield(); }
-  void charge_burst();
+  void charge_burst(kernel::CallSite site);
   auto watch_poll(auto make);
 
   os::Fibers& fibers_;
   SpinWatch spin_watch_;
   std::optional<os::Stopwatch> stopwatch_;
+  std::unique_ptr<trace::RecordedBursts> recorded_;
   bool computing_ = false;
   bool drops_short_bursts_ = false;
   sim::Time shortest_burst_ = 0;

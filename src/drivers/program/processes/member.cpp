@@ -17,6 +17,7 @@ Member::Member(os::Line& line, scenario::Scenario scenario, os::Packet first)
       connection_(line, std::move(first), [this] { report_collectives(); }) {
   abi::set_current(&process_);
   line.tell_mpi_by(MpiLock::is_held);
+  port_.take_bursts_from(recorded_bursts(scenario_));
   watch_computation();
   stand_in_.emplace(line_, connection_, mpi_lock_, meter_, port_, scenario_.measures_computation);
 }
@@ -34,7 +35,7 @@ auto Member::outside_mpi(auto work) {
   const bool outermost = process_.depth()++ == 0;
   if (outermost) {
     port_.stop_computing();
-    port_.charge_computation();
+    port_.charge_computation(kernel::CallSite());
   }
   const sim::Time result = work();
   --process_.depth();
@@ -60,6 +61,8 @@ void Member::sleep(sim::Time duration) {
 void Member::say_goodbye(int status) {
   if (Connection::is_in_use()) return;
   const std::lock_guard lock(mpi_lock_);
+  if (has_read_host_name) job_.note(trace::Influence::host_names);
+  if (!os::Threads::of_process().alone()) job_.note(trace::Influence::threads);
   if (status != 0 || reported_within_mpi_) {
     const kernel::Address place = port_.portable(programs_call());
     connection_.calls().put(Call::exit_call, place);

@@ -24,6 +24,9 @@ class Member {
   sim::Time now() const { return connection_.now(); }
   const scenario::Scenario& scenario() const { return scenario_; }
 
+  // The C library may be asked for it before there is a member.
+  static inline std::atomic<bool> has_read_host_name = false;
+
   // The process is about to end.
   void say_goodbye(int status);
 

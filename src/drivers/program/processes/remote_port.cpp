@@ -31,10 +31,11 @@ void RemotePort::stop_computing() {
   meter_.stop();
 }
 
-void RemotePort::charge_computation() {
-  const double burst = meter_.charge();
+void RemotePort::charge_computation(std::optional<kernel::CallSite> site) {
+  kernel::Work burst{meter_.charge()};
+  if (recorded_) burst = site ? recorded_->take(own_rank_, *site).value_or(burst) : kernel::Work();
   const sim::Time delay = meter_.delay(connection_.now());
-  if (burst > 0) compute({burst, kernel::Work::measured});
+  if (trace::takes_time(burst)) compute(burst);
   if (delay > 0) sleep(delay);
 }
 
@@ -54,7 +55,7 @@ void RemotePort::enter(kernel::CallSite site) {
   last_call_ = site.return_address;
   site.return_address = portable(site.return_address);
   call<&Port::enter>(site);
-  charge_computation();
+  charge_computation(site);
   if (is_timed()) call<&PortServer::begin_call>();
 }
 

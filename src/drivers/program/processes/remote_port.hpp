@@ -6,6 +6,7 @@
 #include "drivers/program/spin_watch.hpp"
 #include "exec/executor.hpp"
 #include "kernel/protocol.hpp"
+#include "observe/traces/replayable/recorded_bursts.hpp"
 
 namespace tutti::drivers {
 
@@ -52,7 +53,12 @@ class RemotePort : public kernel::Port, public exec::Locator {
   }
 
   // Charges the calling thread, whose meter is stopped.
-  void charge_computation();
+  // Without a site its burst is not over; one with no function is the C library's.
+  void charge_computation(std::optional<kernel::CallSite> site = std::nullopt);
+
+  void take_bursts_from(std::unique_ptr<trace::RecordedBursts> bursts) {
+    recorded_ = std::move(bursts);
+  }
 
   // Around what the calling thread computes between two calls.
   void start_computing();
@@ -88,7 +94,9 @@ class RemotePort : public kernel::Port, public exec::Locator {
   sim::Time read_clock() override;
   void sleep(sim::Time duration) override { wait<&Port::sleep>(duration); }
   void compute(kernel::Work work) override { wait<&Port::compute>(work); }
-  void annotate(std::span<const char> note) override { call<&Port::annotate>(note); }
+  void annotate(std::span<const char> note, std::span<const kernel::RequestId> requests) override {
+    call<&Port::annotate>(note, requests);
+  }
   void note_control(int level, std::string_view name) override {
     call<&Port::note_control>(level, name);
   }
@@ -126,6 +134,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
   kernel::Rank own_rank_;
   kernel::EagerLimits eager_limits_;
   std::vector<CodeFile> code_files_;
+  std::unique_ptr<trace::RecordedBursts> recorded_;
   SpinWatch spin_watch_{1};
   kernel::Address last_call_ = 0;
 };

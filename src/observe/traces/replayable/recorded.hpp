@@ -1,13 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+
+#include "observe/traces/replayable/course.hpp"
 
 namespace tutti::trace {
 
 // Where a run's trace is, for whoever wants to play it again.
 struct Recorded {
-  std::string path;             // empty if there is none
-  bool reacts_to_time = false;  // at another pace, the program might have made other calls
+  std::string path;           // empty if there is none
+  Course course;              // blank if the trace does not say
+  std::uint64_t actions = 0;  // of all ranks; for a text, a guess from its size
+  bool is_in_flops = false;   // as the computation of SMPI's traces is, and of version 1
 };
 
 }  // namespace tutti::trace

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "kernel/kernel.hpp"
 #include "observe/traces/replayable/format.hpp"
-#include "observe/traces/replayable/read/own_dialect.hpp"
+#include "observe/traces/replayable/packed/packed_source.hpp"
 #include "observe/traces/replayable/read/separate_files.hpp"
 #include "observe/traces/replayable/read/shared_file.hpp"
 #include "observe/traces/replayable/read/smpi_dialect.hpp"
@@ -76,6 +76,8 @@ std::vector<std::string> read_file_list(const std::string& path, std::string_vie
 bool retires(const Action& action, Name request) {
   if (const auto* wait = std::get_if<action::Wait>(&action))
     return std::ranges::count(wait->names, request) > 0;
+  if (const auto* join = std::get_if<action::Join>(&action))
+    return std::ranges::count(join->parts, request) > 0;
   const auto* const freeing = std::get_if<action::Free>(&action);
   return freeing && freeing->name == request;
 }
@@ -87,113 +89,147 @@ bool is_recorded_by_smpi(std::string_view path) {
 
 }  // namespace
 
-Trace::Trace(const std::string& path, kernel::Rank ranks) {
+Trace::Trace(const std::string& path, kernel::Rank ranks) : recorded_{path} {
+  constexpr std::size_t bytes_of_a_line = 24;
   TraceFile file(path);
   const std::string_view text = without_byte_order_mark(file.map());
-  const Content content = content_of(path, text);
-  if (content == Content::own_trace)
+  recorded_.actions = text.size() / bytes_of_a_line;
+  if (text.starts_with(packed_first_line))
+    open_packed(path);
+  else if (const Content content = content_of(path, text); content == Content::own_trace)
     open_own(path);
   else
     open_smpi(content == Content::list ? read_file_list(path, text) : std::vector{path}, ranks);
 
-  if (lines_->ranks() == 0) throw InputError("{}: the trace has no actions", path);
-  if (ranks != 0 && ranks != lines_->ranks()) {
+  if (backlogs_.empty()) throw InputError("{}: the trace has no actions", path);
+  if (ranks != 0 && ranks != this->ranks()) {
     throw InputError("{}: the trace is of {} ranks, not {}; leave the number of ranks out", path,
-                     lines_->ranks(), ranks);
+                     this->ranks(), ranks);
   }
-  backlogs_.resize(lines_->ranks());
+  recorded_.course = course().value_or(Course());
+  recorded_.is_in_flops = definitions().version() < 2;
+}
+
+void Trace::open_packed(const std::string& path) {
+  auto dialect = std::make_unique<OwnDialect>(format_version);
+  auto source = std::make_unique<PackedSource>(path, *dialect);
+  recorded_.actions = source->actions();
+  source_ = std::move(source);
+  adopt(std::move(dialect));
 }
 
 void Trace::open_own(const std::string& path) {
-  auto dialect = std::make_unique<OwnDialect>();
-  Definitions& definitions = dialect->definitions();
-  lines_ = std::make_unique<SharedFile>(path, 0, [&](Words words) {
-    definitions.define(words);
-    return definitions.ranks();
+  auto dialect = std::make_unique<OwnDialect>(0);
+  auto lines = std::make_unique<SharedFile>(path, 0, [&](Words words) {
+    dialect->definitions().define(words);
+    return dialect->definitions().ranks();
   });
-  if (!definitions.has_end())
-    throw InputError("{}: the trace has been cut short: its last line must be 'end'", path);
+  source_ = text_source(std::move(lines), *dialect);
+  adopt(std::move(dialect));
+}
+
+void Trace::adopt(std::unique_ptr<OwnDialect> dialect) {
+  definitions_ = &dialect->definitions();
+  definitions_->require_end(recorded_.path);
+  backlogs_.resize(definitions_->ranks());
   dialect_ = std::move(dialect);
 }
 
 void Trace::open_smpi(std::vector<std::string> files, kernel::Rank ranks) {
   const bool recorded = is_recorded_by_smpi(files.front());
-  if (std::ranges::count(files, files.front()) == std::ssize(files)) {
-    lines_ = std::make_unique<SharedFile>(files.front(), ranks, nullptr);
-  } else {
-    lines_ = std::make_unique<SeparateFiles>(std::move(files));
-  }
-  dialect_ = smpi_dialect(lines_->ranks(), recorded);
+  std::unique_ptr<Lines> lines;
+  if (std::ranges::count(files, files.front()) == std::ssize(files))
+    lines = std::make_unique<SharedFile>(files.front(), ranks, nullptr);
+  else
+    lines = std::make_unique<SeparateFiles>(std::move(files));
+  backlogs_.resize(lines->ranks());
+  dialect_ = smpi_dialect(lines->ranks(), recorded);
+  source_ = text_source(std::move(lines), *dialect_);
 }
 
-bool Trace::read_more(kernel::Rank rank) {
-  Backlog& backlog = backlogs_[rank];
-  parsed_.clear();
-  while (parsed_.empty() && !backlog.has_the_last) {
-    if (const std::optional<Words> words = lines_->next(rank)) {
-      at_line(lines_->file(rank), lines_->line_number(rank),
-              [&] { dialect_->parse(rank, *words, parsed_); });
-    } else {
-      backlog.has_the_last = true;
-      if (dialect_->has_loose_requests()) parsed_.emplace_back(action::WaitForAll{});
-    }
-  }
-  for (Action& action : parsed_)
-    backlog.actions.emplace_back(std::move(action), lines_->line_number(rank));
-  return !parsed_.empty();
+const Definitions& Trace::definitions() const {
+  static const Definitions none;
+  return definitions_ ? *definitions_ : none;
 }
 
-// SMPI does not record which requests MPI_Waitall was given. Those that the rank goes on to wait
-// for, with only computation between, were not among them.
-std::vector<Name> Trace::awaited_next(kernel::Rank rank) {
-  constexpr std::size_t farthest = 4096;
-  Backlog& backlog = backlogs_[rank];
-  auto& actions = backlog.actions;
-  actions.erase(actions.begin(), actions.begin() + std::exchange(backlog.given, 0));
-  std::vector<Name> names;
-  for (std::size_t at = 0; at < farthest && (at < actions.size() || read_more(rank)); ++at) {
-    if (const auto* wait = std::get_if<action::Wait>(&actions[at].first))
-      names.insert(names.end(), wait->names.begin(), wait->names.end());
-    else if (!std::holds_alternative<action::Compute>(actions[at].first))
-      break;
-  }
-  return names;
-}
-
-// What a rank does next may depend on the sender, so a wildcard meets the same one as in the run.
-// The trace names it when the request ends.
-void Trace::pin_source(kernel::Rank rank, action::Receive& receive) {
+// Shows `visit` the rank's coming actions in turn, until it gives true. False if it never does.
+bool Trace::look_ahead(kernel::Rank rank, auto visit) {
   Backlog& backlog = backlogs_[rank];
   auto& actions = backlog.actions;
   if (backlog.given > actions.size() / 2)
     actions.erase(actions.begin(), actions.begin() + std::exchange(backlog.given, 0));
-  std::optional<std::int32_t> sender = dialect_->take_sender(rank, receive.name);
-  for (std::size_t at = backlog.given; !sender && (at < actions.size() || read_more(rank)); ++at) {
-    sender = dialect_->take_sender(rank, receive.name);
-    if (retires(actions[at].first, receive.name)) break;
+  for (std::size_t at = backlog.given; at < actions.size() || source_->read(rank, actions); ++at) {
+    if (visit(actions[at].action)) return true;
   }
-  if (sender) receive.message.envelope.source = *sender;
+  return false;
 }
 
-std::optional<Action> Trace::next(kernel::Rank rank) {
+// SMPI does not record which requests MPI_Waitall was given. Those that the rank goes on to wait
+// for, with only computation between, were not among them.
+void Trace::fill_in(kernel::Rank rank, action::WaitForAll& all) {
+  std::size_t left = 4096;
+  look_ahead(rank, [&](const Action& coming) {
+    const auto* const wait = std::get_if<action::Wait>(&coming);
+    if (wait) all.except.insert(all.except.end(), wait->names.begin(), wait->names.end());
+    return --left == 0 || !(wait || std::holds_alternative<action::Compute>(coming));
+  });
+}
+
+// What a rank does next may depend on the sender, so a wildcard meets the same one as in the run.
+// The trace names it when the request ends, or in a definition if that is much later.
+void Trace::fill_in(kernel::Rank rank, action::Receive& receive) {
+  std::int32_t& source = receive.message.envelope.source;
+  if (source != kernel::any_source || !definitions_) return;
+  if (const auto sender = definitions_->sender(rank, ++backlogs_[rank].wildcards)) {
+    source = *sender;
+    return;
+  }
+  look_ahead(rank, [&](const Action& coming) {
+    const auto* const matched = std::get_if<action::Matched>(&coming);
+    if (matched && matched->name == receive.name) source = matched->source;
+    return source != kernel::any_source || retires(coming, receive.name);
+  });
+}
+
+void Trace::fill_in(kernel::Rank rank, action::Collective& collective) {
+  if (!definitions_) return;
+  std::int64_t& next = sequences_[{rank, collective.details->context}];
+  if (collective.sequence == action::Collective::next_in_sequence)
+    collective.sequence = static_cast<std::int32_t>(next % (max_int + 1));
+  next = std::int64_t{collective.sequence} + 1;
+}
+
+void Trace::fill_in(kernel::Rank rank, action::Join& join) {
+  const auto take_step = [&](Action& coming) {
+    auto* const deferred = std::get_if<action::Deferred>(&coming);
+    if (!deferred || deferred->join != join.name) return false;
+    deferred->join.reset();
+    if (deferred->step) join.steps.push_back(*deferred->step);
+    return !deferred->step;
+  };
+  if (join.has_steps && !look_ahead(rank, take_step))
+    throw InputError("{}: no line 'for {} end' follows", place(rank), join.name.first);
+}
+
+void Trace::fill_in(kernel::Rank rank, action::Deferred& deferred) {
+  if (deferred.join)
+    throw InputError("{}: no request {} has been deferred", place(rank), deferred.join->first);
+}
+
+const Action* Trace::next(kernel::Rank rank) {
   Backlog& backlog = backlogs_[rank];
   if (backlog.given == backlog.actions.size()) {
     backlog.actions.clear();
     backlog.given = 0;
-    if (!read_more(rank)) return std::nullopt;
+    if (!source_->read(rank, backlog.actions)) return nullptr;
   }
-  backlog.line = backlog.actions[backlog.given].second;
-  Action action = std::move(backlog.actions[backlog.given++].first);
-  if (auto* wait = std::get_if<action::WaitForAll>(&action)) wait->except = awaited_next(rank);
-  auto* const receive = std::get_if<action::Receive>(&action);
-  if (receive && receive->message.envelope.source == kernel::any_source &&
-      !dialect_->has_loose_requests())
-    pin_source(rank, *receive);
-  return action;
+  backlog.current = std::move(backlog.actions[backlog.given++]);
+  std::visit([&](auto& action) { fill_in(rank, action); }, backlog.current.action);
+  return &backlog.current.action;
 }
 
 std::string Trace::place(kernel::Rank rank) const {
-  return fmt::format("{}:{}", lines_->file(rank), backlogs_[rank].line);
+  return source_->place(rank, backlogs_[rank].current.number);
 }
 
 }  // namespace tutti::trace

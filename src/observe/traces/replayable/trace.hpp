@@ -1,12 +1,14 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "observe/traces/replayable/read/dialect.hpp"
-#include "observe/traces/replayable/read/lines.hpp"
+#include "observe/traces/replayable/read/own_dialect.hpp"
+#include "observe/traces/replayable/read/source.hpp"
+#include "observe/traces/replayable/recorded.hpp"
 
 namespace tutti::trace {
 
@@ -16,34 +18,49 @@ class Trace {
   // `ranks` is the number that the user expects, or 0.
   Trace(const std::string& path, kernel::Rank ranks);
 
-  kernel::Rank ranks() const { return lines_->ranks(); }
+  kernel::Rank ranks() const { return static_cast<kernel::Rank>(backlogs_.size()); }
   const Dialect& dialect() const { return *dialect_; }
+  const Definitions& definitions() const;
+  const Recorded& recorded() const { return recorded_; }
 
-  // Nothing at the end of the rank's part.
-  std::optional<Action> next(kernel::Rank rank);
+  // Nothing if the trace does not say.
+  const std::optional<Course>& course() const { return definitions().course(); }
 
-  // "FILE:LINE" of the action that the rank was last given.
+  // Null at the end of the rank's part. It lasts until the rank is given another.
+  const Action* next(kernel::Rank rank);
+
+  // Such as "FILE:LINE", of the action that the rank was last given.
   std::string place(kernel::Rank rank) const;
 
  private:
-  // Actions of one rank that have been read, each with its line.
+  // Actions of one rank that have been read.
   struct Backlog {
-    std::vector<std::pair<Action, std::uint64_t>> actions;
+    NumberedAction current;
+    std::vector<NumberedAction> actions;
     std::size_t given = 0;
-    std::uint64_t line = 0;
-    bool has_the_last = false;
+    std::int64_t wildcards = 0;  // among those given
   };
 
-  bool read_more(kernel::Rank rank);
-  std::vector<Name> awaited_next(kernel::Rank rank);
-  void pin_source(kernel::Rank rank, action::Receive& receive);
+  void open_packed(const std::string& path);
   void open_own(const std::string& path);
   void open_smpi(std::vector<std::string> files, kernel::Rank ranks);
+  void adopt(std::unique_ptr<OwnDialect> dialect);
+  bool look_ahead(kernel::Rank rank, auto visit);
 
+  // Each adds what other lines say of the action.
+  void fill_in(kernel::Rank rank, action::WaitForAll& all);
+  void fill_in(kernel::Rank rank, action::Receive& receive);
+  void fill_in(kernel::Rank rank, action::Collective& collective);
+  void fill_in(kernel::Rank rank, action::Join& join);
+  void fill_in(kernel::Rank rank, action::Deferred& deferred);
+  static void fill_in(kernel::Rank /*rank*/, const auto& /*action*/) {}
+
+  Recorded recorded_;
   std::unique_ptr<Dialect> dialect_;
-  std::unique_ptr<Lines> lines_;
+  const Definitions* definitions_ = nullptr;  // in the dialect; SMPI's has none
+  std::unique_ptr<Source> source_;
   std::vector<Backlog> backlogs_;
-  std::vector<Action> parsed_;
+  std::map<std::pair<kernel::Rank, kernel::ContextId>, std::int64_t> sequences_;  // the next
 };
 
 }  // namespace tutti::trace

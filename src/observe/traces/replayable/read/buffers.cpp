@@ -61,4 +61,16 @@ void set_buffers(coll::Call& call, const Sizes& input, const Sizes& output,
                             count_blocks(traits.output, call, partners.boundary, partners.sources));
 }
 
+void set_offsets(coll::Blocks& blocks, const Sizes& offsets) {
+  if (offsets.empty()) return;
+  if (!blocks.listed() || std::ssize(offsets) != blocks.size()) {
+    throw InputError("there are {} offsets for a buffer that takes {}", offsets.size(),
+                     blocks.listed() ? blocks.size() : 0);
+  }
+  std::vector<coll::Buffer> list;
+  for (int block = 0; block < blocks.size(); ++block)
+    list.push_back({blocks[block].area, offsets[block], blocks[block].count});
+  blocks = coll::Blocks(std::move(list));
+}
+
 }  // namespace tutti::trace

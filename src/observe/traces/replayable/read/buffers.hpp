@@ -21,4 +21,7 @@ struct Partners {
 void set_buffers(coll::Call& call, const Sizes& input, const Sizes& output,
                  const Partners& partners = {});
 
+// Moves listed blocks to these offsets, since those that do not adjoin cost more to send together.
+void set_offsets(coll::Blocks& blocks, const Sizes& offsets);
+
 }  // namespace tutti::trace

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "kernel/kernel.hpp"
 #include "observe/traces/replayable/format.hpp"
 #include "observe/traces/replayable/lists.hpp"
-#include "observe/traces/replayable/read/fields.hpp"
 
 namespace tutti::trace {
 namespace {
@@ -22,37 +22,85 @@ bool is_group_name(std::string_view word) {
 void Definitions::define(Words words) {
   const std::string_view keyword = words.take("keyword");
   if (ranks_ == 0) return read_header(keyword, words);
-  if (keyword == "neighbors") return define_neighbors(words);
+  if (keyword == "neighbors") return define_neighbors(Fields(words));
+  if (keyword == "course") return define_course(Fields(words));
+  if (keyword == "sender") return define_sender(Fields(words));
   if (keyword == "group") {
     const std::string_view name = words.take("group's name");
     if (!is_group_name(name) ||
         !groups_.emplace(name, read_group(words.take("list of members"))).second)
       throw InputError("the name {} must be new, and start with a letter", quote(name));
+  } else if (keyword == "site") {
+    define_site(words);
+  } else if (keyword == "host_speed") {
+    host_speed_ = words.take_amount("number of flops in a second");
+  } else if (keyword == "unmeasured") {
+    has_computation_ = false;
   } else if (keyword == "end") {
     ended_ = true;
   } else {
-    throw InputError("{} is neither a rank nor a keyword; {}", quote(keyword),
-                     offer_choices(keyword.substr(0, 64), {"group", "neighbors", "end"}));
+    throw InputError(
+        "{} is neither a rank nor a keyword; {}", quote(keyword),
+        offer_choices(keyword.substr(0, 64), {"group", "neighbors", "site", "sender", "course",
+                                              "host_speed", "unmeasured", "end"}));
   }
   words.expect_end();
 }
 
 void Definitions::read_header(std::string_view keyword, Words words) {
-  const std::string_view expected = has_version_ ? "ranks" : format_name;
+  const std::string_view expected = version_ > 0 ? "ranks" : format_name;
   if (keyword != expected)
     throw InputError("the line starts with {}, where '{}' must be", quote(keyword), expected);
-  if (std::exchange(has_version_, true)) {
+  if (version_ > 0) {
     ranks_ = words.take_integer("number of ranks", 1, kernel::max_ranks);
-  } else if (const auto version = words.take_integer("version", 1, max_int);
-             version != format_version) {
-    throw InputError("this trace has version {}, and this Tutti reads version {}", version,
+  } else if ((version_ = words.take_integer("version", 1, max_int)) > format_version) {
+    throw InputError("this trace has version {}, and this Tutti reads versions 1 to {}", version_,
                      format_version);
+  } else if (words.rest() == "packed") {
+    throw InputError("this packed trace has been changed as a text would be; copy it as it is");
   }
   words.expect_end();
 }
 
-void Definitions::define_neighbors(Words words) {
-  Fields fields(words);
+void Definitions::require_end(const std::string& path) const {
+  if (!ended_)
+    throw InputError("{}: the trace has been cut short: its last line must be 'end'", path);
+}
+
+void Definitions::define_site(Words& words) {
+  const auto number = std::ssize(sites_);
+  words.take_integer("number of the site", number, number);
+  Site site{std::string(words.take("function"))};
+  site.offset = words.take_integer("offset", 0, max_bytes);
+  site.place = words.take_quoted("place");
+  sites_.push_back(std::move(site));
+}
+
+void Definitions::define_course(Fields fields) {
+  Course course;
+  course.clock_readings = fields.integer("clock_readings", 0, max_bytes, 0);
+  constexpr std::int64_t any = std::numeric_limits<std::int64_t>::max();
+  course.digest = fields.integer("digest", 0, any, 0);
+  course.work_digest = fields.integer("work_digest", 0, any, 0);
+  for (std::size_t index = 0; index < influence_names.size(); ++index)
+    course.marks[index] = fields.flag(influence_names[index].word);
+  fields.expect_end();
+  course_ = course;
+}
+
+void Definitions::define_sender(Fields fields) {
+  const kernel::Rank rank = fields.integer("rank", 0, ranks_ - 1);
+  const std::int64_t wildcard = fields.integer("wildcard", 1, max_bytes);
+  senders_[{rank, wildcard}] = fields.integer("from", 0, ranks_ - 1, kernel::any_source);
+  fields.expect_end();
+}
+
+std::optional<std::int32_t> Definitions::sender(kernel::Rank rank, std::int64_t wildcard) const {
+  const auto found = senders_.find({rank, wildcard});
+  return found == senders_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Definitions::define_neighbors(Fields fields) {
   Edges& edges = edges_[fields.integer("comm", 0, max_int, 0)];
   const auto [entry, is_new] = edges.defined.try_emplace(fields.integer("as", 0, ranks_ - 1));
   if (!is_new) throw InputError("member {} already has its neighbors", entry->first);

@@ -21,11 +21,6 @@ class Dialect {
   // that a rank leaves pending are waited for.
   virtual bool has_loose_requests() const = 0;
 
-  // Whom a receive from any source met in the run, once the line that says so has been parsed.
-  virtual std::optional<std::int32_t> take_sender(kernel::Rank /*rank*/, Name /*receive*/) {
-    return std::nullopt;
-  }
-
   // What the user should know of the lines so far; mostly empty.
   virtual std::string remark() const { return {}; }
 };

@@ -25,7 +25,7 @@ class Fields {
   void expect_end() const;
 
  private:
-  static constexpr std::size_t most_fields = 20;
+  static constexpr std::size_t most_fields = 24;
 
   std::array<std::string_view, most_fields> words_;
   std::size_t size_ = 0;

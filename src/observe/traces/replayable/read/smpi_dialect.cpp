@@ -61,7 +61,9 @@ class SmpiLine {
     ignore();
   }
 
-  void compute() { actions_.emplace_back(action::Compute{fields_.take_amount("number of flops")}); }
+  void compute() {
+    actions_.emplace_back(action::Compute::of_flops(fields_.take_amount("number of flops")));
+  }
   void sleep() { actions_.emplace_back(action::Sleep{fields_.take_amount("number of seconds")}); }
 
   template <SendMode mode, bool blocking>
@@ -187,15 +189,14 @@ class SmpiLine {
   }
 
   void start_collective(coll::Collective which) {
-    auto details = std::make_unique<action::CollectiveCall>();
+    auto details = std::make_shared<action::CollectiveCall>();
     details->call = {which, coll::Peers(static_cast<int>(world_.size()), rank_)};
     details->group = &world_;
-    details->sequence = state_.collectives;
     state_.collectives = (state_.collectives + 1) % max_int;
     const double flops = read_smpi_collective(fields_, recorded_, details->call);
-    actions_.emplace_back(action::Collective{own_request, std::move(details)});
+    actions_.emplace_back(action::Collective{own_request, std::move(details), state_.collectives});
     wait_for_own(1);
-    if (flops > 0) actions_.emplace_back(action::Compute{flops, false});
+    if (flops > 0) actions_.emplace_back(action::Compute::of_flops(flops, false));
   }
 
   kernel::Rank rank_;

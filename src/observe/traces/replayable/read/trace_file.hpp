@@ -13,6 +13,8 @@ class TraceFile {
   TraceFile& operator=(const TraceFile&) = delete;
   ~TraceFile();
 
+  std::size_t size() const { return size_; }
+
   // Appends at most so many bytes, and gives their number.
   std::size_t read(std::size_t offset, std::size_t bytes, std::string& text) const;
 

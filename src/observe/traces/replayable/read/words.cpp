@@ -66,6 +66,17 @@ double Words::take_amount(std::string_view what) {
                    quote(word));
 }
 
+std::string_view Words::take_quoted(std::string_view what) {
+  if (empty()) return {};
+  const std::size_t end = rest_.rfind('"');
+  if (!rest_.starts_with('"') || end == 0)
+    throw InputError("the {} is {}; it must stand between double quotes", what, quote(rest_));
+  const std::string_view text = rest_.substr(1, end - 1);
+  rest_.remove_prefix(end + 1);
+  skip_blanks();
+  return text;
+}
+
 void Words::expect_end() const {
   if (!empty()) throw InputError("{} is more than this line can have", quote(rest_));
 }

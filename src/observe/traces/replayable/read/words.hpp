@@ -26,6 +26,9 @@ class Words {
   std::int64_t take_integer(std::string_view what, std::int64_t least, std::int64_t most);
   double take_amount(std::string_view what);
 
+  // All that is left, which stands between double quotes; empty if nothing is left.
+  std::string_view take_quoted(std::string_view what);
+
   void expect_end() const;
 
  private:

@@ -1,9 +1,9 @@
 #include "observe/traces/replayable/write/recorder.hpp"
 
-#include <sys/mman.h>
-
 #include "base/input_error.hpp"
+#include "exec/window/channel.hpp"
 #include "observe/traces/replayable/format.hpp"
+#include "observe/traces/replayable/lists.hpp"
 #include "observe/traces/replayable/write/line.hpp"
 
 namespace tutti::trace {
@@ -11,6 +11,9 @@ namespace {
 
 // Higher tags in a collective context are those of MPI's own housekeeping.
 constexpr std::int32_t tags_of_schedules = 1 << 30;
+
+// A reader holds the lines between a wildcard and its sender in memory.
+constexpr std::uint64_t farthest_sender = 256;
 
 std::string pattern_fields(kernel::Envelope pattern) {
   std::string fields =
@@ -25,44 +28,50 @@ std::string pattern_fields(kernel::Envelope pattern) {
 
 }  // namespace
 
-Recorder::Recorder(const std::string& path, kernel::Kernel& kernel, kernel::Rank ranks,
-                   FunctionName function_name, bool keeps_copy)
-    : path_(path), kernel_(kernel), function_name_(std::move(function_name)), ranks_(ranks) {
-  if (!path.empty()) spool_.emplace(path);
-  if (keeps_copy) copy_.emplace();
-  append(fmt::format("{} {}\nranks {}\n", format_name, format_version, ranks));
+Recorder::Recorder(const RecorderSetup& setup, kernel::Kernel& kernel, CallSites sites)
+    : path_(setup.path),
+      kernel_(kernel),
+      sites_(std::move(sites)),
+      writer_(setup.path, kernel.ranks(), setup.keeps_copy),
+      course_(kernel.ranks()),
+      ranks_(kernel.ranks()) {
+  if (!setup.measures_computation) writer_.define("unmeasured");
+  if (setup.host_speed > 0) writer_.define(fmt::format("host_speed {}", setup.host_speed));
   kernel.add_observer(*this);
 }
 
 void Recorder::publish() {
-  if (spool_ && !obstacle_.empty()) throw InputError("'{}' was not written: {}", path_, obstacle_);
-  free_collected();
-  append("end\n");
-  if (spool_) spool_->publish();
+  if (has_file() && !obstacle_.empty())
+    throw InputError("'{}' was not written: {}", path_, obstacle_);
+  for (const Entry& each : entries_) {
+    if (each.wildcard) define_sender(*each.wildcard, kernel::any_source);
+  }
+  writer_.define(course_.definition());
+  for (const std::string& line : sites_.definitions(has_file()))
+    writer_.define(line);
+  writer_.publish();
 }
 
 Recorded Recorder::copy() const {
-  const int file = copy_ && obstacle_.empty() ? memfd_create("trace", MFD_CLOEXEC) : -1;
-  const bool is_there = file >= 0 && write_all(file, *copy_);
-  return {is_there ? fmt::format("/proc/self/fd/{}", file) : "", reacts_to_time_};
+  return {obstacle_.empty() ? writer_.copy() : "", course_.course(), writer_.actions()};
 }
 
-void Recorder::append(std::string_view text) {
-  constexpr std::size_t longest_copy = 32 << 20;
-  if (spool_) spool_->append(text);
-  if (copy_ && copy_->append(text).size() > longest_copy) copy_.reset();
+void Recorder::append(std::string_view line) {
+  ++running().lines;
+  writer_.add(rank_, line);
 }
 
-void Recorder::give_up() {
-  if (!obstacle_.empty()) return;
-  obstacle_ = fmt::format(
-      "rank {1} has acted in the background since its {0}. A trace cannot hold one-sided or "
-      "partitioned communication, or collective file accesses",
-      last_function(), turn_.rank);
+void Recorder::write(std::string_view line) {
+  if (!running().is_in_call) append("call 0");
+  course_.note(rank_, line);
+  append(line);
 }
 
-void Recorder::write(kernel::Rank rank, std::string_view line) {
-  if (is_writing()) append(fmt::format("{} {}\n", rank, line));
+void Recorder::write_step_or_action(std::string_view line) {
+  if (running().resumed == 0) return write(line);
+  const std::string step = fmt::format("for {} {}", running().resumed, line);
+  course_.note_anywhere(rank_, step);
+  append(step);
 }
 
 Recorder::Entry& Recorder::entry(RequestId request) {
@@ -71,152 +80,229 @@ Recorder::Entry& Recorder::entry(RequestId request) {
   return entries_[index];
 }
 
-std::string Recorder::numbers_of(std::span<const RequestId> requests) {
-  std::string text;
-  for (const RequestId request : requests) {
-    for (const std::uint64_t number : entry(request).numbers)
-      text += fmt::format(" {}", number);
+void Recorder::start(RequestId request, std::string line) {
+  RankState& rank = running();
+  if (rank.resumed == 0) {
+    const bool reuses = !rank.free_numbers.empty();
+    entry(request).number = reuses ? rank.free_numbers.top() : ++rank.numbers;
+    if (reuses) rank.free_numbers.pop();
+    add_field(line, "request", entry(request).number, 0);
   }
-  return text;
+  write_step_or_action(line);
 }
 
-void Recorder::start(RequestId request, Entry::Kind kind, std::string line) {
-  if (is_in_background()) give_up();
-  const std::uint64_t number = ++ranks_[turn_.rank].requests;
-  entry(request) = {kind, {number}};
-  add_field(line, "request", static_cast<std::int64_t>(number), 0);
-  write(line);
+Recorder::Number Recorder::retire(RequestId request) {
+  const Number number = std::exchange(entry(request).number, 0);
+  if (number != 0) running().free_numbers.push(number);
+  return number;
 }
 
-bool Recorder::is_within_collective(RequestId request, kernel::Envelope envelope) {
-  if (ranks_[turn_.rank].running_collectives == 0 || envelope.tag < 0 ||
-      envelope.tag >= tags_of_schedules ||
-      envelope.context != kernel::collective_context(envelope.context))
-    return false;
-  entry(request) = {Entry::within_collective};
-  return true;
+void Recorder::began_turn(kernel::Turn turn, kernel::Rank waiter) {
+  rank_ = turn.rank;
+  knows_length_of_sleep_ = false;
+  if (waiter != turn.rank) course_.add(Influence::threads);
+}
+
+void Recorder::entered(kernel::CallSite site) {
+  const CallSites::Known& known = sites_.find(site);
+  if (known.influence) course_.add(*known.influence);
+  running().is_in_call = true;
+  running().is_in_wtime = known.is_clock;
+  running().awaits_any = known.influence == Influence::first_of_several;
+  course_.note(rank_, known.hash);
+  append(known.line);
+}
+
+void Recorder::left() {
+  running().is_in_call = false;
+}
+
+bool Recorder::is_remade_by_replay(kernel::Envelope envelope) {
+  if (envelope.context != kernel::collective_context(envelope.context)) return false;
+  if (envelope.tag < 0)
+    return exec::WindowChannel::is_of_access(envelope.tag) && windows_.contains(envelope.context);
+  return running().running_collectives > 0 && envelope.tag < tags_of_schedules;
 }
 
 void Recorder::posted_send(RequestId request, const kernel::Send& send) {
-  if (!is_writing() || is_within_collective(request, send.envelope)) return;
+  entry(request) = {};
+  if (!writer_.is_writing() || is_remade_by_replay(send.envelope)) return;
   std::string line = fmt::format("send to={}", send.to);
   add_field(line, "tag", send.envelope.tag, 0);
   add_field(line, "comm", send.envelope.context, kernel::world_context);
-  add_field(line, "as", send.envelope.source, turn_.rank);
-  line += fmt::format(" bytes={}", send.data.bytes + send.padding);
+  add_field(line, "as", send.envelope.source, rank_);
+  add_field(line, "bytes", static_cast<std::int64_t>(send.data.bytes + send.padding), -1);
   add_flag(line, "synchronous", send.mode == kernel::SendMode::synchronous);
   add_flag(line, "buffered", send.mode == kernel::SendMode::buffered);
   for (const SendFlag& flag : send_flags)
     add_flag(line, flag.word, send.*flag.property);
-  start(request, Entry::message, std::move(line));
+  course_.note_work(rank_, line);
+  start(request, std::move(line));
 }
 
 void Recorder::posted_receive(RequestId request, const kernel::Receive& receive) {
-  if (!is_writing() || is_within_collective(request, receive.envelope)) return;
-  if (receive.envelope.source == kernel::any_source) reacts_to_time_ = true;
-  start(request, Entry::message,
-        fmt::format("recv{} bytes={}", pattern_fields(receive.envelope), receive.data.bytes));
-  entry(request).from_anyone = receive.envelope.source == kernel::any_source;
+  entry(request) = {};
+  if (is_remade_by_replay(receive.envelope)) return;
+  if (receive.envelope.source == kernel::any_source) {
+    course_.add(Influence::wildcards);
+    entry(request).wildcard = {rank_, ++running().wildcards, running().lines};
+  }
+  if (!writer_.is_writing()) return;
+  std::string line =
+      fmt::format("recv{} bytes={}", pattern_fields(receive.envelope), receive.data.bytes);
+  add_flag(line, "offloaded", receive.offloaded);
+  start(request, std::move(line));
 }
 
 void Recorder::write_sender(RequestId request) {
-  if (!std::exchange(entry(request).from_anyone, false)) return;
+  const std::optional<Wildcard> wildcard = std::exchange(entry(request).wildcard, {});
+  if (!wildcard) return;
   const kernel::Request& receive = kernel_.request(request);
-  if (receive.cancelled || receive.envelope.source == kernel::any_source) return;
-  write(fmt::format("matched request={} from={}", entry(request).numbers.front(),
-                    receive.envelope.source));
+  const std::int32_t source = receive.cancelled ? kernel::any_source : receive.envelope.source;
+  course_.note_anywhere(rank_, fmt::format("{} {}", wildcard->ordinal, source));
+  if (entry(request).number == 0 || running().lines - wildcard->line > farthest_sender)
+    define_sender(*wildcard, source);
+  else if (source != kernel::any_source)
+    append(fmt::format("matched request={} from={}", entry(request).number, source));
 }
 
-void Recorder::annotated(std::span<const char> note) {
-  const std::string line(note.begin(), note.end());
-  if (line.starts_with("group ")) {
-    if (groups_.insert(line.substr(0, line.rfind(' '))).second) append(line + "\n");
-  } else if (line.starts_with("neighbors ")) {
-    append(line + "\n");
-  } else if (line.starts_with("pack ")) {
-    write(line);
+void Recorder::define_sender(const Wildcard& wildcard, std::int32_t source) {
+  std::string line = fmt::format("sender rank={} wildcard={}", wildcard.rank, wildcard.ordinal);
+  add_field(line, "from", source, kernel::any_source);
+  writer_.define(line);
+}
+
+// The notes are those of an Announcer.
+void Recorder::annotated(std::span<const char> note, Requests requests) {
+  const std::string_view line(note.begin(), note.end());
+  const std::string_view verb = line.substr(0, line.find(' '));
+  const std::string_view rest = line.substr(std::min(verb.size() + 1, line.size()));
+  if (verb == "access") course_.note_work(rank_, line);
+  if (verb == "next") {
+    announced_ = rest;
+  } else if (verb == "define") {
+    if (defined_.emplace(rest).second) writer_.define(rest);
+  } else if (verb == "influence") {
+    course_.add(static_cast<Influence>(std::stoi(std::string(rest))));
+  } else if (verb == "serves") {
+    windows_.insert(kernel::collective_context(std::stoul(std::string(rest))));
+  } else if (verb == "join" || verb == "defer") {
+    hand_over(verb, requests);
+  } else if (verb == "resume") {
+    running().resumed = entry(requests[0]).whole;
+  } else if (verb == "free") {
+    entry(requests[0]).is_buffered |= rest.find("buffer") != std::string_view::npos;
+    if (const Number number = retire(requests[0]))
+      write(fmt::format("free {}{}", number, line.substr(verb.size())));
+  } else if (requests.empty()) {
+    write_step_or_action(line);
   } else {
-    announced_ = line;
+    start(requests[0], std::string(line));
   }
+}
+
+// The first of the requests takes over the others.
+void Recorder::hand_over(std::string_view verb, Requests requests) {
+  if (running().resumed != 0) {
+    write_step_or_action("end");
+    running().resumed = 0;
+    return;
+  }
+  std::vector<std::int64_t> parts;
+  for (const RequestId part : requests.subspan(1)) {
+    if (entry(part).number != 0) parts.push_back(entry(part).number);
+  }
+  start(requests[0], fmt::format("{} parts={}", verb, write_list(parts)));
+  for (const RequestId each : requests)
+    entry(each).whole = entry(requests[0]).number;
+  for (const RequestId part : requests.subspan(1))
+    retire(part);
 }
 
 void Recorder::opened(RequestId request) {
-  entry(request) = {Entry::compound};
+  entry(request) = {.is_collective = !announced_.empty()};
   if (announced_.empty()) return;
-  ++ranks_[turn_.rank].running_collectives;
-  start(request, Entry::collective, std::exchange(announced_, {}));
+  ++running().running_collectives;
+  course_.note_work(rank_, announced_);
+  start(request, std::exchange(announced_, {}));
 }
 
 void Recorder::closed(RequestId request) {
-  Entry& closing = entry(request);
-  if (closing.kind == Entry::collective) --ranks_[turn_.rank].running_collectives;
-  if (closing.kind != Entry::compound || !is_in_background()) return;
-  if (collected_.empty() || collector_.rank != turn_.rank || collector_.token != turn_.token)
-    return give_up();
-  closing.numbers = std::exchange(collected_, {});
+  if (entry(request).is_collective) --running().running_collectives;
 }
 
+// A rank gives up a receive that is complete once a poll has shown that.
 void Recorder::released(RequestId request) {
   write_sender(request);
-  const Numbers& numbers = entry(request).numbers;
-  if (numbers.empty()) return;
-  if (collector_.rank != turn_.rank || collector_.token != turn_.token) free_collected();
-  collector_ = turn_;
-  collected_.insert(collected_.end(), numbers.begin(), numbers.end());
-  if (!is_in_background()) free_collected();
+  const Number number = retire(request);
+  if (number == 0) return;
+  const kernel::Request& state = kernel_.request(request);
+  if (state.kind == kernel::RequestKind::receive && state.complete && !state.cancelled)
+    write(fmt::format("await {}", number));
+  write(fmt::format("free {}", number));
 }
 
-void Recorder::free_collected() {
-  for (const std::uint64_t number : std::exchange(collected_, {}))
-    write(collector_.rank, fmt::format("free {}", number));
-}
-
-void Recorder::finished(std::span<const RequestId> requests) {
-  if (!is_writing()) return;
-  if (is_in_background()) {
-    for (const RequestId request : requests)
-      released(request);
-  } else if (const std::string numbers = numbers_of(requests); !numbers.empty()) {
-    for (const RequestId request : requests)
-      write_sender(request);
-    write("wait" + numbers);
-    const std::string_view function = last_function();
-    if (function == "MPI_Waitany" || function == "MPI_Waitsome") reacts_to_time_ = true;
+void Recorder::finished(Requests requests) {
+  std::string numbers;
+  for (const RequestId request : requests) {
+    write_sender(request);
+    if (const Number number = retire(request))
+      fmt::format_to(std::back_inserter(numbers), " {}", number);
   }
+  if (numbers.empty()) return;
+  if (std::exchange(running().awaits_any, false)) write("await" + numbers);
+  write("wait" + numbers);
 }
 
 void Recorder::cancelled(RequestId request) {
-  for (const std::uint64_t number : entry(request).numbers)
-    write(fmt::format("cancel {}", number));
+  if (entry(request).is_buffered)
+    obstacle_ =
+        fmt::format("rank {} has cancelled a buffered send, which no trace can hold", rank_);
+  if (const Number number = entry(request).number) write(fmt::format("cancel {}", number));
 }
 
 // A test that finds its request complete is followed by a wait for it.
 void Recorder::polled(const kernel::PollTarget& target, bool found) {
   if (target.blocking && !found) return;
+  if (!target.blocking) course_.add(Influence::polls);
   if (target.kind == kernel::Poll::probe) {
-    if (last_function() != "MPI_Probe" || target.pattern.source == kernel::any_source)
-      reacts_to_time_ = true;
+    if (target.pattern.source == kernel::any_source) course_.add(Influence::wildcards);
     return write((found ? "probe" : "failed_probe") + pattern_fields(target.pattern));
   }
-  reacts_to_time_ = true;
-  const std::string verb = target.kind == kernel::Poll::test ? "test" : "testany";
-  write(found ? verb : "failed_" + verb + numbers_of(target.requests));
+  std::string line = target.kind == kernel::Poll::test ? "test" : "testany";
+  if (found) return write(line);
+  for (const RequestId request : target.requests) {
+    const Entry& tested = entry(request);
+    if (const Number number = tested.number != 0 ? tested.number : tested.whole)
+      fmt::format_to(std::back_inserter(line), " {}", number);
+  }
+  write("failed_" + line);
 }
 
-// A few readings time a program's phases. More may be a loop that goes on until a deadline.
+void Recorder::controlled(int level, std::string_view name) {
+  write(fmt::format("pcontrol {} \"{}\"", level, name));
+}
+
 void Recorder::reads_clock() {
-  constexpr std::uint32_t few = 8;
-  if (++ranks_[turn_.rank].clock_readings > few) reacts_to_time_ = true;
+  if (!running().is_in_call || running().is_in_wtime) course_.count_clock_reading(rank_);
   write("clock");
 }
 
+// A sleep of unknown length lasts until another rank gives up a lock.
+void Recorder::sleeps() {
+  if (!knows_length_of_sleep_) course_.add(Influence::shared_files);
+}
+
 void Recorder::slept(sim::Time duration) {
+  knows_length_of_sleep_ = true;
   write(fmt::format("sleep {}", sim::to_seconds(std::max<sim::Time>(duration, 0))));
 }
 
-void Recorder::computes(const kernel::Work& work, double flops) {
-  const bool measured = work.unit == kernel::Work::measured;
-  write(fmt::format("{} {}", measured ? "compute" : "execute", flops));
+void Recorder::computes(const kernel::Work& work) {
+  const auto* const verb = std::ranges::find(work_verbs, work.unit, &WorkVerb::unit);
+  if (verb != work_verbs.end()) return write(fmt::format("{} {}", verb->word, work.amount));
+  ++running().lines;
+  writer_.add_burst(rank_, {work.amount, work.memory_seconds, work.memory_bytes});
 }
 
 }  // namespace tutti::trace

@@ -1,104 +1,117 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <queue>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "base/spool.hpp"
 #include "kernel/kernel.hpp"
 #include "observe/traces/replayable/recorded.hpp"
+#include "observe/traces/replayable/write/call_sites.hpp"
+#include "observe/traces/replayable/write/course_keeper.hpp"
+#include "observe/traces/replayable/write/trace_writer.hpp"
 
 namespace tutti::trace {
 
-// Writes what the ranks of a run do as a trace.
+struct RecorderSetup {
+  std::string path;  // without one there is no file
+  bool keeps_copy = false;
+  bool measures_computation = true;
+  double host_speed = 0;  // of this machine in flop/s, if it is given
+};
+
+// Writes what the ranks of a run do as a trace. Their ports must be timed.
 class Recorder final : kernel::Observer {
  public:
-  using FunctionName = std::function<std::string_view(std::uint32_t function)>;
+  // Throws InputError.
+  Recorder(const RecorderSetup& setup, kernel::Kernel& kernel, CallSites sites);
 
-  // Without a path there is no file. Throws InputError.
-  Recorder(const std::string& path, kernel::Kernel& kernel, kernel::Rank ranks,
-           FunctionName function_name, bool keeps_copy = false);
-
-  // All ranks have ended. Throws InputError if they did what a trace cannot hold.
+  // All ranks have ended. Throws InputError, also if they did what a trace cannot hold.
   void publish();
-  bool has_file() const { return spool_.has_value(); }
+  bool has_file() const { return writer_.has_file(); }
 
   // After `publish`: the copy, as a file that lasts as long as the process. A long trace has none.
   Recorded copy() const;
 
  private:
-  using Turn = kernel::Turn;
   using RequestId = kernel::RequestId;
-  using Numbers = std::vector<std::uint64_t>;
+  using Requests = std::span<const RequestId>;
+  using Number = std::uint32_t;  // a request's name in the trace; 0 for none
 
-  // What one of the kernel's requests is in the trace.
+  // A receive from any source, until its sender has been written.
+  struct Wildcard {
+    kernel::Rank rank = 0;
+    std::uint64_t ordinal = 0;  // among the rank's, from 1
+    std::uint64_t line = 0;     // likewise
+  };
+
+  // What one of the kernel's requests is in the trace. Those that a replay makes by itself, and
+  // those that the rank has handed over, have no number.
   struct Entry {
-    enum Kind : std::uint8_t {
-      message,
-      collective,
-      within_collective,
-      compound,  // it stands for the requests that completed it
-    };
-
-    Kind kind = message;
-    Numbers numbers;
-    bool from_anyone = false;  // a receive whose sender has not been written yet
+    Number number = 0;
+    Number whole = 0;  // of the request that has taken it over
+    bool is_collective = false;
+    bool is_buffered = false;
+    std::optional<Wildcard> wildcard;
   };
 
   struct RankState {
-    std::uint64_t requests = 0;
+    // The least free number is taken, so that the lines of a loop repeat.
+    std::priority_queue<Number, std::vector<Number>, std::greater<>> free_numbers;
+    Number numbers = 0;
+    Number resumed = 0;  // the deferred request whose steps the rank is taking
     std::uint32_t running_collectives = 0;
-    std::uint32_t clock_readings = 0;
+    std::uint64_t lines = 0;
+    std::uint64_t wildcards = 0;
+    bool is_in_call = false;
+    bool is_in_wtime = false;
+    bool awaits_any = false;
   };
 
-  void began_turn(Turn turn, kernel::Rank /*waiter*/) override { turn_ = turn; }
+  void began_turn(kernel::Turn turn, kernel::Rank waiter) override;
+  void entered(kernel::CallSite site) override;
+  void left() override;
   void posted_send(RequestId request, const kernel::Send& send) override;
   void posted_receive(RequestId request, const kernel::Receive& receive) override;
   void opened(RequestId request) override;
   void closed(RequestId request) override;
-  void finished(std::span<const RequestId> requests) override;
+  void finished(Requests requests) override;
   void cancelled(RequestId request) override;
   void released(RequestId request) override;
   void polled(const kernel::PollTarget& target, bool found) override;
+  void annotated(std::span<const char> note, Requests requests) override;
+  void controlled(int level, std::string_view name) override;
   void reads_clock() override;
+  void sleeps() override;
   void slept(sim::Time duration) override;
-  void computes(const kernel::Work& work, double flops) override;
-  void annotated(std::span<const char> note) override;
+  void computes(const kernel::Work& work) override;
 
-  std::string_view last_function() const {
-    return function_name_(kernel_.last_call(turn_.rank).function);
-  }
-  bool is_in_background() const { return turn_.token != kernel::program_token; }
-  void give_up();
+  RankState& running() { return ranks_[rank_]; }
   Entry& entry(RequestId request);
-  bool is_within_collective(RequestId request, kernel::Envelope envelope);
-  void start(RequestId request, Entry::Kind kind, std::string line);
-  std::string numbers_of(std::span<const RequestId> requests);
-  bool is_writing() const { return obstacle_.empty() && (spool_ || copy_); }
-  void append(std::string_view text);
-  void write(kernel::Rank rank, std::string_view line);
-  void write(std::string_view line) { write(turn_.rank, line); }
+  bool is_remade_by_replay(kernel::Envelope envelope);
+  void start(RequestId request, std::string line);
+  Number retire(RequestId request);
+  void hand_over(std::string_view verb, Requests requests);
   void write_sender(RequestId request);
-  void free_collected();
+  void define_sender(const Wildcard& wildcard, std::int32_t source);
+  void write(std::string_view line);
+  void write_step_or_action(std::string_view line);
+  void append(std::string_view line);
 
   const std::string path_;
   const kernel::Kernel& kernel_;
-  FunctionName function_name_;
-  std::optional<Spool> spool_;
-  std::optional<std::string> copy_;
-  Turn turn_;
-  bool reacts_to_time_ = false;
+  CallSites sites_;
+  TraceWriter writer_;
+  CourseKeeper course_;
+  kernel::Rank rank_ = 0;
   std::vector<RankState> ranks_;
   std::vector<Entry> entries_;  // by RequestId
-  std::set<std::string, std::less<>> groups_;
+  std::set<std::string, std::less<>> defined_;
+  std::set<kernel::ContextId> windows_;
   std::string announced_;  // the line of the collective whose request comes next
   std::string obstacle_;   // why there will be no trace
-
-  // The requests that the latest progress task has released.
-  Turn collector_;
-  Numbers collected_;
+  bool knows_length_of_sleep_ = false;
 };
 
 }  // namespace tutti::trace

@@ -5,7 +5,7 @@
 
 #include "base/time.hpp"
 
-namespace tutti::mpi {
+namespace tutti::exec {
 
 // The lock on one rank's part of a window. It is granted in the order of the program's calls.
 //
@@ -41,4 +41,4 @@ class LockQueue {
   bool exclusive_ = false;
 };
 
-}  // namespace tutti::mpi
+}  // namespace tutti::exec
