@@ -9,7 +9,7 @@ import pytest
 
 from test_profile import read_profile
 
-SEEDS = range(100 if os.environ.get("TUTTI_WIDE") else 6)
+SEEDS = range(100 if os.environ.get("TUTTI_WIDE") else 12)
 
 
 @pytest.fixture

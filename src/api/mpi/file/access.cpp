@@ -1,5 +1,6 @@
 #include "api/mpi/file/access.hpp"
 
+#include <array>
 #include <exception>
 
 #include "api/mpi/announcer.hpp"
@@ -34,7 +35,7 @@ class FileRequest final : public Request, kernel::ProgressTask {
     meeting_->start_once();
     await(port().open());
     if (trace::Announcer* const announcer = announcer_of(communicator()))
-      announcer->defer(id(), meeting_->id());
+      announcer->defer(id(), std::array{meeting_->id()});
     continue_after(meeting_->id());
   }
 

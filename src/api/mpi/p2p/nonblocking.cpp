@@ -142,7 +142,7 @@ class Exchange final : public Request, kernel::ProgressTask {
     for (const Request* part : {send_.get(), receive_.get()}) {
       if (part->pending()) ids.push_back(part->id());
     }
-    if (trace::Announcer* const announcer = announcer_of(comm)) announcer->join(id(), ids);
+    if (trace::Announcer* const announcer = announcer_of(comm)) announcer->defer(id(), ids);
     if (!port().watch(ids, token())) resume();
   }
 
@@ -152,10 +152,14 @@ class Exchange final : public Request, kernel::ProgressTask {
  private:
   kernel::Port& port() const { return communicator().process().port(); }
 
+  // Collecting the receive may unpack it.
   void resume() override {
+    trace::Announcer* const announcer = announcer_of(communicator());
+    if (announcer) announcer->resume(id());
     for (Request* part : {send_.get(), receive_.get()}) {
       if (part->pending()) part->collect();
     }
+    if (announcer) announcer->join(id(), {});
     port().close(id());
   }
 

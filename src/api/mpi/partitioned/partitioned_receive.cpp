@@ -87,7 +87,7 @@ class PartitionedReceive final : public Request, kernel::ProgressTask {
     const kernel::RequestId greeting = sender_->id();
     if (!sender_->pending()) return resume();
     if (trace::Announcer* const announcer = announcer_of(communicator()))
-      announcer->defer(id(), greeting);
+      announcer->defer(id(), {&greeting, 1});
     if (!port().watch({&greeting, 1}, token())) resume();
   }
 

@@ -25,13 +25,14 @@ bool PackedSource::read(kernel::Rank rank, std::vector<NumberedAction>& actions)
   const Block& block = cursor->open.block;
   const std::uint16_t index = block.order[cursor->actions_given++];
   const std::uint64_t number = ++counts_[rank];
-  if (const std::string_view line = cursor->open.lines[index]; line == burst_verb) {
+  std::optional<Action>& parsed = cursor->parsed[index];
+  if (!parsed && cursor->open.lines[index] != burst_verb)
+    parsed = parse(rank, cursor->open.lines[index]);
+  if (parsed) {
+    actions.push_back({*parsed, number});
+  } else {
     const auto [core, memory, bytes] = block.burst(cursor->bursts_given++);
     actions.push_back({action::Compute{{core, kernel::Work::measured, memory, bytes}}, number});
-  } else {
-    std::optional<Action>& parsed = cursor->parsed[index];
-    if (!parsed) parsed = parse(rank, line);
-    actions.push_back({*parsed, number});
   }
   if (cursor->actions_given == block.order.size()) cursor.reset();
   return true;

@@ -95,14 +95,19 @@ void Announcer::drain(std::optional<RequestId> request, std::int64_t buffer) {
   note(line, request);
 }
 
-void Announcer::join(RequestId whole, std::span<const RequestId> parts) {
+void Announcer::hand_over(std::string_view verb, RequestId whole,
+                          std::span<const RequestId> parts) {
   std::vector<RequestId> all{whole};
   all.insert(all.end(), parts.begin(), parts.end());
-  port_.annotate(std::string_view("join"), all);
+  port_.annotate(verb, all);
 }
 
-void Announcer::defer(RequestId whole, RequestId first) {
-  port_.annotate(std::string_view("defer"), std::array{whole, first});
+void Announcer::join(RequestId whole, std::span<const RequestId> parts) {
+  hand_over("join", whole, parts);
+}
+
+void Announcer::defer(RequestId whole, std::span<const RequestId> parts) {
+  hand_over("defer", whole, parts);
 }
 
 void Announcer::resume(RequestId whole) {

@@ -52,9 +52,9 @@ class Announcer {
   // `whole` has been opened, and is closed once the parts are complete.
   void join(RequestId whole, std::span<const RequestId> parts);
 
-  // The same, where the parts are started only once `first` is complete. What the rank does between
-  // `resume` and `join` are those steps.
-  void defer(RequestId whole, RequestId first);
+  // The same, where the rank takes some more steps once the parts are complete. Those are what it
+  // does between `resume` and `join`.
+  void defer(RequestId whole, std::span<const RequestId> parts);
   void resume(RequestId whole);
 
   // The first comes before the window's first message.
@@ -67,6 +67,7 @@ class Announcer {
 
  private:
   void note(std::string_view line, std::optional<RequestId> request = {});
+  void hand_over(std::string_view verb, RequestId whole, std::span<const RequestId> parts);
   void add_membership(std::string& line, const Membership& membership);
   const std::string& group_field(const Membership& membership);
   void define_neighbors(const coll::Call& call, kernel::ContextId context);
