@@ -9,6 +9,7 @@
 #include <fstream>
 #include <string>
 
+#include "base/code/loaded_code.hpp"
 #include "base/output.hpp"
 #include "os/real.hpp"
 
@@ -24,6 +25,10 @@ bool is_traced() {
 }
 
 }  // namespace
+
+bool is_debugged() {
+  return is_traced() || code_named("vgpreload_core-amd64-linux.so");
+}
 
 // Raw system calls, since a rank's signals and sleeps are Tutti's own.
 void stop_for_debugger(int rank) {

@@ -60,6 +60,16 @@ void ElfFile::Unmap::operator()(char* bytes) const {
   munmap(bytes, size);
 }
 
+ElfFile::Identity ElfFile::identity_of(const struct stat& status) {
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec,
+          status.st_mtim.tv_nsec};
+}
+
+bool ElfFile::has_changed() const {
+  struct stat status {};
+  return stat(path_.c_str(), &status) == 0 && identity_of(status) != identity_;
+}
+
 void ElfFile::map_file() {
   struct stat status {};
   if (stat(path_.c_str(), &status) != 0)
@@ -67,6 +77,7 @@ void ElfFile::map_file() {
   if (S_ISDIR(status.st_mode)) throw InputError("'{}' is a folder, not a program", path_);
   if (!S_ISREG(status.st_mode)) throw InputError("'{}' is not a program", path_);
   if (status.st_size == 0) throw InputError("'{}' is empty, not a program", path_);
+  identity_ = identity_of(status);
 
   const int file = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) throw InputError("cannot read '{}': {}", path_, std::strerror(errno));
@@ -123,38 +134,99 @@ std::string_view ElfFile::library_folders() const {
   return index == 0 ? "" : string_at(index);
 }
 
+ElfFile::Symbol ElfFile::symbol_at(std::uint64_t index, const Versions& versions) const {
+  const auto entry = read<Elf64_Sym>(offset_of(tag(DT_SYMTAB)), index);
+  Symbol symbol{.name = string_at(entry.st_name), .size = entry.st_size};
+  if (!versions.empty()) {
+    const auto number = read<Elf64_Versym>(offset_of(tag(DT_VERSYM)), index);
+    if (const auto found = versions.find(number & version_mask); found != versions.end()) {
+      symbol.library = found->second.library;
+      symbol.version = found->second.name;
+    }
+  }
+  // A copied variable is defined in the program, but keeps its library's version.
+  symbol.imported = entry.st_shndx == SHN_UNDEF || !symbol.library.empty();
+  symbol.weak = entry.st_shndx == SHN_UNDEF && ELF64_ST_BIND(entry.st_info) == STB_WEAK;
+  symbol.unique = ELF64_ST_BIND(entry.st_info) == STB_GNU_UNIQUE;
+  return symbol;
+}
+
 std::vector<ElfFile::Symbol> ElfFile::symbols() const {
   if (tag(DT_SYMTAB) == 0) return {};
-  const auto libraries = libraries_by_version();
-  const std::uint64_t table = offset_of(tag(DT_SYMTAB));
-  const std::uint64_t versions = libraries.empty() ? 0 : offset_of(tag(DT_VERSYM));
+  const Versions versions = needed_versions();
   const std::uint64_t count = count_symbols();
-
   std::vector<Symbol> result;
-  for (std::uint64_t index = 1; index < count; ++index) {
-    const auto entry = read<Elf64_Sym>(table, index);
-    Symbol symbol{.name = string_at(entry.st_name)};
-    if (versions != 0) {
-      const auto found = libraries.find(read<Elf64_Versym>(versions, index) & version_mask);
-      if (found != libraries.end()) symbol.library = found->second;
-    }
-    // A copied variable is defined in the program, but keeps its library's version.
-    symbol.imported = entry.st_shndx == SHN_UNDEF || !symbol.library.empty();
-    symbol.weak = entry.st_shndx == SHN_UNDEF && ELF64_ST_BIND(entry.st_info) == STB_WEAK;
-    result.push_back(symbol);
-  }
+  for (std::uint64_t index = 1; index < count; ++index)
+    result.push_back(symbol_at(index, versions));
   return result;
 }
 
-std::uint64_t ElfFile::end_of_copies() const {
-  std::uint64_t end = 0;
-  const std::uint64_t count = tag(DT_RELASZ) / sizeof(Elf64_Rela);
-  for (std::uint64_t index = tag(DT_RELACOUNT); index < count; ++index) {
-    const auto relocation = read<Elf64_Rela>(offset_of(tag(DT_RELA)), index);
-    if (ELF64_R_TYPE(relocation.r_info) != R_X86_64_COPY) continue;
-    const auto symbol = read<Elf64_Sym>(offset_of(tag(DT_SYMTAB)), ELF64_R_SYM(relocation.r_info));
-    end = std::max(end, relocation.r_offset + symbol.st_size);
+// The linker puts the relative ones first, and counts them.
+void ElfFile::visit_relocations(bool with_relative, auto visit) const {
+  for (const auto& [start, size] : {std::pair{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}}) {
+    const std::uint64_t count = tag(size) / sizeof(Elf64_Rela);
+    const std::uint64_t table = count == 0 ? 0 : offset_of(tag(start));
+    const std::uint64_t first = start == DT_RELA && !with_relative ? tag(DT_RELACOUNT) : 0;
+    for (std::uint64_t index = first; index < count; ++index)
+      visit(read<Elf64_Rela>(table, index));
   }
+}
+
+std::vector<ElfFile::Relocation> ElfFile::named_relocations() const {
+  const Versions versions = needed_versions();
+  std::vector<Relocation> all;
+  visit_relocations(false, [&](const Elf64_Rela& each) {
+    if (ELF64_R_SYM(each.r_info) == 0) return;
+    all.push_back({each.r_offset, static_cast<std::uint32_t>(ELF64_R_TYPE(each.r_info)),
+                   each.r_addend, symbol_at(ELF64_R_SYM(each.r_info), versions)});
+  });
+  return all;
+}
+
+// In the packed table, an even entry is an address. Each bit of an odd one but the lowest stands
+// for one of the next 63 words.
+std::vector<std::uint64_t> ElfFile::relative_relocations() const {
+  std::vector<std::uint64_t> all;
+  visit_relocations(true, [&](const Elf64_Rela& each) {
+    if (ELF64_R_TYPE(each.r_info) == R_X86_64_RELATIVE) all.push_back(each.r_offset);
+  });
+
+  constexpr std::int64_t packed_size = 35;  // DT_RELRSZ and DT_RELR, which older headers lack
+  constexpr std::int64_t packed = 36;
+  constexpr std::uint64_t word = sizeof(std::uint64_t);
+  std::uint64_t next = 0;
+  for (std::uint64_t index = 0; index < tag(packed_size) / word; ++index) {
+    const auto entry = read<std::uint64_t>(offset_of(tag(packed)), index);
+    if (entry % 2 == 0) {
+      next = all.emplace_back(entry) + word;
+      continue;
+    }
+    for (int bit = 1; bit < 64; ++bit, next += word) {
+      if ((entry >> bit) % 2 != 0) all.push_back(next);
+    }
+  }
+  return all;
+}
+
+std::vector<std::uint64_t> ElfFile::indirect_relocations() const {
+  std::vector<std::uint64_t> all;
+  visit_relocations(false, [&](const Elf64_Rela& each) {
+    if (ELF64_R_TYPE(each.r_info) == R_X86_64_IRELATIVE) all.push_back(each.r_offset);
+  });
+  return all;
+}
+
+bool ElfFile::has_text_relocations() const {
+  return (tag(DT_FLAGS) & DF_TEXTREL) != 0 ||
+         std::ranges::count(dynamic_, DT_TEXTREL, &Elf64_Dyn::d_tag) > 0;
+}
+
+std::uint64_t ElfFile::end_of_copies(std::uint64_t from, std::uint64_t to) const {
+  std::uint64_t end = 0;
+  visit_relocations(false, [&](const Elf64_Rela& each) {
+    if (ELF64_R_TYPE(each.r_info) == R_X86_64_COPY && each.r_offset >= from && each.r_offset < to)
+      end = std::max(end, each.r_offset + symbol_at(ELF64_R_SYM(each.r_info), {}).size);
+  });
   return end;
 }
 
@@ -193,28 +265,24 @@ std::uint64_t ElfFile::count_symbols() const {
 
 std::uint64_t ElfFile::last_relocated_symbol() const {
   std::uint64_t last = 0;
-  for (const auto& [start, size] : {std::pair{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}}) {
-    const std::uint64_t count = tag(size) / sizeof(Elf64_Rela);
-    const std::uint64_t table = count == 0 ? 0 : offset_of(tag(start));
-    for (std::uint64_t index = 0; index < count; ++index)
-      last = std::max(last, ELF64_R_SYM(read<Elf64_Rela>(table, index).r_info));
-  }
+  visit_relocations(
+      false, [&](const Elf64_Rela& each) { last = std::max(last, ELF64_R_SYM(each.r_info)); });
   return last;
 }
 
-std::map<std::uint16_t, std::string_view> ElfFile::libraries_by_version() const {
-  std::map<std::uint16_t, std::string_view> libraries;
-  if (tag(DT_VERNEED) == 0) return libraries;
+ElfFile::Versions ElfFile::needed_versions() const {
+  Versions versions;
+  if (tag(DT_VERNEED) == 0) return versions;
   for (std::uint64_t offset = offset_of(tag(DT_VERNEED));;) {
     const auto need = read<Elf64_Verneed>(offset);
     std::uint64_t version_offset = offset + need.vn_aux;
     for (int index = 0; index < need.vn_cnt; ++index) {
       const auto version = read<Elf64_Vernaux>(version_offset);
-      if (!libraries.emplace(version.vna_other & version_mask, string_at(need.vn_file)).second)
-        damaged();
+      const Version names{string_at(need.vn_file), string_at(version.vna_name)};
+      if (!versions.emplace(version.vna_other & version_mask, names).second) damaged();
       version_offset += version.vna_next;
     }
-    if (need.vn_next == 0) return libraries;
+    if (need.vn_next == 0) return versions;
     offset += need.vn_next;
   }
 }

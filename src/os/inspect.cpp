@@ -13,8 +13,8 @@
 #include "base/output.hpp"
 #include "os/draft_abi.hpp"
 #include "os/elf_file.hpp"
-#include "os/fibers/known_functions.hpp"
 #include "os/fibers/suitability.hpp"
+#include "os/name_list.hpp"
 
 namespace tutti::os {
 namespace {
@@ -100,7 +100,8 @@ std::optional<std::string> inspect_program(const std::string& path) {
 bool may_need_fortran_bindings(const std::string& path) {
   const ElfFile file(path);
   return needs_library(file, "libmpifort.") || needs_library(file, "libmpichfort.") ||
-         !std::ranges::all_of(file.needed_libraries(), is_known_library);
+         !std::ranges::all_of(file.needed_libraries(), is_shared_library) ||
+         std::ranges::count(file.symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
 }
 
 bool needs_standard_abi(const std::string& path) {

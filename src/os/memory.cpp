@@ -128,6 +128,24 @@ bool map_pages(std::uint64_t address, std::size_t size, bool executable) {
   return mmap(at_address(address), size, protection, flags, -1, 0) == at_address(address);
 }
 
+std::uint64_t most_mappings() {
+  constexpr std::uint64_t usual = 65530;
+  const std::uint64_t limit = parse_limit(start_of_file("/proc/sys/vm/max_map_count"), 1);
+  return limit == unlimited ? usual : limit;
+}
+
+void make_writable(Range range) {
+  const Range pages = range.pages();
+  mprotect(at_address(pages.begin), pages.size, PROT_READ | PROT_WRITE);
+}
+
+void populate(Range range) {
+  constexpr int populate_for_writing = 23;  // MADV_POPULATE_WRITE, from Linux 5.14 on
+  const Range pages = range.pages();
+  if (range.size > 4 * page_size)
+    madvise(at_address(pages.begin), pages.size, populate_for_writing);
+}
+
 void move_pages(std::uint64_t from, std::uint64_t to, std::size_t size) {
   const int flags = MREMAP_MAYMOVE | MREMAP_FIXED;
   if (mremap(at_address(from), size, size, flags, at_address(to)) != MAP_FAILED) return;

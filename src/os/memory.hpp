@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace tutti::os {
 
@@ -24,12 +25,28 @@ inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
 }
 
+// The address need not be aligned.
+inline std::uint64_t word_at(std::uint64_t address) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at_address(address), sizeof word);
+  return word;
+}
+
+inline void set_word(std::uint64_t address, std::uint64_t word) {
+  std::memcpy(at_address(address), &word, sizeof word);
+}
+
 struct Range {
   std::uint64_t begin = 0;
   std::uint64_t size = 0;
 
   std::uint64_t end() const { return begin + size; }
   bool holds(std::uint64_t address) const { return address - begin < size; }
+
+  Range pages() const {
+    const std::uint64_t first = round_down(begin, page_size);
+    return {first, round_up(end(), page_size) - first};
+  }
 };
 
 bool is_zero_page(std::uint64_t address);
@@ -69,6 +86,15 @@ class MemoryGauge {
 // Maps zeroed pages, which cost nothing until they are touched. False if the place is taken or
 // the address space is spent.
 bool map_pages(std::uint64_t address, std::size_t size, bool executable = false);
+
+// vm.max_map_count
+std::uint64_t most_mappings();
+
+// Of pages that hold no code.
+void make_writable(Range range);
+
+// For a range that is about to be written: one call is quicker than a fault for each page.
+void populate(Range range);
 
 // Moves pages without copying them, over whatever is at `to`. Nothing is left at `from`.
 void move_pages(std::uint64_t from, std::uint64_t to, std::size_t size);

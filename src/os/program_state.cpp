@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/code/copies.hpp"
 #include "base/code/loaded_code.hpp"
 
 namespace tutti::os {
@@ -45,8 +46,8 @@ void add_executables_variables(std::vector<std::string_view>& parts) {
       [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
         for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
           if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-          static_cast<std::vector<std::string_view>*>(list)->push_back(
-              bytes_at(module->dlpi_addr + segment.p_vaddr, segment.p_memsz));
+          static_cast<std::vector<std::string_view>*>(list)->push_back(bytes_at(
+              address_in_running_copy(module->dlpi_addr + segment.p_vaddr), segment.p_memsz));
         }
         return 1;
       },

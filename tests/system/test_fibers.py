@@ -6,10 +6,11 @@ from collections import Counter
 
 import pytest
 
-from conftest import execute
+from conftest import PROGRAMS, execute
 
 OPTIONS = ["operand", "-ab", "-n", "7", "--level=3", "last"]
-LINKINGS = [(), ("-no-pie", "-fno-pie"), ("-fPIC", "-Wl,-z,now")]
+BALLAST = PROGRAMS / "modules" / "ballast.c"  # Each rank then has its own copy of the program.
+LINKINGS = [(), ("-no-pie", "-fno-pie"), ("-fPIC", "-Wl,-z,now"), (BALLAST,)]
 MANY = 70  # more ranks than get a stack to themselves
 
 
@@ -39,7 +40,7 @@ def test_real_processes_pass_the_same_checks(build, simulate):
     assert real.stdout.count("ok") == simulate(2, program, *OPTIONS).stdout.count("ok") == 2
 
 
-@pytest.mark.parametrize("flags", [(), ("-fPIC",), ("-static-libstdc++", "-no-pie")])
+@pytest.mark.parametrize("flags", [(), ("-fPIC",), ("-static-libstdc++", "-no-pie"), (BALLAST,)])
 def test_cpp_library_state_is_private(build, simulate, flags):
     result = simulate(MANY, build("fibers/cpp_state.cpp", *flags), input="5 6\n")
     assert Counter(said_by("format", result)) == {"255": MANY / 2, "ff": MANY / 2}
@@ -146,8 +147,7 @@ def test_ranks_that_do_not_fit_are_refused(build, tutti):
 @pytest.mark.parametrize("body, flags, mpi, reason", [
     ("pthread_create(0, 0, 0, 0);", ["-w"], "tutti", "starts threads"),
     ('_Pragma("omp parallel") getchar();', ["-fopenmp"], "tutti", "uses OpenMP"),
-    ("hcreate(10);", [], "tutti", "uses hcreate"),
-    ("", ["-Wl,--no-as-needed", "-l:libresolv.so.2"], "tutti", "needs libresolv.so.2"),
+    ("hcreate(10);", [], "tutti", "(hcreate)"),
     ("", [], "openmpi", "built for Open MPI"),
     ("", [], "smpi", "built with smpicc"),
 ])

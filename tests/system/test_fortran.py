@@ -139,17 +139,14 @@ class TestScenes:
             assert "--ranks-as processes" in result.stderr
 
 
-@pytest.mark.parametrize("constructor, host", [(False, "fibers"), (True, "processes")])
-def test_a_shared_library_is_private(simulate, tmp_path, constructor, host):
+@pytest.mark.parametrize("others", [[], [PROGRAMS / "modules" / "ballast.c"]])
+def test_a_shared_library_is_private(simulate, tmp_path, others):
     """The program reaches MPI only through the library, and finds that through $ORIGIN."""
-    sources = [PROGRAMS / "fortran" / "library.f90"]
-    if constructor:
-        sources.append(tmp_path / "constructor.c")
-        sources[1].write_text("int set; __attribute__((constructor)) void f(void) { set = 1; }")
+    sources = [PROGRAMS / "fortran" / "library.f90", *others]
     (tmp_path / "main.f90").write_text("call work()\nend\n")
     for command in [["mpif90.mpich", "-shared", "-fPIC", *sources, "-o", "libwork.so"],
                     ["gfortran", "main.f90", "-L.", "-lwork", "-Wl,-rpath,$ORIGIN"]]:
         assert execute(*command, cwd=tmp_path).returncode == 0
     result = simulate(4, tmp_path / "a.out")
     assert sorted(result.stdout.splitlines()) == [f"{rank} {rank} 1" for rank in range(4)]
-    assert result.report["ranks_as"] == host
+    assert result.report["ranks_as"] == "fibers"

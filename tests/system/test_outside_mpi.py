@@ -42,7 +42,8 @@ def test_real_processes_pass_the_same_checks(build, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("body, reason", [
-    ("if (fork() == 0) _exit(0)", "children"),
+    ('if (fork() == 0) _exit(system("true"))', None),
+    ("int ends[2]; if (pipe(ends) == 0 && fork() == 0) _exit(0)", "child"),
     ("struct rlimit none = {0}; setrlimit(RLIMIT_CORE, &none)", "setrlimit"),
     ("kill(getpid(), 0)", "signal"),
     ('char name[64]; sprintf(name, "/proc/%d/status", getpid()); if (!fopen(name, "r")) abort()',

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "base/code/code_map.hpp"
+#include "base/code/copies.hpp"
 #include "base/code/loaded_code.hpp"
 
 namespace tutti {
@@ -51,7 +52,8 @@ class CallStack {
  private:
   bool add(_Unwind_Context* context) {
     int interrupted = 0;
-    const std::uint64_t address = _Unwind_GetIPInfo(context, &interrupted) + interrupted;
+    const std::uint64_t address =
+        original_address(_Unwind_GetIPInfo(context, &interrupted)) + interrupted;
     if (interrupted != 0) size_ = 0;
     if (size_ > 0 && frames_[size_ - 1].return_address == address)
       ++frames_[size_ - 1].repeats;

@@ -56,13 +56,15 @@ fs::path name_for_loader(const fs::path& folder) {
   return os::path_of_descriptor(getpid(), lasting);
 }
 
-void preload_libraries(bool standard_abi, bool fortran) {
+void preload_libraries(bool standard_abi, bool fortran, bool fibers) {
   const fs::path folder = own_path().parent_path().parent_path() / "lib";
   const fs::path loaders_folder = name_for_loader(folder);
   std::vector names{"libmpi.so.12", "libmpich.so.12"};
   if (standard_abi) names.insert(names.begin(), "libmpi_abi.so.1");
   if (fortran) names.insert(names.end(), {"libmpifort.so.12", "libmpichfort.so.12"});
-  std::string libraries;
+  if (fibers) names.push_back("libtutti-first.so");
+  // Before version 2.34 libpthread asks to be constructed first too, and the last to ask wins.
+  std::string libraries = fibers && !__GLIBC_PREREQ(2, 34) ? "libpthread.so.0" : "";
   for (const char* name : names) {
     const std::string library = folder / name;
     if (access(library.c_str(), R_OK) != 0) throw InputError("'{}' is missing", library);
@@ -160,11 +162,11 @@ void launch(scenario::Options options, std::vector<std::string> command) {
   }
   const bool standard_abi = options.abi == "standard" || os::needs_standard_abi(program);
   if (!obstacle && options.ranks_as != "processes") {
-    preload_libraries(standard_abi, os::may_need_fortran_bindings(program));
+    preload_libraries(standard_abi, os::may_need_fortran_bindings(program), true);
     become(program, command, options);
   }
 
-  preload_libraries(standard_abi, true);
+  preload_libraries(standard_abi, true, false);
   options.apps = apps;
   options.preload = std::getenv("LD_PRELOAD");
   options.obstacle_to_fibers = obstacle.value_or("");

@@ -19,3 +19,9 @@ file(CONFIGURE OUTPUT empty.c CONTENT "")
 add_library(mpich SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
 set_target_properties(mpich PROPERTIES SOVERSION 12 UNITY_BUILD OFF)
 target_link_options(mpich PRIVATE -nostdlib)
+
+# Its constructor runs before any other, and leaves those of the program's libraries to the ranks.
+add_library(tutti-first MODULE first.c)
+set_target_properties(tutti-first PROPERTIES UNITY_BUILD OFF)
+target_link_options(tutti-first PRIVATE -nostdlib LINKER:-z,initfirst)
+add_dependencies(mpi tutti-first)

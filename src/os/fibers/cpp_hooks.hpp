@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "os/fibers/executable.hpp"
+#include "os/fibers/modules/executable.hpp"
 #include "os/fibers/rank_state.hpp"
 
 namespace tutti::os {

@@ -3,48 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <string_view>
 
 #include "os/elf_file.hpp"
-#include "os/fibers/known_functions.hpp"
-#include "os/fibers/libraries.hpp"
+#include "os/fibers/needs.hpp"
+#include "os/name_list.hpp"
 
 namespace tutti::os {
 namespace {
-
-struct Doubt {
-  std::string_view names;
-  std::string_view what;
-};
-
-constexpr std::array doubts = {
-    Doubt{"fork execl execle execlp execv execve execvp execvpe posix_spawn posix_spawnp wait "
-          "waitpid waitid wait3 wait4",
-          "has children of its own"},
-    Doubt{"sigprocmask pthread_sigmask sigaltstack", "changes how it takes signals"},
-    Doubt{"pthread_barrier_wait pthread_mutexattr_setpshared pthread_condattr_setpshared "
-          "pthread_rwlockattr_setpshared sem_wait",
-          "may wait for another rank in shared memory"},
-    Doubt{"mkfifo mkfifoat mknod mknodat bind listen",
-          "may wait for another rank at a pipe or a socket"},
-    Doubt{"setrlimit setrlimit64 prlimit prlimit64 setpriority nice prctl sched_set* "
-          "pthread_setaffinity_np pthread_setname_np numa_run_on_node* numa_bind numa_set_* "
-          "numa_sched_setaffinity textdomain openlog",
-          "changes a setting of its process"},
-    Doubt{"getpgid getsid getpriority sched_getparam sched_getscheduler",
-          "asks Linux about a process"},
-    Doubt{"qecvt qfcvt l64a getgrgid getgrnam gethostbyname2 gethostbyaddr getmntent ttyname",
-          "gets a result in a buffer that they would share"},
-};
 
 // Linux knows a rank on a fiber by another id than getpid gives.
 constexpr std::string_view asking_for_ids = "getpid gettid _gfortran_getpid";
 constexpr std::string_view running_commands =
     "system popen _gfortran_system* _gfortran_execute_command_line*";
+
+constexpr std::string_view talking_to_children =
+    "pipe pipe2 socketpair eventfd kill signal __sysv_signal sigaction";
 
 // Whether `matches` is true of what follows `start`, somewhere in the file's code or data.
 bool has_text(const std::string& path, const ElfFile& file, std::string_view start, auto matches) {
@@ -81,9 +58,14 @@ std::optional<std::string> doubt_about_file(const std::string& path) {
     return found == symbols.end() ? std::nullopt : std::optional(found->name);
   };
 
-  for (const Doubt& doubt : doubts) {
-    if (const auto name = import_of(doubt.names)) return fmt::format("{} ({})", doubt.what, *name);
+  for (const Need& need : needs()) {
+    const auto name = need.is_likely ? import_of(need.names) : std::nullopt;
+    if (name) return fmt::format("{} ({})", need.what, *name);
   }
+  // A child would hold other ranks' pipes open, and its signals would go to the whole run.
+  const bool forks = import_of("fork vfork").has_value();
+  if (const auto name = import_of(forks ? talking_to_children : "execl* execv* fexecve"))
+    return fmt::format("{} ({})", forks ? "may talk to a child" : "replaces its program", *name);
   const auto runner = import_of(running_commands);
   const auto is_word = [](std::string_view /*after*/, bool /*in_code*/) { return true; };
   if (runner &&
@@ -116,10 +98,6 @@ std::optional<std::string> named_pipe_near(const std::vector<std::string>& comma
 std::optional<std::string> doubt_about_fibers(const std::string& path,
                                               const std::vector<std::string>& command) {
   if (const auto doubt = doubt_about_file(path)) return "it " + *doubt;
-  for (const OwnLibrary& library : own_libraries(path, ElfFile(path))) {
-    if (const auto doubt = doubt_about_file(library.path))
-      return fmt::format("it needs {}, which {}", library.name, *doubt);
-  }
   if (const auto pipe = named_pipe_near(command))
     return fmt::format("they may wait for each other at the named pipe '{}'", *pipe);
   return std::nullopt;

@@ -7,8 +7,8 @@
 namespace tutti::os {
 
 // For a program with no obstacle to fibers: why its ranks might still need a process each, as a
-// clause. It depends on whether the program really makes a call, or for what, so the user may know
-// better. `command` is the program's command line.
+// clause. It depends on whether its executable really makes a call, or for what, so the user may
+// know better. `command` is the program's command line.
 std::optional<std::string> doubt_about_fibers(const std::string& path,
                                               const std::vector<std::string>& command);
 

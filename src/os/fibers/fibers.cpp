@@ -1,24 +1,57 @@
 #include "os/fibers/fibers.hpp"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
 #include <boost/context/detail/fcontext.hpp>
 #include <csignal>
 #include <cstdlib>
 #include <utility>
 
+#include "base/code/backtrace.hpp"
+#include "base/output.hpp"
+#include "os/debugger.hpp"
+#include "os/fibers/modules/binding.hpp"
+#include "os/fibers/modules/imports.hpp"
 #include "os/fibers/process.hpp"
 #include "os/memory.hpp"
+#include "os/real.hpp"
 
 namespace tutti::os {
 
 namespace context = boost::context::detail;
 
+// Ranks with more thread-locals than this get a set each, which itself takes about as much.
+constexpr std::uint64_t most_swapped_locals = 4 << 10;
+
 Fibers::Fibers(const Program& program, Options options, Listener& world)
     : world_(world),
-      process_(std::make_unique<Process>(program, options.ranks, *this, world)),
-      globals_(options.ranks, process_->executable().variables(), process_->bytes_per_rank()),
+      process_(std::make_unique<Process>(program, options.ranks, options.is_forced, *this, world)),
+      may_copy_(!options.is_debugged && !is_debugged()),
+      statics_(options.ranks, process_->bytes_per_rank()),
       stacks_(options.ranks, options.stack_size, process_->executable().needs_executable_stack()),
       crash_handler_([this](const Crash& crash) { report(crash); }) {
   if (options.tag_output) process_->streams().tag_lines();
+  const Executable& executable = process_->executable();
+  if (const std::uint64_t bytes = executable.bytes_of_thread_locals();
+      bytes > most_swapped_locals) {
+    require_memory(options.ranks, bytes);
+    thread_locals_.resize(options.ranks);
+  }
+  add_modules(executable.first_modules(), is_all_bound());
+  for (const Range variables : executable.loose_variables())
+    statics_.add_loose(variables);
+}
+
+void Fibers::add_modules(Statics::Modules modules, bool may_copy) {
+  statics_.add(modules, may_copy && may_copy_);
+  rebind_shared_libraries(statics_.has_copies());
+  if (!thread_locals_.empty()) return;
+  for (const Module* module : modules) {
+    Range block;
+    in_thread(own_thread_pointer_, [&] { block = module->thread_locals(); });
+    if (block.size > 0) statics_.add_thread_locals(block);
+  }
 }
 
 Fibers::~Fibers() = default;
@@ -26,8 +59,9 @@ Fibers::~Fibers() = default;
 void* Fibers::enter(int rank) {
   if (stacks_.pointer(rank) == nullptr) start(rank);
   stacks_.bring_in(rank);
-  globals_.bring_in(rank);
+  statics_.bring_in(rank);
   running_ = rank;
+  if (!thread_locals_.empty()) thread_locals_[rank]->enter();
   process_->enter(rank);
   return stacks_.pointer(rank);
 }
@@ -36,11 +70,13 @@ void Fibers::leave(Transfer back) {
   const int rank = std::exchange(running_, no_rank);
   stacks_.pointer(rank) = back.from;
   process_->leave();
+  if (!thread_locals_.empty()) set_thread_pointer(own_thread_pointer_);
 
   const bool ended = back.data != nullptr;
   if (!ended) return;
   stacks_.release(rank);
   process_->forget(rank);
+  if (!thread_locals_.empty()) thread_locals_[rank].reset();
 }
 
 void Fibers::yield() {
@@ -56,7 +92,11 @@ void Fibers::start(int rank) {
     self.scheduler_ = from.fctx;
     self.process_->run();
   };
-  globals_.initialise(rank);
+  statics_.bring_in(rank);
+  statics_.initialise_loose();
+  for (const Module* module : process_->executable().first_modules())
+    statics_.initialise(*module, false);
+  if (!thread_locals_.empty()) thread_locals_[rank] = std::make_unique<ThreadLocals>();
   std::byte* const top = stacks_.assign(rank);
   stacks_.pointer(rank) = context::make_fcontext(top, 0, entry);
 }
@@ -66,6 +106,16 @@ void Fibers::end_rank(int status) {
   process_->thread_state().take();
   switch_to(scheduler_, this);
   std::abort();
+}
+
+void Fibers::refuse(std::string_view what) {
+  flush_output();
+  write_error(fmt::format(
+      "tutti: rank {} {}, which a fiber cannot do; run the program with '--ranks-as processes'\n",
+      running_, what));
+  trace_interrupted_calls(write_error);
+  TUTTI_REAL(_exit)(2);
+  __builtin_unreachable();
 }
 
 void Fibers::flush_output() {

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "os/crash.hpp"
-#include "os/fibers/globals.hpp"
+#include "os/fibers/modules/statics.hpp"
 #include "os/fibers/stacks.hpp"
 #include "os/fibers/switch.hpp"
+#include "os/fibers/thread_locals.hpp"
 #include "os/program.hpp"
 #include "os/world.hpp"
 
@@ -23,6 +26,8 @@ class Fibers {
     int ranks = 1;
     std::size_t stack_size = 8 << 20;
     bool tag_output = false;
+    bool is_forced = false;    // the user has asked for fibers
+    bool is_debugged = false;  // a debugger knows nothing of a module's copies
   };
 
   // No call may throw.
@@ -56,7 +61,7 @@ class Fibers {
   // The rank will be resumed soon.
   void prefetch(int rank) const {
     stacks_.prefetch(rank);
-    globals_.prefetch(rank);
+    statics_.prefetch(rank);
   }
 
   Listener& listener() { return world_; }
@@ -70,13 +75,23 @@ class Fibers {
   // Where a rank's byte is, until the next `resume` or `yield`. The rest of its array lies around
   // it as usual. Any address of a rank that is not running must go through here, even that of one
   // of Tutti's own local variables.
-  // If so, a switch takes microseconds, and leaves the processor's caches cold.
-  bool moves_pages() const { return globals_.moves_pages(); }
-
   std::byte* locate(int rank, std::uint64_t address) const {
     return Stacks::in_zone(address) ? stacks_.locate(rank, address)
-                                    : globals_.locate(rank, address);
+                                    : statics_.locate(rank, address);
   }
+
+  const Statics& statics() const { return statics_; }
+
+  // From the running rank, which has loaded them. Throws InputError.
+  void add_modules(Statics::Modules modules, bool may_copy);
+
+  // Of the running rank's first thread.
+  std::uint64_t first_thread_pointer() const {
+    return thread_locals_.empty() ? own_thread_pointer_ : thread_locals_[running_]->pointer();
+  }
+
+  // Ends the run because of what the running rank does: "sets a timer".
+  [[noreturn]] void refuse(std::string_view what);
 
   // Writes out all that the ranks have printed, unfinished lines too, and gives the standard
   // streams, the clocks and exit back to Tutti. Call it, from anywhere, before the summary or an
@@ -94,7 +109,10 @@ class Fibers {
 
   Listener& world_;
   std::unique_ptr<Process> process_;
-  Globals globals_;
+  bool may_copy_;
+  Statics statics_;
+  std::uint64_t own_thread_pointer_ = thread_pointer();
+  std::vector<std::unique_ptr<ThreadLocals>> thread_locals_;  // by rank; none if they are swapped
   Stacks stacks_;
   CrashHandler crash_handler_;
   void* scheduler_ = nullptr;

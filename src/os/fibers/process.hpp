@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "os/fibers/cpp_hooks.hpp"
-#include "os/fibers/executable.hpp"
+#include "os/fibers/modules/executable.hpp"
 #include "os/fibers/rank_state.hpp"
 #include "os/fibers/streams.hpp"
 #include "os/fibers/thread_state.hpp"
@@ -24,11 +24,13 @@ struct ExitHandlers {
   struct Handler {
     void (*function)(void*, int status);
     void* argument;
+    const void* module = nullptr;
   };
 
   std::vector<Handler> thread_locals;
   std::vector<Handler> normal;
   std::vector<Handler> quick;
+  std::size_t from_libraries = 0;  // the first normal ones wait for their library's destructors
 };
 
 // Makes the one process look like the running rank's own, apart from its stack and variables.
@@ -36,13 +38,17 @@ class Process {
  public:
   enum class Exit { normal, quick, immediate };
 
-  Process(const Program& program, int ranks, Fibers& fibers, World& world);
+  Process(const Program& program, int ranks, bool is_forced, Fibers& fibers, World& world);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
   // Null unless a rank is running. This is how the replaced library functions find their state.
   static Process* of_running_rank() { return running_; }
+
+  // The same, but also in the child of a rank's fork.
+  static Process* of_run() { return of_run_; }
+  static Process* of_forked_rank() { return is_forked_ ? of_run_ : nullptr; }
 
   void enter(int rank) {
     current_ = &ranks_[rank];
@@ -64,6 +70,9 @@ class Process {
   [[noreturn]] void run();
   [[noreturn]] void exit(int status, Exit how);
 
+  // Runs what a module has given to atexit.
+  void run_handlers_of(const void* module);
+
   // Frees what a rank that has ended still holds.
   void forget(int rank) { ranks_[rank] = {}; }
 
@@ -73,12 +82,15 @@ class Process {
   // What getpid gives.
   pid_t id() const { return id_of(static_cast<int>(current_ - ranks_.data())); }
   static pid_t id_of(int rank);
+  static bool may_be_id(pid_t id) { return id >= least_id || id == id_of(0); }
 
   // As it is for a rank that has not changed it.
   char** first_environment() const { return first_environment_; }
 
   Fibers& fibers() { return fibers_; }
-  const Executable& executable() const { return executable_; }
+  Executable& executable() { return executable_; }
+  int argument_count() const { return argc_; }
+  char** arguments() const { return current_->arguments.get(); }
   Streams& streams() { return streams_; }
   ThreadState& thread_state() { return thread_state_; }
   RankState& state() { return current_->state; }
@@ -92,9 +104,13 @@ class Process {
     bool destructed = false;
   };
 
+  static constexpr pid_t least_id = (1 << 22) + 1;
+
   char** copy_arguments();
 
   static inline Process* running_ = nullptr;
+  static inline Process* of_run_ = nullptr;
+  static inline bool is_forked_ = false;
 
   Fibers& fibers_;
   World& world_;

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "os/elf_file.hpp"
-#include "os/fibers/libraries.hpp"
+#include "os/fibers/modules/libraries.hpp"
 
 namespace tutti::os {
 
-// Why the program's ranks cannot share a process, as a clause: "it starts threads (...)". Nothing
-// if all that it uses is known to keep no state, or is made private to each rank.
+// Why ranks with this module cannot even start in one process: "defines its own malloc; ...".
+std::optional<std::string> fault_of(const ElfFile& module);
+
+// The same for a whole program, as a clause: "it needs libfoo.so, which ...".
 std::optional<std::string> obstacle_to_fibers(const ElfFile& program,
                                               const std::vector<OwnLibrary>& libraries);
 

@@ -11,6 +11,8 @@
 #include <cstring>
 #include <new>
 
+#include "os/fibers/fibers.hpp"
+#include "os/fibers/process.hpp"
 #include "os/memory.hpp"
 
 namespace tutti::os {
@@ -43,6 +45,10 @@ const ThreadMaker& thread_maker() {
   return maker;
 }
 
+struct FurtherThreads {
+  std::shared_ptr<std::set<std::uint64_t>> pointers = std::make_shared<std::set<std::uint64_t>>();
+};
+
 const bool has_fs_instructions = (getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE) != 0;
 
 }  // namespace
@@ -63,26 +69,46 @@ std::uint64_t thread_pointer() {
   asm volatile("syscall" : "+a"(call) : "D"(ARCH_SET_FS), "S"(pointer) : "rcx", "r11", "memory");
 }
 
+void in_thread(std::uint64_t pointer, const std::function<void()>& function) {
+  const std::uint64_t own = thread_pointer();
+  if (pointer != own) set_thread_pointer(pointer);
+  function();
+  if (pointer != own) set_thread_pointer(own);
+}
+
 // The new block is a copy of the caller's, with its id and its guards against overflows.
 ThreadLocals::ThreadLocals() {
   const ThreadMaker& maker = thread_maker();
   ControlBlock* const block = maker.allocate(nullptr);
   if (block == nullptr) throw std::bad_alloc();
   const ControlBlock start{block, block->blocks_by_module, block};
-  const std::uint64_t creator = thread_pointer();
   // Before version 2.34 only libpthread tells the size, which is then always this.
   constexpr std::uint32_t old_size = 2304;
-  std::memcpy(block, at_address(creator), maker.size != nullptr ? *maker.size : old_size);
+  std::memcpy(block, at_address(thread_pointer()), maker.size != nullptr ? *maker.size : old_size);
   *block = start;
   pointer_ = address_of(block);
 
   const locale_t locale = uselocale(nullptr);
-  enter();
-  uselocale(locale);  // It also sets the tables of isalpha and its kin.
-  set_thread_pointer(creator);
+  Process* const process = Process::of_running_rank();
+  in_thread(pointer_, [&] {
+    uselocale(locale);  // It also sets the tables of isalpha and its kin.
+    if (process != nullptr) process->executable().reset_thread_locals(process->state());
+  });
+  if (process == nullptr) return;
+  of_rank_ = process->state().get<FurtherThreads>().pointers;
+  of_rank_->insert(pointer_);
+}
+
+void ThreadLocals::reset_in_all_threads(const Module& module) {
+  Process& process = *Process::of_run();
+  const auto reset = [&] { module.reset_thread_locals(); };
+  in_thread(process.fibers().first_thread_pointer(), reset);
+  for (const std::uint64_t pointer : *process.state().get<FurtherThreads>().pointers)
+    in_thread(pointer, reset);
 }
 
 ThreadLocals::~ThreadLocals() {
+  if (of_rank_) of_rank_->erase(pointer_);
   thread_maker().release(at_address(pointer_), true);
 }
 

@@ -18,14 +18,16 @@ using ExitFunction = void (*)(void*, int);
 
 void exit_if_rank(int status, Process::Exit how) {
   if (Process* const process = Process::of_running_rank()) process->exit(status, how);
+  if (Process* const process = Process::of_forked_rank()) process->exit(status, how);
 }
 
-// Null unless the handler is the program's. A library's objects are shared, and outlive the rank.
+// Null unless the handler is the program's. A shared library's objects outlive the rank.
 ExitHandlers* handlers_for(const void* module) {
-  Process* const process = Process::of_running_rank();
+  Process* process = Process::of_running_rank();
+  if (process == nullptr) process = Process::of_forked_rank();
   if (process == nullptr) return nullptr;
   const bool own = module == nullptr || process->executable().holds(module);
-  return own ? rank_part<ExitHandlers>() : nullptr;
+  return own ? &process->state().get<ExitHandlers>() : nullptr;
 }
 
 bool catching_hidden_exits = false;
@@ -71,7 +73,7 @@ TUTTI_INTERPOSER void _Exit(int status) noexcept {
 // The C library too passes the status to every kind of handler; most ignore it.
 TUTTI_INTERPOSER int __cxa_atexit(ExitFunction function, void* argument, void* module) noexcept {
   if (ExitHandlers* const handlers = handlers_for(module)) {
-    handlers->normal.push_back({function, argument});
+    handlers->normal.push_back({function, argument, module});
     return 0;
   }
   const int result = TUTTI_REAL(__cxa_atexit)(function, argument, module);

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <map>
 
+#include "os/fibers/fibers.hpp"
 #include "os/fibers/process.hpp"
 #include "os/pretended_pid.hpp"
 #include "os/real.hpp"
@@ -100,6 +101,9 @@ TUTTI_INTERPOSER int raise(int signal) noexcept {
 
 TUTTI_INTERPOSER int kill(pid_t process, int signal) noexcept {
   if (tutti::os::pretended_pid && process == tutti::os::pretended_pid()) process = getpid();
+  Process* const own = Process::of_running_rank();
+  if (own != nullptr && process != getpid() && Process::may_be_id(process))
+    own->fibers().refuse("sends a signal to another rank (kill)");
   if (process != getpid()) return TUTTI_REAL(kill)(process, signal);
   return deliver(signal) ? 0 : TUTTI_REAL(kill)(TUTTI_REAL(getpid)(), signal);
 }

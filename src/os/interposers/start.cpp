@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "os/fibers/modules/binding.hpp"
+#include "os/fibers/modules/holding.hpp"
 #include "os/inspect.hpp"
 #include "os/interposers/exit.hpp"
 #include "os/program.hpp"
@@ -16,7 +18,15 @@ namespace {
   if (!comes_first && tutti::os::is_linked_with_mpi()) tutti::os::restart_as_singleton(argv);
 }
 
+bool is_for_fibers = false;
+
 }  // namespace
+
+// libtutti-first.so calls it, which is preloaded only if ranks are fibers.
+TUTTI_INTERPOSER void tutti_before_constructors() {
+  is_for_fibers = true;
+  tutti::os::hold_programs_constructors();
+}
 
 TUTTI_INTERPOSER int __libc_start_main(tutti::os::Program::Main main, int argc, char** argv,
                                        tutti::os::Program::Main init, void (*fini)(),
@@ -29,6 +39,7 @@ TUTTI_INTERPOSER int __libc_start_main(tutti::os::Program::Main main, int argc, 
     return TUTTI_REAL(__libc_start_main)(main, argc, argv, init, fini, loader_fini, stack_end);
   }
 
+  if (is_for_fibers) bind_all_if_useful(argv);
   const Program program{main, init, argc, argv, options};
   unsetenv(options_variable);
   stop_preloading();

@@ -1,4 +1,4 @@
-#include "os/fibers/globals.hpp"
+#include "os/fibers/modules/globals.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>
@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/input_error.hpp"
+#include "os/fibers/modules/first_values.hpp"
 
 namespace tutti::os {
 namespace {
@@ -26,10 +27,14 @@ TEST_P(GlobalsOfSize, EachRankSeesOnlyItsOwnChanges) {
   constexpr int ranks = 5;
   constexpr std::byte first_value{7};
   *at_address(range_.begin) = first_value;
-  Globals globals(ranks, {{range_, 1, true}}, 0);
+  Globals globals(ranks);
+  FirstValues values;
+  values.add(globals.add(Variables{range_, 1, true}));
   std::vector<std::map<std::uint64_t, std::byte>> expected(ranks, {{range_.begin, first_value}});
-  for (int rank = 0; rank < ranks; ++rank)
-    globals.initialise(rank);
+  for (int rank = 0; rank < ranks; ++rank) {
+    globals.bring_in(rank);
+    values.write(rank, 0);
+  }
 
   std::mt19937 random(1);
   for (int step = 0; step < 1000; ++step) {
@@ -49,12 +54,13 @@ INSTANTIATE_TEST_SUITE_P(CopiedAndMoved, GlobalsOfSize, testing::Values(1, 5000,
 TEST(Globals, LeavesOtherAddressesAlone) {
   int variable = 0;
   int other = 0;
-  const Globals globals(2, {{{address_of(&variable), sizeof variable}}}, 0);
+  Globals globals(2);
+  globals.add(Variables{{address_of(&variable), sizeof variable}});
   EXPECT_EQ(address_of(globals.locate(1, address_of(&other))), address_of(&other));
 }
 
 TEST(Globals, RefusesRanksThatCannotFit) {
-  EXPECT_THROW(Globals(1 << 20, {}, std::uint64_t{1} << 40), InputError);
+  EXPECT_THROW(Globals(1 << 20).add(Variables{{segment, std::uint64_t{1} << 40}}), InputError);
 }
 
 }  // namespace

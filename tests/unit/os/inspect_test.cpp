@@ -10,8 +10,8 @@
 
 #include "base/input_error.hpp"
 #include "os/elf_file.hpp"
-#include "os/fibers/known_functions.hpp"
 #include "os/line_merger.hpp"
+#include "os/name_list.hpp"
 
 namespace tutti::os {
 namespace {
@@ -86,18 +86,11 @@ TEST(ElfFile, FindsImportsAndTheirLibraries) {
   EXPECT_EQ(found->library, "libc.so.6");
 }
 
-TEST(KnownFunctions, MatchWholeWordsAndPrefixes) {
+TEST(NameList, MatchWholeWordsAndPrefixes) {
   for (const char* name : {"one", "two", "twofold", "three"})
     EXPECT_TRUE(is_listed("one two*\n three", name)) << name;
   for (const char* name : {"", "on", "ones", "ne", "tw", "threes"})
     EXPECT_FALSE(is_listed("one two*\n three", name)) << name;
-}
-
-TEST(KnownFunctions, IncludeVariantsButNothingWithSharedState) {
-  for (const char* name : {"__printf_chk", "__isoc99_sscanf", "fopen64", "putc_unlocked", "rand_r"})
-    EXPECT_TRUE(is_known_c_function(name)) << name;
-  for (const char* name : {"hsearch", "getpwent", "getpwent_r", "swapcontext", "makecontext"})
-    EXPECT_FALSE(is_known_c_function(name)) << name;
 }
 
 }  // namespace

@@ -14,11 +14,14 @@ namespace tutti::drivers {
 
 FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& given)
     : ProgramDriver(given, memory_),
-      fibers_(program, {scenario().ranks(), scenario().stack_size, options().tag_output}, *this),
+      fibers_(program,
+              {scenario().ranks(), scenario().stack_size, options().tag_output,
+               options().ranks_as == "fibers", options().debug_rank >= 0},
+              *this),
       processes_(scenario().ranks()) {
   for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank)
     processes_[rank].emplace(job_, rank);
-  if (fibers_.moves_pages()) port_.spin_watch().expect_slow_switches();
+  if (fibers_.statics().leaves_caches_cold()) port_.spin_watch().expect_slow_switches();
   port_.take_bursts_from(recorded_bursts(scenario()));
   if (scenario().measures_computation) {
     port_.measure_computation(scenario().ranks(), scenario().protocol().shortest_burst,

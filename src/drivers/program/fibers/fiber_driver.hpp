@@ -6,6 +6,7 @@
 
 #include "api/mpi/process.hpp"
 #include "api/mpi/window/heap_blocks.hpp"
+#include "base/code/copies.hpp"
 #include "drivers/program/fibers/fiber_memory.hpp"
 #include "drivers/program/fibers/fiber_port.hpp"
 #include "drivers/program/program_driver.hpp"
@@ -31,6 +32,7 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener {
                                             int sharers) override {
       return shared_.share(key, bytes, sharers);
     }
+    kernel::Address portable(kernel::Address code) override { return original_address(code); }
     void abort(int code) override;
     void fail(std::string_view message) override;
     void warn(std::string_view message) override;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/code/copies.hpp"
+
 namespace tutti::drivers {
 
 void FiberPort::measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts) {
@@ -12,6 +14,7 @@ void FiberPort::measure_computation(int ranks, sim::Time shortest_burst, bool dr
 }
 
 void FiberPort::enter(kernel::CallSite site) {
+  site.return_address = original_address(site.return_address);
   LocalPort::enter(site);
   charge_computation(site);
   begin_call();

@@ -8,9 +8,8 @@
 
 namespace tutti::os {
 
-// The known libraries keep no state, or have had it made private one piece at a time.
-bool is_c_library(std::string_view name);
-bool is_known_library(std::string_view name);
+// Tutti's own, and those of the system that Tutti makes private one piece at a time.
+bool is_shared_library(std::string_view name);
 
 // Any other is one of the program's own: each rank needs its own version of all its variables.
 struct OwnLibrary {
@@ -20,8 +19,5 @@ struct OwnLibrary {
 
 // Those that a program needs, directly or not. The loader is asked, in a process of its own.
 std::vector<OwnLibrary> own_libraries(const std::string& path, const ElfFile& program);
-
-// The same for the program of this process.
-std::vector<OwnLibrary> loaded_own_libraries(const ElfFile& program);
 
 }  // namespace tutti::os
