@@ -3,6 +3,7 @@ project(Tutti VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TUTTI_TESTS "Build the tests" OFF)
 option(TUTTI_SANITIZE "Build with ASan and UBSan, for the unit tests" OFF)
+option(TUTTI_WHOLE_LAYERS "Compile each layer in one piece: quicker once, slower after an edit" OFF)
 option(TUTTI_FUZZ "Build the fuzzers, with Clang" OFF)
 
 include(cmake/Settings.cmake)

@@ -12,7 +12,10 @@ installed = $(commands:%=bin/%) $(commands:%=share/man/man1/%.1.gz) lib/tutti li
             lib/pkgconfig/tutti.pc lib/pkgconfig/tutti-fort.pc share/doc/tutti \
             share/bash-completion/completions/tutti share/zsh/vendor-completions/_tutti
 
-configure = cmake -S . -G Ninja --log-level=WARNING
+# ON compiles each layer in one piece, which suits a build that is made only once.
+WHOLE_LAYERS ?=
+
+configure = cmake -S . -G Ninja --log-level=WARNING $(WHOLE_LAYERS:%=-DTUTTI_WHOLE_LAYERS=%)
 
 # Warnings are errors in the project's own checks. Other targets leave an existing build as it is,
 # since a change compiles everything again.

@@ -21,6 +21,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Most of a small file's compile time goes on standard headers, so files are compiled in batches.
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+if(TUTTI_WHOLE_LAYERS)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 option(TUTTI_WERROR "Treat warnings as errors" ${TUTTI_TESTS})

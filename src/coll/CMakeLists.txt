@@ -13,7 +13,9 @@ configure_file(registry/built_in.cpp.in built_in.cpp @ONLY)
 target_sources(tutti_coll PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 
 # One unit for each folder, so that a new algorithm rebuilds only its own collective.
-set_target_properties(tutti_coll PROPERTIES UNITY_BUILD_MODE GROUP)
+if(NOT TUTTI_WHOLE_LAYERS)
+  set_target_properties(tutti_coll PROPERTIES UNITY_BUILD_MODE GROUP)
+endif()
 file(GLOB_RECURSE files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 foreach(file ${files})
   cmake_path(GET file PARENT_PATH folder)

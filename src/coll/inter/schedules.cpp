@@ -12,7 +12,7 @@ namespace {
 constexpr Count few_bytes = 2048;
 
 // A call as one rank sees it. Each group's leader is its first rank.
-struct Sides {
+struct BothSides {
   Call call;
   Chooser* chooser;
   Peers local;
@@ -48,7 +48,7 @@ Schedule standing_by() {
   co_return;
 }
 
-Schedule inter_bcast(Sides sides) {
+Schedule inter_bcast(BothSides sides) {
   const Buffer data = sides.call.output[0];
   if (sides.at_root()) {
     co_yield send(data, sides.remote[0]);
@@ -58,7 +58,7 @@ Schedule inter_bcast(Sides sides) {
   co_yield sides.local_bcast(data);
 }
 
-Schedule inter_reduce(Sides sides) {
+Schedule inter_reduce(BothSides sides) {
   if (sides.at_root()) {
     co_yield receive(sides.call.output[0], sides.remote[0]);
     co_return;
@@ -74,14 +74,14 @@ Schedule receive_from_each(Blocks blocks, Peers peers) {
   co_yield wait_all();
 }
 
-Schedule inter_gatherv(Sides sides) {
+Schedule inter_gatherv(BothSides sides) {
   if (sides.at_root())
     co_yield receive_from_each(sides.call.output, sides.remote);
   else
     co_yield send(sides.call.input[0], sides.root());
 }
 
-Schedule inter_gather(Sides sides) {
+Schedule inter_gather(BothSides sides) {
   const Call& call = sides.call;
   const Count total = call.output.count() + call.input.count() * sides.local.size();
   if (total >= few_bytes) {
@@ -95,7 +95,7 @@ Schedule inter_gather(Sides sides) {
   }
 }
 
-Schedule inter_scatterv(Sides sides) {
+Schedule inter_scatterv(BothSides sides) {
   if (!sides.at_root()) {
     co_yield receive(sides.call.output[0], sides.root());
     co_return;
@@ -105,7 +105,7 @@ Schedule inter_scatterv(Sides sides) {
   co_yield wait_all();
 }
 
-Schedule inter_scatter(Sides sides) {
+Schedule inter_scatter(BothSides sides) {
   const Call& call = sides.call;
   const Count total = call.input.count() + call.output.count() * sides.local.size();
   if (total >= few_bytes) {
@@ -121,28 +121,28 @@ Schedule inter_scatter(Sides sides) {
 }
 
 // The leaders swap what they have collected, and each broadcasts what it gets.
-Schedule swap_and_bcast(Sides sides, Buffer collected) {
+Schedule swap_and_bcast(BothSides sides, Buffer collected) {
   const Buffer result = sides.call.output.whole();
   if (sides.leads())
     co_yield exchange(send(collected, sides.remote[0]), receive(result, sides.remote[0]));
   co_yield sides.local_bcast(result);
 }
 
-Schedule inter_allgather(Sides sides) {
+Schedule inter_allgather(BothSides sides) {
   const Count total = sides.call.input.count() * sides.local.size();
   const Buffer all = co_yield scratch(sides.only_at_leader(total));
   co_yield sides.local_gather(all);
   co_yield swap_and_bcast(sides, all);
 }
 
-Schedule inter_allreduce(Sides sides) {
+Schedule inter_allreduce(BothSides sides) {
   const Buffer total = co_yield scratch(sides.only_at_leader(sides.call.input.count()));
   co_yield sides.local_reduce(total);
   co_yield swap_and_bcast(sides, total);
 }
 
 // Only the other group knows the sizes, so its leader collects.
-Schedule inter_allgatherv(Sides sides) {
+Schedule inter_allgatherv(BothSides sides) {
   const Blocks& output = sides.call.output;
   const Ticket sent = co_yield post(send(sides.call.input[0], sides.remote[0]));
   if (sides.leads()) co_yield receive_from_each(output, sides.remote);
@@ -156,7 +156,7 @@ Schedule inter_allgatherv(Sides sides) {
 }
 
 // In step s, ranks whose numbers add up to s, round a ring as long as the larger group, exchange.
-Schedule inter_alltoall(Sides sides) {
+Schedule inter_alltoall(BothSides sides) {
   const int peers = sides.remote.size();
   const int first = std::min(wrap(-sides.local.me(), std::max(sides.local.size(), peers)), peers);
   for (int turn = 0; turn < peers; ++turn) {
@@ -174,7 +174,7 @@ Blocks laid_over(const Blocks& blocks, Buffer buffer) {
   return Blocks(std::move(list));
 }
 
-Schedule inter_reduce_scatter(Sides sides) {
+Schedule inter_reduce_scatter(BothSides sides) {
   const Call& call = sides.call;
   const Buffer ours = co_yield scratch(sides.only_at_leader(call.input.count()));
   const Buffer theirs = co_yield scratch(ours.count);
@@ -197,7 +197,7 @@ Peers run_of_peers(const Peers& peers, int first, int last) {
 
 Schedule between_groups(const Call& call, int boundary, Chooser& chooser) {
   if (call.root == root_is_a_neighbor) return standing_by();
-  Sides sides{call, &chooser, run_of_peers(call.peers, 0, boundary),
+  BothSides sides{call, &chooser, run_of_peers(call.peers, 0, boundary),
               run_of_peers(call.peers, boundary, call.peers.size())};
   if (call.peers.me() >= boundary) std::swap(sides.local, sides.remote);
 
