@@ -22,7 +22,7 @@ configure = cmake -S . -G Ninja --log-level=WARNING $(WHOLE_LAYERS:%=-DTUTTI_WHO
 warnings = $(if $(wildcard build/CMakeCache.txt),,-DTUTTI_WERROR=OFF)
 test lint: warnings = -DTUTTI_WERROR=ON
 
-.PHONY: all demo install uninstall package test unit-test sanitized-test system-test bench bench-scaling fuzz lint clean
+.PHONY: all demo install uninstall package test unit-test sanitized-test system-test bench bench-scaling accuracy fuzz lint clean
 
 all:
 	@scripts/install-packages build
@@ -49,6 +49,10 @@ bench: all
 
 bench-scaling: all
 	$(PYTHON) -u bench/scaling.py $(SCALING_FLAGS)
+
+# ACCURACY_FLAGS takes more folders of measurements, and the options that the script's --help lists.
+accuracy: all
+	$(PYTHON) accuracy/score accuracy/shaped $(ACCURACY_FLAGS)
 
 test: unit-test sanitized-test system-test
 
