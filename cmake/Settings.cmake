@@ -71,4 +71,10 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
+find_package(pugixml REQUIRED)
+set(pugixml pugixml::pugixml)
+if(TARGET pugixml::static)
+  set(pugixml pugixml::static)  # so that a user's program does not see it
+endif()
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -1,8 +1,11 @@
 #include "machine/overview.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -39,6 +42,24 @@ std::string describe_hosts(const Machine& platform) {
                       " in a host") +
          labelled("speed", spread(kinds, speed, format_speed) + " for each core") +
          (core_speeds == "1" ? "" : labelled("core speed", core_speeds + " times this machine's"));
+}
+
+// Nothing for a node of which only the cores are known.
+std::string describe_inside(const Inside& inside) {
+  if (inside.numa_domains == 1 && inside.cores_per_cache == 0 && inside.memory_bandwidth == 0 &&
+      inside.nics == 1)
+    return "";
+  const std::uint32_t sharers =
+      std::min(inside.cores_per_cache > 0 ? inside.cores_per_cache : inside.cores,
+               inside.cores / inside.numa_domains);
+  return labelled("inside",
+                  fmt::format("{}, {}, {} to a cache, {}", counted(inside.sockets, "socket"),
+                              counted(inside.numa_domains, "memory domain"),
+                              counted(sharers, "core"), counted(inside.nics, "NIC"))) +
+         labelled("memory", fmt::format("{} at its peak{}; {} of cache for each core",
+                                        format_bandwidth(inside.peak_bandwidth()),
+                                        inside.memory_bandwidth > 0 ? "" : " (assumed)",
+                                        show_bytes(static_cast<std::uint64_t>(inside.cache))));
 }
 
 // All the pairs of a big platform would take too long, so they are those of an even sample.
@@ -78,7 +99,8 @@ std::string describe_link(const Machine& platform, const Link& link) {
 }  // namespace
 
 std::string overview(const Machine& platform, std::span<const HostId> slots) {
-  std::string text = labelled("platform", platform.description()) + describe_hosts(platform);
+  std::string text = labelled("platform", platform.description()) + describe_hosts(platform) +
+                     describe_inside(platform.inside(0));
   text += labelled("links", fmt::format("{}, counting each direction of a duplex one",
                                         platform.declared_link_count()));
   if (const std::size_t profiles = platform.changing_links().size(); profiles > 0)
@@ -96,6 +118,30 @@ std::string overview(const Machine& platform, std::span<const HostId> slots) {
   std::string_view label = "zones";
   for (const std::string& line : platform.outline())
     text += labelled(std::exchange(label, ""), line);
+  return text;
+}
+
+std::string describe_binding(const Machine& platform, std::span<const HostId> hosts,
+                             std::span<const std::uint32_t> cores) {
+  struct Domain {
+    std::vector<std::size_t> ranks;
+    std::vector<std::uint32_t> cores;
+  };
+  const Inside& inside = platform.inside(hosts[0]);
+  std::map<std::uint32_t, Domain> domains;
+  for (std::size_t rank = 0; rank < hosts.size(); ++rank) {
+    if (hosts[rank] != hosts[0]) continue;
+    Domain& domain = domains[inside.domain_of(cores[rank])];
+    domain.ranks.push_back(rank);
+    domain.cores.push_back(cores[rank] % inside.cores);
+  }
+  std::string text = labelled("binding", "on " + quote(platform.host_name(hosts[0])));
+  for (const auto& [number, domain] : domains) {
+    text += labelled("", fmt::format("socket {0}, domain {1}: rank{2} {3} on core{2} {4}",
+                                     inside.socket_of(domain.cores[0]), number,
+                                     domain.ranks.size() > 1 ? "s" : "",
+                                     fmt::join(domain.ranks, ","), fmt::join(domain.cores, ",")));
+  }
   return text;
 }
 

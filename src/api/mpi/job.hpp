@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -52,6 +53,9 @@ class Job {
   // Ranks on one host have the same index, which is not negative.
   virtual std::int32_t host_index(kernel::Rank rank) const = 0;
   virtual std::string host_name(kernel::Rank rank) const = 0;
+
+  // The socket, memory domain and last cache of the rank's core, as numbers within its host.
+  virtual std::array<int, 3> place_in_host(kernel::Rank /*rank*/) const { return {}; }
 
   // Which of the job's programs the rank runs.
   virtual int app_number(kernel::Rank /*rank*/) const { return 0; }

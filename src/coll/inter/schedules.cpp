@@ -198,7 +198,7 @@ Peers run_of_peers(const Peers& peers, int first, int last) {
 Schedule between_groups(const Call& call, int boundary, Chooser& chooser) {
   if (call.root == root_is_a_neighbor) return standing_by();
   BothSides sides{call, &chooser, run_of_peers(call.peers, 0, boundary),
-              run_of_peers(call.peers, boundary, call.peers.size())};
+                  run_of_peers(call.peers, boundary, call.peers.size())};
   if (call.peers.me() >= boundary) std::swap(sides.local, sides.remote);
 
   switch (call.collective) {

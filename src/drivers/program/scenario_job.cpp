@@ -2,6 +2,7 @@
 
 #include "api/abi/runtime.hpp"
 #include "api/extensions/configuration.hpp"
+#include "machine/binding.hpp"
 #include "os/debugger.hpp"
 #include "os/folding.hpp"
 
@@ -39,6 +40,15 @@ void ScenarioJob::rank_starts(kernel::Rank rank) {
 std::int32_t ScenarioJob::host_index(kernel::Rank rank) const {
   note(trace::Influence::host_groups);
   return static_cast<std::int32_t>(scenario_.hosts[rank]);
+}
+
+std::array<int, 3> ScenarioJob::place_in_host(kernel::Rank rank) const {
+  using enum machine::NodePart;
+  const auto number = [&](machine::NodePart part) {
+    return static_cast<int>(part_holding(scenario_.machine->inside(scenario_.hosts[rank]),
+                                         scenario_.cores[rank], part));
+  };
+  return {number(socket), number(domain), number(cache)};
 }
 
 std::string ScenarioJob::host_name(kernel::Rank rank) const {

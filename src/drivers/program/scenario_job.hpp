@@ -17,6 +17,7 @@ class ScenarioJob : public mpi::Job {
 
   std::int32_t host_index(kernel::Rank rank) const final;
   std::string host_name(kernel::Rank rank) const final;
+  std::array<int, 3> place_in_host(kernel::Rank rank) const final;
   int app_number(kernel::Rank rank) const final { return app_of(scenario_.options, rank); }
   std::vector<std::pair<std::string, std::string>> parameters() const final {
     return scenario_.model.parameters;

@@ -19,6 +19,7 @@ constexpr const char* platform_examples = R"(Examples:
   tutti platform site.xml node-0 node-17
   tutti platform site.xml --hostfile hosts.txt
   tutti platform infiniband -n 4096
+  tutti platform site.toml -n 16 --bind cyclic:numa
   tutti platform site.xml --toml > site.toml)";
 
 struct PlatformQuery {
@@ -42,6 +43,11 @@ void answer(const PlatformQuery& query) {
   site.new_chooser();
 
   std::string text = machine::overview(platform, hosts);
+  if (!query.options.bind.empty() ||
+      (query.options.ranks > 1 && platform.inside(0).numa_domains > 1)) {
+    const scenario::Scenario placed = loader::load(query.options);
+    text += machine::describe_binding(*placed.machine, placed.hosts, placed.cores);
+  }
   if (!query.from.empty()) {
     const machine::HostId from = machine::known_host(platform, query.from);
     text += "\n" + machine::describe_route(platform, from, machine::known_host(platform, query.to));
@@ -63,13 +69,13 @@ void add_platform_command(CLI::App& tutti) {
   command.add_option("from", query->from, "A host, to show the route from it...")->type_name("");
   command.add_option("to", query->to, "...to this one")->type_name("");
   command.add_option("--hostfile", query->options.hostfile, "Checks this too")->type_name("FILE");
-  command.add_option("-n", query->options.ranks, "The ranks that a preset is to hold [1]")
+  command.add_option("-n", query->options.ranks, "The ranks to make room for, and to bind [1]")
       ->type_name("N")
       ->check(number_between(1, scenario::most_ranks));
-  add_option(command, query->options, "--set");
-  add_option(command, query->options, "--cfg");
+  for (const char* flag : {"--ranks-per-host", "--bind", "--set", "--cfg"})
+    add_option(command, query->options, flag);
   command.add_flag("--toml", query->as_toml, "Prints it as a TOML file instead")
-      ->excludes("from", "--hostfile", "-n", "--set", "--cfg");
+      ->excludes("from", "--hostfile", "-n", "--ranks-per-host", "--bind", "--set", "--cfg");
   command.footer(platform_examples);
   command.callback([query] { answer(*query); });
 }

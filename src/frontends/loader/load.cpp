@@ -81,8 +81,10 @@ class Loader {
     // Who says how many ranks a node gets shares its cores out among them.
     const bool shares_out =
         options_.ranks_per_host > 0 || !options_.hostfile.empty() || !options_.hosts.empty();
-    scenario_.cores = bind_ranks(*scenario_.machine, scenario_.hosts,
-                                 shares_out ? machine::Binding::spread : machine::Binding::compact);
+    const std::string_view usual = shares_out ? "spread" : "compact";
+    scenario_.cores =
+        bind_ranks(*scenario_.machine, scenario_.hosts,
+                   options_.bind.empty() ? usual : options_.bind, options_.ranks_per_host);
     smpi::apply_to_ranks(smpi_, scenario_);
   }
 

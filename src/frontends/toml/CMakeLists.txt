@@ -1,4 +1,4 @@
-tutti_layer(toml USES base machine)
+tutti_layer(toml USES base machine LIBRARIES ${pugixml})
 
 # toml++ is used as headers alone, and its speed does not matter.
 set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

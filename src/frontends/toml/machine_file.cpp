@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "frontends/toml/lstopo.hpp"
 #include "frontends/toml/presets/presets.hpp"
 #include "frontends/toml/read_machine.hpp"
 #include "frontends/toml/sources.hpp"
@@ -80,6 +81,19 @@ void supply_network(const Value& supplied, Value& network) {
   }
 }
 
+std::string text_as_written(const std::string& name) {
+  const EmbeddedFile* preset = find_file(presets(), name);
+  return preset ? std::string(preset->text) : read_file(name, "platform file");
+}
+
+Value read_keys(const std::string& name, std::span<const Setting> changes) {
+  Value root = toml::parse(text_as_written(name), name);
+  for (const Setting& change : changes)
+    apply_change(change, root);
+  expand_lstopo(root, name);
+  return root;
+}
+
 }  // namespace
 
 bool is_preset(const std::string& name) {
@@ -104,8 +118,9 @@ std::string preset_list() {
 }
 
 std::string machine_text(const std::string& name) {
-  const EmbeddedFile* preset = find_file(presets(), name);
-  return preset ? std::string(preset->text) : read_file(name, "platform file");
+  const std::string text = text_as_written(name);
+  Value root = toml::parse(text, name);
+  return expand_lstopo(root, name) ? toml::to_text(root) : text;
 }
 
 std::vector<Setting> parse_changes(std::span<const std::string> texts) {
@@ -121,7 +136,7 @@ std::vector<Setting> parse_changes(std::span<const std::string> texts) {
 }
 
 MachineFile::MachineFile(const std::string& name, std::span<const Setting> changes)
-    : MachineFile(file_stem(name), toml::parse(machine_text(name), name), changes) {}
+    : MachineFile(file_stem(name), read_keys(name, changes), {}) {}
 
 MachineFile::MachineFile(std::string name, Value keys, std::span<const Setting> changes)
     : name_(std::move(name)), root_(std::move(keys)) {

@@ -26,7 +26,7 @@ bool is_machine_file(const std::string& name);
 // "a, b, c"
 std::string preset_list();
 
-// The text of a preset or TOML file. Throws InputError.
+// The text of a preset or TOML file, with what it takes from other files. Throws InputError.
 std::string machine_text(const std::string& name);
 
 // KEY=VALUE, as given to --set. Throws InputError.

@@ -229,7 +229,7 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
                                       const BuildOptions& options) {
   const Entry file(root);
   const Entry nodes = file.table("nodes");
-  std::vector<std::string> keys = {"count", "names", "nics"};
+  std::vector<std::string> keys = {"count", "names", "lstopo", "nics"};
   keys.insert(keys.end(), keys_of_a_kind.begin(), keys_of_a_kind.end());
   nodes.allow_with_tables(keys);
   const NodeKind usual = read_kind(nodes, {});
@@ -243,8 +243,8 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
   const std::string title = file.parse_or("name", checked_name, name);
   parts.nodes = {request.names ? std::move(*request.names) : Names(parts.fabric.nodes),
                  {{0, usual}}};
-  if (request.network.has("routing") && request.network["routing"].text() == "spread")
-    parts.conditions.emplace_back("spread routing");
+  if (is_spread(read_paths(request.network)))
+    parts.conditions.push_back(request.network["routing"].text() + " routing");
   for (const Entry& table : nodes.tables())
     read_unusual_nodes(table, parts.nodes);
   read_conditions(file, parts);

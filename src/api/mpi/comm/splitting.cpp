@@ -1,6 +1,7 @@
 #include "api/mpi/comm/splitting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "api/mpi/error.hpp"
 #include "api/mpi/process.hpp"
 #include "api/mpi/session.hpp"
+#include "base/text.hpp"
 
 namespace tutti::mpi {
 namespace {
@@ -21,6 +23,11 @@ constexpr std::string_view resource_key = "mpi_hw_resource_type";
 constexpr std::string_view host_resource = "tutti://host";
 constexpr std::string_view names_of_a_host[] = {host_resource, "mpi_shared_memory",
                                                 "hwloc://Machine", "Machine", "machine"};
+
+// In the order of Job::place_in_host. Libraries also take these names without hwloc's prefix.
+constexpr std::string_view hwloc_prefix = "hwloc://";
+constexpr std::array<std::string_view, 3> parts_of_a_host = {"hwloc://Package", "hwloc://NUMANode",
+                                                             "hwloc://L3Cache"};
 
 constexpr int no_colour = -1;
 
@@ -115,6 +122,36 @@ bool splits_by_host(Communicator& comm, SplitType type, const Info* hints) {
   return on_host_of(comm.process().job(), all, comm.process().rank())->size() < all.size();
 }
 
+// The part of a host to split by, as an index of parts_of_a_host. Without guidance it is the
+// largest that does not hold all the ranks, which are on one host.
+std::optional<std::size_t> part_to_split_by(Communicator& comm, SplitType type, const Info* hints) {
+  if (splits_by_host(comm, type, hints)) return std::nullopt;
+  const Job& job = comm.process().job();
+  const Group& all = *whole_of(comm).group();
+  std::string_view name = hint(hints, resource_key);
+  if (name.starts_with(hwloc_prefix)) name.remove_prefix(hwloc_prefix.size());
+  if (same_but_for_case(name, "socket")) name = "Package";
+
+  for (std::size_t part = 0; part < parts_of_a_host.size(); ++part) {
+    if (type != SplitType::hw_unguided) {
+      if (same_but_for_case(name, parts_of_a_host[part].substr(hwloc_prefix.size()))) return part;
+      continue;
+    }
+    const int own = job.place_in_host(comm.process().rank())[part];
+    for (int rank = 0; rank < all.size(); ++rank)
+      if (job.place_in_host(all.world_rank(rank))[part] != own) return part;
+  }
+  return std::nullopt;
+}
+
+// No part can reach past a host, so in the usual case no rank need hear from all the others.
+Ref<Communicator> split_within_hosts(Communicator& comm, std::optional<int> colour, int key) {
+  if (comm.is_inter() || session_of(comm)) return split(comm, colour, key);
+  Process& process = comm.process();
+  return split(*create(comm, *on_host_of(process.job(), *comm.group(), process.rank())), colour,
+               key);
+}
+
 std::optional<int> colour_of(Communicator& comm, SplitType type, const Info* hints) {
   Process& process = comm.process();
   if (splits_by_host(comm, type, hints)) return process.job().host_index(process.rank());
@@ -135,19 +172,22 @@ Ref<Communicator> split(Communicator& comm, std::optional<int> colour, int key) 
 
 Ref<Communicator> split_by_type(Communicator& comm, std::optional<SplitType> type, int key,
                                 Info* hints) {
-  const std::optional<int> colour = type ? colour_of(comm, *type, hints) : std::nullopt;
-  if (colour && type == SplitType::hw_unguided && hints) hints->set(resource_key, host_resource);
-  if (comm.is_inter() || session_of(comm)) return split(comm, colour, key);
-
-  // No part can reach past a host, so no rank need hear from all the others.
-  Process& process = comm.process();
-  return split(*create(comm, *on_host_of(process.job(), *comm.group(), process.rank())), colour,
-               key);
+  if (!type) return split_within_hosts(comm, std::nullopt, key);
+  const std::optional<std::size_t> part = part_to_split_by(comm, *type, hints);
+  const Job& job = comm.process().job();
+  const kernel::Rank me = comm.process().rank();
+  const std::optional<int> colour = part ? job.host_index(me) : colour_of(comm, *type, hints);
+  if (colour && type == SplitType::hw_unguided && hints)
+    hints->set(resource_key, part ? parts_of_a_host[*part] : host_resource);
+  const Ref<Communicator> on_host = split_within_hosts(comm, colour, key);
+  return on_host && part ? split(*on_host, job.place_in_host(me)[*part], key) : on_host;
 }
 
 Info hardware_resources() {
   Info resources;
   resources.set(host_resource, "true");
+  for (const std::string_view part : parts_of_a_host)
+    resources.set(part, "true");
   return resources;
 }
 

@@ -15,8 +15,8 @@ Ref<Communicator> split(Communicator& comm, std::optional<int> colour, int key);
 // Each is MPI_COMM_TYPE_ followed by its name in capitals.
 enum class SplitType : std::uint8_t { shared, hw_guided, hw_unguided, resource_guided };
 
-// A host is the only part of the hardware that ranks share. An unguided split names it in `hints`,
-// which may be null.
+// Ranks share a host, and within it a socket, a memory domain or a cache. An unguided split names
+// the one that it took in `hints`, which may be null.
 Ref<Communicator> split_by_type(Communicator& comm, std::optional<SplitType> type, int key,
                                 Info* hints);
 

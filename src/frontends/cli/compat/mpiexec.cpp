@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "frontends/cli/compat/launchers.hpp"
 #include "frontends/cli/compat/library_settings.hpp"
+#include "frontends/cli/compat/mapping.hpp"
 #include "frontends/cli/launch.hpp"
 
 namespace tutti::cli {
@@ -24,12 +25,14 @@ Runs an MPI program on the simulated cluster that $TUTTI_PLATFORM names, or on a
   -f FILE               A hostfile; also -hostfile and -machinefile
   -hosts A,B:2          Hosts of the platform, with their slots; also -host and -H
   -ppn N                So many ranks on each host; also -npernode, -N and --map-by ppr:N:node
+  --map-by OBJECT       Deals a host's ranks to each core, socket, numa or l3cache; also --bind-to
+  --cpu-list 0,8        The cores of each host's ranks; also -bind-to user:0,8
   -genv NAME VALUE      Sets a variable; also -env and -x NAME=VALUE
   -wdir FOLDER          The ranks' working directory
   -l                    Puts the rank in front of each line; also -prepend-rank and --tag-output
   --mca NAME VALUE      Forces an algorithm as in Open MPI; so do OMPI_MCA_ and MPIR_CVAR_ variables
 
-Options that only steer a real launcher, such as --bind-to, are accepted. A note names any
+Options that only steer a real launcher, such as --oversubscribe, are accepted. A note names any
 other setting that has no effect.
 $TUTTI_OPTIONS may hold any options of 'tutti run', such as --quiet or --json FILE.
 )";
@@ -38,7 +41,7 @@ $TUTTI_OPTIONS may hold any options of 'tutti run', such as --quiet or --json FI
 constexpr std::string_view flags_for_real_machines[] = {
     "oversubscribe allow-run-as-root use-hwthread-cpus report-bindings genvall envall verbose "
     "disable-auto-cleanup enable-x disable-x",
-    "bind-to binding membind launcher launcher-exec bootstrap bootstrap-exec iface rmk demux "
+    "binding membind launcher launcher-exec bootstrap bootstrap-exec iface rmk demux "
     "prefix tmpdir",
 };
 
@@ -53,9 +56,10 @@ class Mpiexec {
       command.push_back(arguments_.take_word());
     if (command.empty()) throw InputError("no program to run; see 'mpiexec --help'");
 
-    const bool has_hosts = !options_.hostfile.empty() || !options_.hosts.empty();
-    options_.ranks = ranks_ > 0 || has_hosts ? ranks_ : std::max(1, options_.ranks_per_host);
+    options_.ranks = ranks_;
     apply_environment(options_);
+    for (const std::string& text : mapping_.apply(options_))
+      note(text);
     follow_library_settings();
     if (std::ranges::count(command, ":") > 0 && !flag_for_one_program_.empty())
       note(flag_for_one_program_ + " holds for all programs here, not only for the first");
@@ -86,7 +90,11 @@ class Mpiexec {
     } else if (take("ppn npernode N perhost")) {
       options_.ranks_per_host = arguments_.take_count();
     } else if (take("map-by")) {
-      read_mapping(arguments_.take_value());
+      mapping_.map_by = arguments_.take_value();
+    } else if (take("bind-to")) {
+      mapping_.bind_to = arguments_.take_value();
+    } else if (take("cpu-list cpu-set")) {
+      mapping_.cpu_list = arguments_.take_value();
     } else if (take("genv env x")) {
       read_variable();
     } else if (take("genvlist envlist")) {
@@ -124,25 +132,6 @@ class Mpiexec {
     return false;
   }
 
-  // Within a host, it makes no difference where a rank runs.
-  void read_mapping(const std::string& policy) {
-    const std::vector<std::string_view> parts = split(policy, ':');
-    if (parts[0] == "node") options_.ranks_per_host = 1;
-    const auto takes_cores = [](std::string_view part) {
-      return same_but_for_case(part.substr(0, 3), "pe=");
-    };
-    const bool is_by_hand = parts[0] == "seq" || parts[0] == "rankfile";
-    if (is_by_hand || (parts[0] != "ppr" && std::ranges::any_of(parts, takes_cores)))
-      note(fmt::format("--map-by {} is not followed in full; give the ranks on each host with -ppn",
-                       quote(policy)));
-    if (parts[0] != "ppr") return;
-    const bool is_per_node = parts.size() >= 3 && parts[2] == "node";
-    const auto count = is_per_node ? parse_whole_number(parts[1]).value_or(0) : 0;
-    if (count == 0 || count > 1 << 22)
-      throw InputError("--map-by {}: a platform has only hosts; write ppr:N:node", quote(policy));
-    options_.ranks_per_host = static_cast<int>(count);
-  }
-
   // NAME=VALUE, or NAME VALUE; but after -x, a name alone passes on what is there anyway.
   void read_variable() {
     const bool passes_on = arguments_.last_flag().ends_with("-x");
@@ -176,6 +165,7 @@ class Mpiexec {
 
   Arguments arguments_;
   scenario::Options options_;
+  Mapping mapping_;
   LibrarySettings library_settings_;
   std::string flag_for_one_program_;  // under a real launcher
   int ranks_ = 0;
