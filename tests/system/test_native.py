@@ -17,6 +17,8 @@ copy_bandwidth = "1EB/s"
 pack_bandwidth = "1EB/s"
 reduce_bandwidth = "1EB/s"
 node_bandwidth = "1EB/s"
+block_overhead = "0s"
+local_rendezvous_overhead = "0s"
 """
 L = 10  # microseconds, like all times here
 SMALL, LARGE = 50_000, 2_000_000  # 50 and 2,000 us on the wire
@@ -55,6 +57,7 @@ def microseconds(build, simulate, platform):
     ("swap", LARGE, {}, 3 * L + 2000),
     ("swap", LARGE, {"reverse_load": "10%"}, 3 * L + 2200),
     ("late_swap", LARGE, {"send_overhead": "1us"}, 1000 + 3 * L + 2 * 2000),
+    ("late_swap", LARGE, {"send_overhead": "1us", "rdma": "true"}, 1000 + 1 + 3 * L + 2000),
     ("overlap", LARGE, {"progress": "background"}, 1e6),
     ("overlap", LARGE, {"progress": "calls"}, 1e6 + 2 * L + 2000),
     ("reduce", SMALL, {"reduce_bandwidth": "5GB/s"}, L + 50 + 10),

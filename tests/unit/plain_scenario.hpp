@@ -10,7 +10,8 @@ inline scenario::Scenario plain_scenario(int ranks) {
   options.set = {"network.bandwidth=1GB/s", "network.latency=5us",    "model.eager_limit=1GB",
                  "model.header=0B",         "model.send_overhead=0s", "model.receive_overhead=0s",
                  "model.injection_gap=0s",  "model.wire_overhead=0%", "model.reverse_load=0%",
-                 "model.queue=0B",          "model.burst=0B",         "model.copy_bandwidth=1EB/s"};
+                 "model.queue=0B",          "model.burst=0B",         "model.copy_bandwidth=1EB/s",
+                 "network.technology=",     "model.block_overhead=0s"};
   return loader::load(options);
 }
 
