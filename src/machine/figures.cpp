@@ -105,7 +105,7 @@ double to_factor(std::string_view text) {
 
 double to_share(std::string_view text) {
   const double share = to_proportion(text);
-  if (share < 0 || share > 0.999)
+  if (share < 0 || share > 0.9991)
     throw InputError("write a share from 0 to 99.9%, such as \"30%\" or 0.3");
   return share;
 }
