@@ -52,6 +52,12 @@ def test_a_replay_anywhere_is_the_run_there(seed, build, predict, tmp_path):
         assert replayed[key] == ran[key]
 
 
+@pytest.mark.parametrize("program", ["mpi/partitioned.c", "mpi/files.c", "mpi/windows.c"])
+def test_a_replay_repeats_a_run_that_spins(program, build, predict):
+    run = predict("run", "-n", 4, "--compute", "none", "--trace", "t.ti", build(program))
+    assert predict("replay", "t.ti")["simulated_s"] == run["simulated_s"]
+
+
 # Each step computes for a time that the argument and the step decide, and polls for a message.
 STEPS = """#include <mpi.h>
 #include <stdio.h>

@@ -15,6 +15,11 @@ class Joined final : public Errand, kernel::ProgressTask {
 
   kernel::RequestId request() const { return request_; }
 
+  // Of its last messages, counted from 0: those of the steps, if there are any.
+  bool has_finished(std::size_t part) const {
+    return steps_.empty() && (part >= parts_.size() || port_.peek(parts_[part].id));
+  }
+
  private:
   void await_parts();
   void resume() override;

@@ -13,6 +13,7 @@ namespace action = trace::action;
 TraceDriver::TraceDriver(kernel::Kernel& kernel, const scenario::Scenario& scenario,
                          trace::Trace& trace)
     : LocalPort(kernel),
+      spins_(kernel.spins()),
       trace_(trace),
       scenario_(scenario),
       calls_(trace.definitions().sites()),
@@ -94,8 +95,11 @@ bool TraceDriver::finish_awaited() {
 
 bool TraceDriver::is_any_complete(const std::vector<trace::Name>& names) {
   return std::ranges::any_of(names, [&](trace::Name name) {
-    const auto request = find(name);
-    return request != player().requests.end() && peek(request->second.id);
+    const std::int64_t part = trace_.dialect().has_loose_requests() ? 0 : name.second;
+    const auto request = find({name.first, name.second - part});
+    if (request == player().requests.end()) return false;
+    const auto* const whole = dynamic_cast<const Joined*>(request->second.errand.get());
+    return whole && part > 0 ? whole->has_finished(part - 1) : peek(request->second.id).has_value();
   });
 }
 
@@ -178,6 +182,12 @@ bool TraceDriver::perform(const action::Test& action) {
     if (action.kind == Test::retiring && find(action.names[0]) == player().requests.end())
       return true;
     begin_poll(action.poll);
+    return false;
+  }
+  if (action.kind == Test::keeping && !action.names.empty() && !is_any_complete(action.names)) {
+    // The rank spins until it succeeds, and is skipped ahead as in a run.
+    const kernel::Protocol& protocol = scenario_.protocol();
+    spins_.await_news(rank(), rank(), protocol.skips_spins ? protocol.poll_cost : 1);
     return false;
   }
   const bool found = action.kind == Test::keeping || is_any_complete(action.names);

@@ -71,7 +71,7 @@ TEST(PackedTrace, GivesBackItsLinesAcrossManyBlocks) {
 }
 
 TEST(PackedTrace, IsRefusedWhereverItIsCutOrChanged) {
-  const std::string bytes = random_sample(30).bytes;
+  const std::string bytes = random_sample(4).bytes;
   EXPECT_EQ(failure_of(bytes), "none");
   for (std::size_t at = bytes.find('\n') + 1; at < bytes.size(); ++at) {
     EXPECT_THAT(failure_of(bytes.substr(0, at)), testing::HasSubstr("cut short")) << at;

@@ -27,6 +27,19 @@ std::vector<Name> take_names(Words& words) {
   return names;
 }
 
+// A part of a request is written REQUEST/PART.
+std::vector<Name> take_polled(Words& words) {
+  std::vector<Name> names;
+  while (!words.empty()) {
+    const std::string_view word = words.take("request");
+    const std::size_t slash = word.find('/');
+    names.emplace_back(
+        to_integer(word.substr(0, slash), "request", 0, max_bytes),
+        slash == word.npos ? 0 : to_integer(word.substr(slash + 1), "part", 1, max_int));
+  }
+  return names;
+}
+
 Name name_in(Fields& fields) {
   return {fields.integer("request", 0, max_bytes), 0};
 }
@@ -125,9 +138,9 @@ Action OwnDialect::read_action(kernel::Rank rank, std::string_view verb, Words& 
     return action::Control{level, std::string(words.take_quoted("name"))};
   }
   const kernel::Poll poll = verb.ends_with("any") ? kernel::Poll::test_any : kernel::Poll::test;
-  if (verb == "test" || verb == "testany") return Test{{}, poll, Test::keeping};
+  if (verb == "test" || verb == "testany") return Test{take_polled(words), poll, Test::keeping};
   if (verb == "failed_test" || verb == "failed_testany")
-    return Test{take_names(words), poll, Test::unless_done};
+    return Test{take_polled(words), poll, Test::unless_done};
 
   Fields fields(std::exchange(words, Words("")));
   Action action = read_with_fields(rank, verb, fields);

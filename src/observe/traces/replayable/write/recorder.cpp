@@ -206,17 +206,25 @@ void Recorder::hand_over(std::string_view verb, Requests requests) {
   if (running().resumed != 0) {
     write_step_or_action("end");
     running().resumed = 0;
-    return;
+  } else {
+    std::vector<std::int64_t> parts;
+    for (const RequestId part : requests.subspan(1)) {
+      if (entry(part).number != 0) parts.push_back(entry(part).number);
+    }
+    start(requests[0], fmt::format("{} parts={}", verb, write_list(parts)));
+    entry(requests[0]).whole = entry(requests[0]).number;
   }
-  std::vector<std::int64_t> parts;
-  for (const RequestId part : requests.subspan(1)) {
-    if (entry(part).number != 0) parts.push_back(entry(part).number);
+  for (Number part = 1; part < requests.size(); ++part) {
+    entry(requests[part]).whole = entry(requests[0]).whole;
+    entry(requests[part]).part = part;
+    retire(requests[part]);
   }
-  start(requests[0], fmt::format("{} parts={}", verb, write_list(parts)));
-  for (const RequestId each : requests)
-    entry(each).whole = entry(requests[0]).number;
-  for (const RequestId part : requests.subspan(1))
-    retire(part);
+}
+
+std::string Recorder::name_in_poll(RequestId request) {
+  const Entry& tested = entry(request);
+  if (tested.number != 0) return fmt::format(" {}", tested.number);
+  return tested.part == 0 ? "" : fmt::format(" {}/{}", tested.whole, tested.part);
 }
 
 void Recorder::opened(RequestId request) {
@@ -261,7 +269,6 @@ void Recorder::cancelled(RequestId request) {
   if (const Number number = entry(request).number) write(fmt::format("cancel {}", number));
 }
 
-// A test that finds its request complete is followed by a wait for it.
 void Recorder::polled(const kernel::PollTarget& target, bool found) {
   if (target.blocking && !found) return;
   if (!target.blocking) course_.add(Influence::polls);
@@ -270,11 +277,11 @@ void Recorder::polled(const kernel::PollTarget& target, bool found) {
     return write((found ? "probe" : "failed_probe") + pattern_fields(target.pattern));
   }
   std::string line = target.kind == kernel::Poll::test ? "test" : "testany";
-  if (found) return write(line);
   for (const RequestId request : target.requests) {
-    const Entry& tested = entry(request);
-    if (const Number number = tested.number != 0 ? tested.number : tested.whole)
-      fmt::format_to(std::back_inserter(line), " {}", number);
+    if (!found)
+      line += name_in_poll(request);
+    else if (kernel_.request(request).complete)
+      return write(line + name_in_poll(request));
   }
   write("failed_" + line);
 }

@@ -51,6 +51,7 @@ class Recorder final : kernel::Observer {
   struct Entry {
     Number number = 0;
     Number whole = 0;  // of the request that has taken it over
+    Number part = 0;   // its place among the last messages of that, from 1
     bool is_collective = false;
     bool is_buffered = false;
     std::optional<Wildcard> wildcard;
@@ -93,6 +94,7 @@ class Recorder final : kernel::Observer {
   void start(RequestId request, std::string line);
   Number retire(RequestId request);
   void hand_over(std::string_view verb, Requests requests);
+  std::string name_in_poll(RequestId request);
   void write_sender(RequestId request);
   void define_sender(const Wildcard& wildcard, std::int32_t source);
   void write(std::string_view line);
