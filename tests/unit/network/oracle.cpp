@@ -23,7 +23,7 @@ struct PlainFlow {
 
 using Bandwidths = std::map<machine::LinkId, double>;
 
-PlainFlow plain_flow(const machine::Machine& platform, const Model& model, const Transfer& transfer,
+PlainFlow plain_flow(const machine::Machine& platform, const Model& model, const Message& transfer,
                      Bandwidths& bandwidths) {
   PlainFlow flow;
   const auto cross = [&](machine::HostId from, machine::HostId to, double weight) {
@@ -81,11 +81,11 @@ void share(std::vector<PlainFlow*> rising, Bandwidths left) {
 }  // namespace
 
 std::vector<double> oracle_ends(const machine::Machine& platform, const Model& model,
-                                const std::vector<Transfer>& transfers) {
+                                const std::vector<Message>& transfers) {
   Bandwidths bandwidths;
   std::vector<PlainFlow> flows;
   flows.reserve(transfers.size());
-  for (const Transfer& transfer : transfers)
+  for (const Message& transfer : transfers)
     flows.push_back(plain_flow(platform, model, transfer, bandwidths));
 
   for (double now = 0; now != infinity;) {
@@ -114,7 +114,7 @@ std::vector<double> oracle_ends(const machine::Machine& platform, const Model& m
 }
 
 std::vector<double> network_ends(const machine::Machine& platform, const Model& model,
-                                 const std::vector<Transfer>& transfers, double tolerance) {
+                                 const std::vector<Message>& transfers, double tolerance) {
   Network network(platform, model, tolerance);
   std::vector<double> ends(transfers.size(), infinity);
   const auto run_until = [&](sim::Time limit) {
@@ -127,7 +127,7 @@ std::vector<double> network_ends(const machine::Machine& platform, const Model& 
     }
   };
   for (std::uint32_t ticket = 0; ticket < transfers.size(); ++ticket) {
-    const Transfer& transfer = transfers[ticket];
+    const Message& transfer = transfers[ticket];
     run_until(transfer.start);
     network.start(transfer.start, transfer.from, transfer.to, transfer.bytes, ticket);
   }

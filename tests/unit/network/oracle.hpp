@@ -31,7 +31,7 @@ struct ListedPlatform : machine::Machine {
   decltype(ListedRoutes::routes)& routes;
 };
 
-struct Transfer {
+struct Message {
   sim::Time start;
   machine::HostId from;
   machine::HostId to;
@@ -40,10 +40,10 @@ struct Transfer {
 
 // When each transfer ends, in seconds, by solving everything afresh at each event.
 std::vector<double> oracle_ends(const machine::Machine& platform, const Model& model,
-                                const std::vector<Transfer>& transfers);
+                                const std::vector<Message>& transfers);
 
 // The same from the real network. The transfers are in order of start.
 std::vector<double> network_ends(const machine::Machine& platform, const Model& model,
-                                 const std::vector<Transfer>& transfers, double tolerance = 0);
+                                 const std::vector<Message>& transfers, double tolerance = 0);
 
 }  // namespace tutti::network

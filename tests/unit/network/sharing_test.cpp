@@ -13,7 +13,7 @@ namespace {
 
 struct Scenario {
   ListedPlatform platform;
-  std::vector<Transfer> transfers;
+  std::vector<Message> transfers;
 };
 
 // Arbitrary routes over a few links. With even seeds, few distinct values make ties common.
@@ -39,7 +39,7 @@ Scenario random_scenario(unsigned seed, unsigned transfer_count) {
     scenario.transfers.push_back({sim::from_seconds(4e-4 * fraction()), any_host(), any_host(),
                                   static_cast<std::uint64_t>(2e5 * fraction())});
   }
-  std::ranges::stable_sort(scenario.transfers, {}, &Transfer::start);
+  std::ranges::stable_sort(scenario.transfers, {}, &Message::start);
   return scenario;
 }
 
@@ -86,7 +86,7 @@ TEST(Sharing, KeepsTheLastAndTheMedianTransferWithinTheTolerance) {
 TEST(Sharing, DividesOneLinkEqually) {
   constexpr unsigned flows = 50;
   ListedPlatform platform;
-  std::vector<Transfer> transfers;
+  std::vector<Message> transfers;
   for (machine::HostId host = 1; host <= flows; ++host) {
     platform.routes[{host, 0}] = {{0, machine::Sharing::shared, 1e9, 1e-6}};
     transfers.push_back({0, host, 0, 1000});
