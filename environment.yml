@@ -20,6 +20,7 @@ dependencies:
   - fmt
   - libboost-devel
   - nlohmann_json
+  - pcre2
   - pugixml
   - tomlplusplus
   - xxhash

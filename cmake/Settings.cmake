@@ -51,7 +51,7 @@ endfunction()
 
 # Name all missing headers now, before anything is compiled.
 foreach(header boost/version.hpp CLI/CLI.hpp elfutils/libdwfl.h fmt/core.h nlohmann/json.hpp
-               toml++/toml.h xxhash.h zstd.h)
+               pcre2.h toml++/toml.h xxhash.h zstd.h)
   string(MAKE_C_IDENTIFIER "FOLDER_OF_${header}" folder)
   tutti_find_header(${folder} ${header})
   if(${folder})

@@ -1,4 +1,4 @@
-tutti_layer(observe USES base machine kernel EXCEPT /otf2_program/)
+tutti_layer(observe USES base machine kernel model EXCEPT /otf2_program/)
 
 tutti_find_header(OTF2_HEADERS otf2/otf2.h)
 find_library(OTF2_LIBRARY NAMES open-trace-format2 otf2)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "base/call_sizes.hpp"
 #include "base/time.hpp"
 #include "kernel/messages.hpp"
+#include "model/model.hpp"
+#include "observe/profile/breakdown.hpp"
 
 namespace tutti::observe {
 
@@ -52,7 +55,15 @@ struct Summary {
   kernel::Traffic traffic;
   std::vector<CollectiveUse> collectives;
   std::vector<std::string> notes;  // on what has shaped the prediction, and may surprise
+  std::optional<model::Trust> trust;
+  std::optional<double> joules;
+  std::optional<Breakdown> breakdown;
 };
+
+// Of a time. Measured computation varies by more than a thousandth from run to run.
+constexpr int known_digits(bool is_exact) {
+  return is_exact ? 7 : 3;
+}
 
 std::string to_text(const Summary& summary);
 std::string to_json(const Summary& summary);

@@ -18,6 +18,27 @@ nlohmann::ordered_json sizes_as_json(const CallSizes& sizes) {
   return list;
 }
 
+nlohmann::ordered_json trust_as_json(const std::optional<model::Trust>& trust) {
+  if (!trust) return nullptr;
+  nlohmann::ordered_json json{{"median", nullptr}, {"source", trust->source}};
+  if (trust->median_error) json["median"] = *trust->median_error;
+  return json;
+}
+
+nlohmann::ordered_json split_as_json(const Split& split) {
+  return {{"computing_s", split.computing},
+          {"transferring_s", split.transferring},
+          {"waiting_s", split.waiting}};
+}
+
+void add_breakdown(const Breakdown& breakdown, nlohmann::ordered_json& json) {
+  json["split"] = split_as_json(breakdown.mean);
+  json["timed_s"] = breakdown.timed;
+  nlohmann::ordered_json& regions = json["regions"] = nlohmann::ordered_json::object();
+  for (const RegionProfile& region : breakdown.regions)
+    regions[region.name] = {{"simulated_s", region.longest}, {"split", split_as_json(region.mean)}};
+}
+
 }  // namespace
 
 std::string to_json(const Summary& summary) {
@@ -40,22 +61,25 @@ std::string to_json(const Summary& summary) {
   for (const auto& [name, value] : summary.parameters)
     parameters[name] = value;
 
-  const Json json{{"schema", schema},
-                  {"ending", endings[static_cast<std::size_t>(summary.ending)]},
-                  {"status", summary.status},
-                  {"ranks", summary.ranks},
-                  {"ranks_as", summary.ranks_as},
-                  {"simulated_s", sim::to_seconds(summary.simulated)},
-                  {"messages", summary.traffic.messages},
-                  {"bytes", summary.traffic.bytes},
-                  {"collectives", collectives},
-                  {"platform", summary.platform},
-                  {"compute", summary.compute_measured ? "measured" : "none"},
-                  {"core_speed", summary.core_speed},
-                  {"model", summary.model},
-                  {"tolerance", summary.tolerance},
-                  {"parameters", parameters},
-                  {"notes", summary.notes}};
+  Json json{{"schema", schema},
+            {"ending", endings[static_cast<std::size_t>(summary.ending)]},
+            {"status", summary.status},
+            {"ranks", summary.ranks},
+            {"ranks_as", summary.ranks_as},
+            {"simulated_s", sim::to_seconds(summary.simulated)},
+            {"messages", summary.traffic.messages},
+            {"bytes", summary.traffic.bytes},
+            {"collectives", collectives},
+            {"platform", summary.platform},
+            {"compute", summary.compute_measured ? "measured" : "none"},
+            {"core_speed", summary.core_speed},
+            {"model", summary.model},
+            {"tolerance", summary.tolerance},
+            {"parameters", parameters},
+            {"notes", summary.notes},
+            {"expected_error", trust_as_json(summary.trust)}};
+  if (summary.joules) json["joules"] = *summary.joules;
+  if (summary.breakdown) add_breakdown(*summary.breakdown, json);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

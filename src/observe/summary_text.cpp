@@ -24,6 +24,12 @@ std::string computation(const Summary& summary) {
                      least < most ? fmt::format(" to {:g}", most) : "");
 }
 
+std::string error_to_expect(const model::Trust& trust) {
+  if (!trust.median_error) return "unknown: " + trust.source;
+  return fmt::format("{:.0f}% in communication, {}", std::max(100 * *trust.median_error, 1.0),
+                     trust.source);
+}
+
 std::string what_ran(const CollectiveUse& use) {
   std::string text = use.algorithm;
   if (!use.parameters.empty()) text += "," + use.parameters;
@@ -37,12 +43,17 @@ std::string what_ran(const CollectiveUse& use) {
 
 std::string to_text(const Summary& summary) {
   const bool finished = summary.ending == Ending::finished;
+  const int digits = known_digits(!summary.compute_measured || summary.ranks_as == "trace");
   std::vector<std::pair<std::string, std::string>> rows{
-      {finished ? "predicted time" : "time so far", show_time(summary.simulated)},
+      {finished ? "predicted time" : "time so far", show_time(summary.simulated, digits)},
       {"messages", fmt::format("{}, carrying {}", show_count(summary.traffic.messages),
                                show_bytes(summary.traffic.bytes))},
       {"model", fmt::format("{}, tolerance {}", summary.model, summary.tolerance)},
       {"computation", computation(summary)}};
+  if (summary.joules)
+    rows.emplace(rows.begin() + 1, "energy", show_energy(*summary.joules, digits));
+  if (summary.trust && finished && summary.traffic.messages > 0)
+    rows.emplace_back("error to expect", error_to_expect(*summary.trust));
   if (!summary.obstacle_to_fibers.empty())
     rows.emplace_back("ranks",
                       fmt::format("{}, since {}", summary.ranks_as, summary.obstacle_to_fibers));

@@ -1,1 +1,1 @@
-tutti_layer(report USES base kernel coll exec scenario trace observe pages schedules replay)
+tutti_layer(report USES base machine kernel coll exec scenario trace observe pages schedules replay)

@@ -8,6 +8,7 @@
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
 #include "observe/profile/profiler.hpp"
+#include "observe/profile/time_tally.hpp"
 #include "observe/traces/dated/tracer.hpp"
 
 namespace tutti::report {
@@ -47,8 +48,9 @@ void note_outputs(const scenario::Options& options) {
 }
 
 struct Recording::Parts {
-  Parts(kernel::Kernel& kernel, int ranks, observe::Names given)
-      : history_builder(kernel, ranks), names(std::move(given)) {}
+  Parts(kernel::Kernel& kernel, const scenario::Scenario& scenario, observe::Names given)
+      : history_builder(kernel, scenario.ranks(), !scenario.options.report.empty()),
+        names(std::move(given)) {}
 
   std::string name_of(observe::State state, const std::string& prefix) const {
     if (state.kind == observe::State::computation) return "computing";
@@ -60,6 +62,7 @@ struct Recording::Parts {
   observe::HistoryBuilder history_builder;
   observe::Names names;
   std::optional<observe::Profiler> profiler;
+  std::optional<observe::TimeTally> tally;
   std::optional<observe::Tracer> tracer;
   std::optional<observe::Profile> profile;
   bool concluded = false;
@@ -70,8 +73,11 @@ Recording::Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
   scenario::Options options = scenario.options;
   options.trace = scenario.trace;
   note_outputs(options);
+  if (observe::EnergyMeter::can_measure(*scenario.machine, scenario.hosts))
+    energy_meter_.emplace(kernel, *scenario.machine, scenario.hosts);
   if (!scenario.keeps_history()) return;
-  parts_ = std::make_unique<Parts>(kernel, scenario.ranks(), std::move(names));
+  parts_ = std::make_unique<Parts>(kernel, scenario, std::move(names));
+  if (options.breakdown) parts_->tally.emplace(parts_->history_builder, scenario.ranks());
   if (!options.report.empty())
     parts_->profiler.emplace(parts_->history_builder, *scenario.machine, scenario.hosts);
 
@@ -106,6 +112,15 @@ Verdict Recording::conclude(Verdict verdict) {
 
 const observe::Profile* Recording::profile() const {
   return parts_ && parts_->profile ? &*parts_->profile : nullptr;
+}
+
+std::optional<observe::Breakdown> Recording::breakdown() const {
+  if (!parts_ || !parts_->tally) return std::nullopt;
+  return parts_->tally->breakdown();
+}
+
+std::optional<double> Recording::joules() const {
+  return energy_meter_ ? std::optional(energy_meter_->joules()) : std::nullopt;
 }
 
 }  // namespace tutti::report

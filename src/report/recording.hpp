@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "kernel/kernel.hpp"
+#include "observe/energy_meter.hpp"
 #include "observe/history/names.hpp"
+#include "observe/profile/breakdown.hpp"
 #include "observe/profile/profile.hpp"
 #include "report/verdict.hpp"
 #include "scenario/scenario.hpp"
@@ -13,8 +16,8 @@ namespace tutti::report {
 // Throws InputError if one of the run's outputs is in use, or if two are the same.
 void note_outputs(const scenario::Options& options);
 
-// Keeps the history of a run for its report and for a trace with dates. If neither is asked for,
-// it does nothing.
+// Keeps what a run's outputs need of its course: the history for a page, a breakdown or a trace
+// with dates, and the energy. If they need none of that, it does nothing.
 class Recording {
  public:
   // Throws InputError if the trace could not be written.
@@ -29,10 +32,15 @@ class Recording {
   // Null until then, and without a report.
   const observe::Profile* profile() const;
 
+  // Each is nothing if nobody has asked for it.
+  std::optional<observe::Breakdown> breakdown() const;
+  std::optional<double> joules() const;
+
  private:
   struct Parts;
 
   std::unique_ptr<Parts> parts_;
+  std::optional<observe::EnergyMeter> energy_meter_;
 };
 
 }  // namespace tutti::report

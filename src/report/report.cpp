@@ -53,8 +53,8 @@ Report::Report(const scenario::Scenario& scenario) : scenario_(scenario) {
 }
 
 int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
-                    std::vector<observe::CollectiveUse> collectives,
-                    const observe::Profile* profile, const trace::Recorded& trace) const {
+                    std::vector<observe::CollectiveUse> collectives, const Recording& recording,
+                    const trace::Recorded& trace) const {
   const scenario::Options& options = scenario_.options;
   observe::Summary summary{.ending = verdict.ending,
                            .status = verdict.status,
@@ -73,7 +73,10 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .simulated = kernel.elapsed(),
                            .traffic = kernel.traffic(),
                            .collectives = std::move(collectives),
-                           .notes = notes_on(scenario_, kernel)};
+                           .notes = notes_on(scenario_, kernel),
+                           .trust = scenario_.model.trust,
+                           .joules = recording.joules(),
+                           .breakdown = recording.breakdown()};
 
   if (!options.quiet) write_error(to_text(summary));
   write_error(closing_log(scenario_.log, summary));
@@ -81,7 +84,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
   if (verdict.ending == observe::Ending::refused) return verdict.status;
   try {
     if (json_) json_->write(to_json(summary));
-    if (page_ && profile) page_->write(summary, verdict.explanation, *profile, trace);
+    if (page_) page_->write(summary, verdict.explanation, *recording.profile(), trace);
   } catch (const InputError& error) {
     return report_refusal(error.what());
   }

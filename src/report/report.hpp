@@ -6,6 +6,7 @@
 #include "exec/executor.hpp"
 #include "kernel/kernel.hpp"
 #include "report/page/run_page.hpp"
+#include "report/recording.hpp"
 #include "report/verdict.hpp"
 #include "scenario/scenario.hpp"
 
@@ -17,9 +18,9 @@ class Report {
   // Throws InputError if a file that was asked for cannot be written.
   explicit Report(const scenario::Scenario& scenario);
 
-  // Gives the exit status. There is a page only with a profile.
+  // Gives the exit status. The recording must be concluded.
   int deliver(const Verdict& verdict, const kernel::Kernel& kernel,
-              std::vector<observe::CollectiveUse> collectives, const observe::Profile* profile,
+              std::vector<observe::CollectiveUse> collectives, const Recording& recording,
               const trace::Recorded& trace = {}) const;
 
  private:

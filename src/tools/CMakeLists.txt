@@ -1,2 +1,3 @@
+find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 tutti_layer(tools USES base machine kernel coll model scenario toml smpi loader observe pages
-  overlay schedules replay report)
+  overlay schedules trace replay report LIBRARIES ${PCRE2_LIBRARY})

@@ -90,8 +90,7 @@ int replay(const std::string& path, scenario::Options options) {
   if (const std::string remark = trace.dialect().remark(); !remark.empty())
     write_error(fmt::format("tutti: note: {}\n", remark));
   const report::Verdict verdict = recording.conclude(exit_tracker.verdict(scenario.time_limit()));
-  return report.deliver(verdict, kernel, std::move(collectives), recording.profile(),
-                        trace.recorded());
+  return report.deliver(verdict, kernel, std::move(collectives), recording, trace.recorded());
 }
 
 }  // namespace tutti::tools

@@ -122,3 +122,21 @@ def test_a_suggested_bench_times_the_variant_on_its_own_hosts(simulate_once, bui
     printed = in_shell(shlex.join([*words[:first + 2], "--csv"]), tmp_path)
     [row] = csv.DictReader(printed.splitlines())
     assert float(row["seconds"]) == pytest.approx(as_run, rel=1e-6)
+
+
+@pytest.mark.parametrize("platform", [
+    [], CLUSTER, ["--platform", ROOT / "examples" / "platforms" / "fat-tree.xml"]])
+def test_faster_hardware_saves_what_a_run_on_it_does(tutti, build, tmp_path, platform):
+    def seconds(*options):
+        tutti("run", "-n", 8, *platform, "--json", "run.json", *options, build("paced.c"), "plain",
+              cwd=tmp_path)
+        return json.loads((tmp_path / "run.json").read_text())["simulated_s"]
+
+    before = seconds("--report", "page.html", "--trace", "app.ti")
+    savings = {one["upgrade"]: one["saving"]
+               for one in data_of(tmp_path / "page.html")[0]["sensitivity"]}
+    options = {"bandwidth": "--set=scale.bandwidth=2", "latency": "--set=scale.latency=0.5",
+               "core": "--core-speed=2", "memory": "--set=scale.memory=2"}
+    assert savings == pytest.approx({name: before - seconds("--compute-from", "app.ti", option)
+                                     for name, option in options.items()}, abs=1e-9)
+    assert min(savings["bandwidth"], savings["latency"], savings["core"]) > 0

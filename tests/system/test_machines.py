@@ -339,7 +339,7 @@ def test_a_faulty_file_is_refused(before, after, message, tutti, saved):
     (["--platform=infiniband", *setting("network.ports=", "network.children=4",
                                         "network.parents=16777216")], "at most 64 cables"),
     (["--platform=torus", "--placement=cyclic"], "round-robin"),
-    (["--set=scale.bandwidth=2"], "needs a preset or a TOML platform"),
+    (["--set=nodes.cores=2"], "needs a preset or a TOML platform"),
     (["--model=smpi", "--set=model.header=0"], "--model native"),
 ])
 def test_a_faulty_option_is_refused(options, message, tutti):

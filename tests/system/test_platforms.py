@@ -143,7 +143,7 @@ def test_a_missing_route_is_reported_and_ends_a_run_that_needs_it(tutti, files, 
     checked = tutti("platform", options[1])
     assert checked.returncode == 0
     assert "2 missing of the 4 checked" in checked.stdout
-    assert checked.stderr == "tutti: note: no effect on the prediction: disks, energy\n"
+    assert checked.stderr == "tutti: note: no effect on the prediction: 'wattage_off', disks\n"
 
     program = build(EXAMPLES / "sort.c")
     for result in (tutti("platform", options[1], "b", "a"),

@@ -82,7 +82,7 @@ void ProgramDriver::conclude(const report::Verdict& verdict) {
   write_error(call_checker_.warnings(verdict));
   const report::Verdict recorded =
       recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
-  _exit(report_.deliver(recorded, kernel(), collectives(), recording_.profile(),
+  _exit(report_.deliver(recorded, kernel(), collectives(), recording_,
                         recorder_ ? recorder_->copy() : trace::Recorded()));
 }
 

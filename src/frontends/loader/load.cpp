@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "frontends/loader/native_settings.hpp"
@@ -12,6 +14,7 @@
 #include "frontends/smpi/xml/platform_file.hpp"
 #include "frontends/toml/machine_file.hpp"
 #include "machine/binding.hpp"
+#include "machine/figures.hpp"
 
 namespace tutti::loader {
 namespace {
@@ -29,19 +32,46 @@ TraceFormat format_of(const std::string& trace) {
 }
 
 // All that --set can change where there is no TOML.
-std::vector<machine::Setting> model_changes(const Options& options) {
+struct PlainChanges {
+  std::vector<machine::Setting> model;
+  machine::Scaling scaling;
+};
+
+PlainChanges plain_changes(const Options& options) {
   constexpr std::string_view prefix = "model.";
-  std::vector<machine::Setting> changes = machine::parse_changes(options.set);
-  for (machine::Setting& change : changes) {
-    if (!change.key.starts_with(prefix)) {
+  PlainChanges changes;
+  const std::map<std::string, double*> factors{
+      {"scale.bandwidth", &changes.scaling.links.bandwidth},
+      {"scale.latency", &changes.scaling.links.latency},
+      {"scale.memory", &changes.scaling.memory}};
+  for (machine::Setting& change : machine::parse_changes(options.set)) {
+    if (change.key.starts_with(prefix)) {
+      change.key.erase(0, prefix.size());
+      changes.model.push_back(change);
+      continue;
+    }
+    if (!factors.contains(change.key)) {
       throw InputError(
           "--set: {} needs a preset or a TOML platform; 'tutti platform FILE.xml --toml' writes "
           "one",
           quote(change.key));
     }
-    change.key.erase(0, prefix.size());
+    try {
+      *factors.at(change.key) = machine::to_factor(change.value);
+    } catch (const InputError& error) {
+      throw InputError("--set: {} = {}: {}", change.key, quote(change.value), error.what());
+    }
   }
   return changes;
+}
+
+std::unique_ptr<machine::Machine> with_scaling(std::unique_ptr<machine::Machine> platform,
+                                               const machine::Scaling& scaling) {
+  const bool changes_links = scaling.links.bandwidth != 1 || scaling.links.latency != 1;
+  if (!changes_links && scaling.memory == 1) return platform;
+  if (changes_links && !platform->changing_links().empty())
+    throw InputError("--set: links that follow a profile cannot be scaled; change the profile");
+  return std::make_unique<machine::Machine>(platform->scaled(scaling));
 }
 
 // Listed hosts may have one rank each.
@@ -57,14 +87,16 @@ class Loader {
     if (options.platform.empty()) {
       if (options.ranks == 0)
         throw InputError("without a platform, the number of ranks must be given");
-      choose_model(options.as_smpirun, model_changes(options), {});
-      scenario_.machine = machine::default_cluster(options.ranks);
+      const PlainChanges changes = plain_changes(options);
+      choose_model(options.as_smpirun, changes.model, {});
+      scenario_.machine = with_scaling(machine::default_cluster(options.ranks), changes.scaling);
     } else if (machine::is_machine_file(options.platform)) {
       build(machine::MachineFile(options.platform, machine::parse_changes(options.set)));
     } else {
       const machine::PlatformFile file(options.platform);
-      choose_model(true, model_changes(options), file.config());
-      scenario_.machine = file.build(smpi_.building, remarks_);
+      const PlainChanges changes = plain_changes(options);
+      choose_model(true, changes.model, file.config());
+      scenario_.machine = with_scaling(file.build(smpi_.building, remarks_), changes.scaling);
     }
   }
 

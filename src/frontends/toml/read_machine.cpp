@@ -25,9 +25,10 @@ std::vector<std::string> names_in_key(const Entry& entry) {
   return names;
 }
 
-const std::vector<std::string> keys_of_a_kind = {"cores",   "speed",           "core_speed",
-                                                 "sockets", "numa_domains",    "cores_per_cache",
-                                                 "cache",   "memory_bandwidth"};
+const std::vector<std::string> keys_of_a_kind = {
+    "cores",        "speed",           "core_speed", "sockets",
+    "numa_domains", "cores_per_cache", "cache",      "memory_bandwidth",
+    "idle_power",   "busy_power",      "base_power"};
 
 Inside read_inside(const Entry& table, Inside inside) {
   const auto to_size = [](std::string_view text) { return static_cast<double>(parse_bytes(text)); };
@@ -55,8 +56,21 @@ bool is_in_preset(const Entry& entry) {
   return find_file(presets(), entry.place().substr(0, entry.place().rfind(':'))) != nullptr;
 }
 
+std::optional<Power> read_power(const Entry& table, std::optional<Power> usual) {
+  if (!table.has("idle_power") && !table.has("busy_power") && !table.has("base_power"))
+    return usual;
+  if (!usual && !(table.has("idle_power") && table.has("busy_power")))
+    table.refuse("energy needs both 'idle_power' and 'busy_power'");
+  Power power = usual.value_or(Power());
+  power.idle = table.parse_or("idle_power", to_watts, power.idle);
+  power.busy = table.parse_or("busy_power", to_watts, power.busy);
+  if (table.has("base_power")) power.base = table["base_power"].parse(to_watts);
+  return power;
+}
+
 NodeKind read_kind(const Entry& table, NodeKind kind) {
   kind.inside = read_inside(table, kind.inside);
+  kind.power = read_power(table, kind.power);
   kind.speed = table.parse_or("speed", to_speed, kind.speed);
   kind.speed_is_chosen |= table.has("speed") && !is_in_preset(table["speed"]);
   kind.core_speed = table.parse_or("core_speed", to_factor, kind.core_speed);

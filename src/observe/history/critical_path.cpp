@@ -16,6 +16,7 @@ constexpr sim::Time most_grains = 4096;
 CriticalPath::Mark CriticalPath::extend(Mark mark, kernel::Rank rank, Activity activity,
                                         SiteId site, sim::Time until) {
   if (until <= mark.time) return mark;
+  if (!keeps_legs_) return {until};
   return {until, tree_.extend(mark.path, {until - mark.time, rank, site, activity})};
 }
 

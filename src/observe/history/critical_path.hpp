@@ -14,7 +14,8 @@ namespace tutti::observe {
 // whoever let its transfer start, and a rank that had to wait for the request takes that over.
 class CriticalPath {
  public:
-  explicit CriticalPath(kernel::Rank ranks) : ranks_(ranks) {}
+  // Without its legs, it still tells when each request could start.
+  CriticalPath(kernel::Rank ranks, bool keeps_legs) : keeps_legs_(keeps_legs), ranks_(ranks) {}
 
   // The rank's program has done this until then.
   void go_on(kernel::Rank rank, Activity activity, SiteId site, sim::Time until);
@@ -61,6 +62,7 @@ class CriticalPath {
   Mark extend(Mark mark, kernel::Rank rank, Activity activity, SiteId site, sim::Time until);
   void prune_if_large(sim::Time now);
 
+  bool keeps_legs_;
   std::vector<Chains> ranks_;
   ByRequest<Mark> origins_;
   PathTree tree_;

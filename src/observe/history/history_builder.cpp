@@ -5,8 +5,12 @@
 
 namespace tutti::observe {
 
-HistoryBuilder::HistoryBuilder(kernel::Kernel& kernel, Rank ranks)
-    : kernel_(kernel), accounts_(ranks), computing_(ranks), regions_(ranks), path_(ranks) {
+HistoryBuilder::HistoryBuilder(kernel::Kernel& kernel, Rank ranks, bool keeps_critical_path)
+    : kernel_(kernel),
+      accounts_(ranks),
+      computing_(ranks),
+      regions_(ranks),
+      path_(ranks, keeps_critical_path) {
   kernel.add_observer(*this);
 }
 
@@ -114,6 +118,11 @@ void HistoryBuilder::begin_computing() {
   if (!running().state) begin_state(turn_.rank, {State::computation});
   if (!computing_[waiter_]) ++running().computing;
   computing_[waiter_] = true;
+}
+
+void HistoryBuilder::reads_clock() {
+  begin_computing();
+  tell(&Listener::read_clock, turn_.rank, kernel_.clock_of(turn_.rank));
 }
 
 // Within a call, it is the library that polls.

@@ -16,7 +16,7 @@ namespace tutti::observe {
 // Accounts for every instant of every rank, from what the kernel tells it, and passes that on.
 class HistoryBuilder final : kernel::Observer {
  public:
-  HistoryBuilder(kernel::Kernel& kernel, kernel::Rank ranks);
+  HistoryBuilder(kernel::Kernel& kernel, kernel::Rank ranks, bool keeps_critical_path);
 
   // Before the run. It must last until `finish`.
   void add(Listener& listener) { listeners_.push_back(&listener); }
@@ -52,7 +52,7 @@ class HistoryBuilder final : kernel::Observer {
   void began_turn(kernel::Turn turn, Rank waiter) override;
   void entered(kernel::CallSite site) override;
   void left() override;
-  void reads_clock() override { begin_computing(); }
+  void reads_clock() override;
   void computes(const kernel::Work& /*work*/) override { begin_computing(); }
   void sleeps() override;
   void polled(const kernel::PollTarget& target, bool found) override;

@@ -58,6 +58,8 @@ class Listener {
   virtual void spent(kernel::Rank /*rank*/, Activity /*activity*/, SiteId /*site*/,
                      sim::Time /*begin*/, sim::Time /*end*/) {}
 
+  virtual void read_clock(kernel::Rank /*rank*/, sim::Time /*time*/) {}
+
   // A rank's part in a collective begins and ends. The request stands for it meanwhile.
   virtual void joined(kernel::Rank /*rank*/, kernel::RequestId /*request*/,
                       const kernel::CollectivePart& /*part*/, std::string_view /*name*/,

@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <new>
 #include <set>
-
-#include "base/input_error.hpp"
-#include "drivers/replay/trace_driver.hpp"
 
 namespace tutti::report {
 namespace {
@@ -42,71 +38,39 @@ std::vector<Proposal> propose(const observe::Profile& profile, std::span<const R
   return firsts;
 }
 
-class Replayer {
- public:
-  explicit Replayer(const FinishedRun& run) : run_(run) {
-    constexpr std::uint64_t actions_for_a_message = 2;
-    if (!run.trace.path.empty())
-      work_ = run.messages + run.scenario.ranks() + run.trace.actions / actions_for_a_message;
-  }
+std::size_t affordable_proposals(const Replayer& replayer) {
+  constexpr std::uint64_t longest_run = 2'000'000;
+  constexpr std::uint64_t for_short_runs = 300'000;
+  constexpr std::uint64_t most = 6;
+  if (replayer.work() == 0 || replayer.work() > longest_run) return 0;
+  return std::clamp<std::uint64_t>(for_short_runs / replayer.work(), 1, most);
+}
 
-  // Work is counted in messages, so that a page is the same on any machine.
-  std::size_t affordable() const {
-    constexpr std::uint64_t longest_run = 2'000'000;
-    constexpr std::uint64_t for_short_runs = 300'000;
-    constexpr std::uint64_t most = 6;
-    if (work_ == 0 || work_ > longest_run) return 0;
-    return std::clamp<std::uint64_t>(for_short_runs / work_, 1, most);
-  }
-
-  // A trace lacks a few costs, such as packing. So a replay is compared with another, and only a
-  // gain that is well above their error counts. Nothing if the replays cannot tell.
-  std::optional<sim::Time> saving_of(const std::string& choice) {
-    const sim::Time real = sim::from_seconds(run_.profile.predicted);
-    const std::optional<sim::Time> changed = replay(choice, real);
-    if (!changed) return std::nullopt;
-    if (*changed >= real) return 0;
-    if (!plain_) plain_ = replay("", 2 * real);
-    if (!plain_) return std::nullopt;
-    const sim::Time saving = std::min(*plain_, real) - *changed;
-    return saving > 3 * std::abs(*plain_ - real) ? saving : 0;
-  }
-
- private:
-  // Gives the limit if it goes past that, and nothing if it is stuck or takes far more work.
-  std::optional<sim::Time> replay(const std::string& choice, sim::Time limit) const try {
-    scenario::Scenario scenario = run_.scenario;
-    if (!choice.empty()) scenario.algorithms.push_back(choice);
-    trace::Trace trace(run_.trace.path, scenario.ranks());
-    engine::Engine engine(scenario);
-    drivers::TraceDriver driver(engine.kernel(), scenario, trace);
-
-    const std::uint64_t most_work = 4 * work_ + 100'000;
-    const engine::Result result = engine.run(driver, {limit, most_work, 8 * most_work});
-    if (result.stop == engine::Stop::done) return result.time;
-    return result.stop == engine::Stop::time_limit ? std::optional(limit) : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;  // such as for a route that the platform does not have
-  } catch (const std::bad_alloc&) {
-    return std::nullopt;
-  }
-
-  const FinishedRun& run_;
-  std::uint64_t work_ = 0;  // of one replay; 0 without a trace
-  std::optional<sim::Time> plain_;
-};
+// Only a gain that is well above the replays' own error counts. Nothing if they cannot tell.
+std::optional<sim::Time> saving_of(const std::string& choice, Replayer& replayer) {
+  const sim::Time real = sim::from_seconds(replayer.run().profile.predicted);
+  scenario::Scenario scenario = replayer.run().scenario;
+  scenario.algorithms.push_back(choice);
+  const std::optional<sim::Time> changed = replayer.time_in(scenario, real);
+  if (!changed) return std::nullopt;
+  if (*changed >= real) return 0;
+  const std::optional<sim::Time> plain = replayer.plain_time();
+  if (!plain) return std::nullopt;
+  const sim::Time saving = std::min(*plain, real) - *changed;
+  return saving > 3 * std::abs(*plain - real) ? saving : 0;
+}
 
 }  // namespace
 
-std::vector<Advice> advise(const FinishedRun& run, std::span<const Rivalry> rivalries) {
-  Replayer replayer(run);
-  std::size_t replays = replayer.affordable();
+std::vector<Advice> advise(Replayer& replayer, std::span<const Rivalry> rivalries) {
+  const FinishedRun& run = replayer.run();
+  std::size_t replays = affordable_proposals(replayer);
   std::map<std::string, Advice> best;
   for (const Proposal& proposal : propose(run.profile, rivalries)) {
     Advice advice{proposal.choice};
     if (replays > 0) {
       --replays;
-      advice.saving = replayer.saving_of(advice.choice);
+      advice.saving = saving_of(advice.choice, replayer);
     }
     const auto [entry, is_new] = best.try_emplace(proposal.collective, advice);
     if (!is_new && advice.saving.value_or(0) > entry->second.saving.value_or(0))

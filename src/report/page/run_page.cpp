@@ -10,6 +10,7 @@
 #include "observe/pages/page.hpp"
 #include "report/page/advice.hpp"
 #include "report/page/bench_command.hpp"
+#include "report/page/sensitivity.hpp"
 
 namespace tutti::report {
 namespace {
@@ -51,6 +52,13 @@ pages::Json advice_as_json(const std::vector<Advice>& advice) {
   return list;
 }
 
+pages::Json sensitivity_as_json(const std::vector<Sensitivity>& sensitivity) {
+  pages::Json list = pages::Json::array();
+  for (const Sensitivity& one : sensitivity)
+    list.push_back({{"upgrade", one.upgrade}, {"saving", sim::to_seconds(one.saving)}});
+  return list;
+}
+
 pages::Json rivalries_as_json(const std::vector<Rivalry>& rivalries) {
   pages::Json list = pages::Json::array();
   for (const Rivalry& one : rivalries) {
@@ -87,12 +95,15 @@ void RunPage::write(const observe::Summary& summary, std::string_view explanatio
                     const observe::Profile& profile, const trace::Recorded& trace) const {
   std::vector<Rivalry> rivalries(profile.collectives.size());
   std::vector<Advice> advice;
+  std::vector<Sensitivity> sensitivity;
   if (summary.ending == observe::Ending::finished) {
     // A replay reads the selector and the plug-ins again, and the program may have moved.
     std::error_code gone;
     std::filesystem::current_path(origin_.folder, gone);
     rivalries = time_rivals(scenario_, chooser_, profile, summary.traffic.messages);
-    advice = advise({scenario_, profile, summary.traffic.messages, trace}, rivalries);
+    Replayer replayer({scenario_, profile, summary.traffic.messages, trace});
+    advice = advise(replayer, rivalries);
+    sensitivity = try_upgrades(replayer);
   }
 
   constexpr std::size_t most_benches = 3;
@@ -113,6 +124,7 @@ void RunPage::write(const observe::Summary& summary, std::string_view explanatio
       {"network", pages::network_map(*scenario_.machine, scenario_.hosts, profile)},
       {"rivalries", rivalries_as_json(rivalries)},
       {"advice", advice_as_json(advice)},
+      {"sensitivity", sensitivity_as_json(sensitivity)},
       {"reacts_to_time", trace.course.reacts_to_time()},
       {"benches", benches}};
   file_.write(pages::render("runPage", run, to_json(profile), origin_));

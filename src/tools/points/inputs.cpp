@@ -20,17 +20,18 @@ const std::string& own_program() {
   return path;
 }
 
-std::vector<std::string> files_behind(const scenario::Options& options) {
+LoadedScenario load_with_files(const scenario::Options& options) {
   for (const std::string& name : {options.platform, options.hostfile, options.selector}) {
     std::error_code unknown;
     if (std::filesystem::is_other(name, unknown)) refuse_irregular(name);
   }
   const InputList read;
-  loader::load(options).new_chooser();
+  scenario::Scenario scenario = loader::load(options);
+  scenario.new_chooser();
   std::vector<std::string> files = read.paths();
   files.push_back(own_program());
   files.insert(files.end(), options.plugins.begin(), options.plugins.end());
-  return files;
+  return {std::move(scenario), std::move(files)};
 }
 
 std::vector<InputFile> input_files(const std::vector<std::string>& paths) {

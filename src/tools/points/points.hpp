@@ -22,6 +22,7 @@ struct Answer {
   std::string output;        // its own folder within the results, if it has one
   std::vector<Observation> observations;  // further inputs, which only the run has shown
   std::vector<InputFile> written;         // into its folder; each digest is a size and a time
+  bool has_appended = false;              // to a file that all points share
 };
 
 inline Answer accident(std::string failure) {

@@ -8,7 +8,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFile, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, name, request, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, aspect, name, state)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, value, failure, is_accident, output, observations,
-                                   written)
+                                   written, has_appended)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, results, working_folder, variables, questions)
 
 std::string key_of(const std::string& kind, const Question& question) {

@@ -38,7 +38,7 @@ void Runner::answer_the_rest(Round& round) {
 std::string Runner::notes() const {
   if (reused_ == 0) return "";
   return fmt::format("tutti: {} of {} came from '{}'; --rerun failed|all runs them again\n",
-                     show_count(reused_), counted(asked_, "point"), options_.results);
+                     show_count(reused_), counted(asked_, "result"), options_.results);
 }
 
 }  // namespace tutti::tools

@@ -1,6 +1,9 @@
 #include "tools/sweep/axes.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
 
 #include "base/destination.hpp"
 #include "base/input_error.hpp"
@@ -82,6 +85,50 @@ void add_values(std::vector<Axis>& axes, Axis::Kind kind, const std::string& nam
   }
 }
 
+// For an option that makes a column only if it has several values.
+void add_plain_lists(std::vector<Axis>& axes, Axis::Kind kind, const std::string& name,
+                     const Values& lists, scenario::Options& shared) {
+  if (lists.empty()) return;
+  for (const std::string& list : lists) {
+    const std::vector<std::string_view> pieces = split(list, ',');
+    add_values(axes, kind, name, {pieces.begin(), pieces.end()});
+  }
+  scenario::Options trial = shared;
+  for (const std::string& value : axes.back().values) {
+    try {
+      axes.back().apply(value, trial);
+    } catch (const InputError& error) {
+      throw InputError("--{} {}: {}", name, quote(value), error.what());
+    }
+  }
+  if (axes.back().values.size() > 1) return;
+  shared = trial;
+  axes.pop_back();
+}
+
+std::set<std::string> inner_figures(const Values& values) {
+  std::map<std::string, std::map<double, std::string>> by_unit;
+  for (const std::string& value : values) {
+    double figure = 0;
+    const auto [unit, error] = std::from_chars(value.data(), value.data() + value.size(), figure);
+    if (error == std::errc() && std::isfinite(figure)) by_unit[unit].emplace(figure, value);
+  }
+  std::set<std::string> inner;
+  for (const auto& [unit, figures] : by_unit) {
+    for (const auto& [figure, value] : figures) {
+      if (figure > figures.begin()->first && figure < figures.rbegin()->first) inner.insert(value);
+    }
+  }
+  return inner;
+}
+
+int parse_ranks_per_host(const std::string& text) {
+  const std::uint64_t count = parse_whole_number(text).value_or(0);
+  if (count < 1 || count > scenario::most_ranks)
+    throw InputError("write a whole number from 1 to {}", scenario::most_ranks);
+  return static_cast<int>(count);
+}
+
 }  // namespace
 
 void Axis::apply(const std::string& value, scenario::Options& options) const {
@@ -98,10 +145,20 @@ void Axis::apply(const std::string& value, scenario::Options& options) const {
     case Kind::algorithm:
       options.algorithms.push_back(name + "=" + value);
       break;
+    case Kind::ranks_per_host:
+      options.ranks_per_host = parse_ranks_per_host(value);
+      break;
+    case Kind::placement:
+      if (value.empty()) throw InputError("write block, round-robin or random");
+      options.placement = value;
+      break;
+    case Kind::core_speed:
+      options.core_speed = parse_between(value, 1e-6, 1e6);
+      break;
   }
 }
 
-std::vector<Axis> axes_of(const SweptLists& lists, const std::vector<std::string>& plugins) {
+std::vector<Axis> axes_of(const SweptLists& lists, scenario::Options& shared) {
   std::vector<Axis> axes;
   for (const std::string& list : lists.platforms)
     add_values(axes, Axis::Kind::platform, "platform", names_in(list, "--platform"));
@@ -115,7 +172,14 @@ std::vector<Axis> axes_of(const SweptLists& lists, const std::vector<std::string
     const auto [name, list] = name_and_list(text, "--algorithm", "bcast=binomial,knomial");
     const coll::Collective collective = coll::parse_collective(name);
     add_values(axes, Axis::Kind::algorithm, std::string(coll::name_of(collective)),
-               algorithms_in(list, collective, plugins));
+               algorithms_in(list, collective, shared.plugins));
+  }
+  add_plain_lists(axes, Axis::Kind::ranks_per_host, "ranks-per-host", lists.ranks_per_host, shared);
+  add_plain_lists(axes, Axis::Kind::placement, "placement", lists.placements, shared);
+  add_plain_lists(axes, Axis::Kind::core_speed, "core-speed", lists.core_speeds, shared);
+  for (Axis& axis : axes) {
+    if (axis.kind != Axis::Kind::platform && axis.kind != Axis::Kind::selector)
+      axis.inner_values = inner_figures(axis.values);
   }
   return axes;
 }

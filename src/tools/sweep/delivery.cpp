@@ -65,7 +65,8 @@ Products Deliveries::products() const {
   return paths;
 }
 
-std::string Deliveries::deliver(std::span<const Answer> answers) const {
+std::string Deliveries::deliver(std::span<const Answer> answers,
+                                const std::set<std::string>& shared) const {
   const std::map<std::string, int> writers = writers_of(answers);
   const std::set<std::string> inputs = files_read_by(answers);
   std::map<std::string, fs::path> left;
@@ -82,8 +83,8 @@ std::string Deliveries::deliver(std::span<const Answer> answers) const {
       const fs::path place = overlay::place_of(results_ / answer.output, file.path);
       std::error_code unknown;
       const fs::file_status status = fs::symlink_status(place, unknown);
-      const bool is_shared =
-          writers.at(file.path) > 1 || inputs.contains(file.path) || is_output(file.path);
+      const bool is_shared = writers.at(file.path) > 1 || shared.contains(file.path) ||
+                             inputs.contains(file.path) || is_output(file.path);
       if (is_shared && !fs::is_directory(status)) {
         if (!file.path.ends_with(".pyc")) left.try_emplace(file.path, place);
       } else if (is_due && fs::exists(status)) {

@@ -21,8 +21,9 @@ class Deliveries {
   // What earlier ones have put in place, and nobody has changed since.
   Products products() const;
 
-  // Each answer is delivered once. Gives a note on the files that stay behind. Throws InputError.
-  std::string deliver(std::span<const Answer> answers) const;
+  // Each answer is delivered once, apart from the paths that other points are known to write too.
+  // Gives a note on the files that stay behind. Throws InputError.
+  std::string deliver(std::span<const Answer> answers, const std::set<std::string>& shared) const;
 
  private:
   std::filesystem::path results_;

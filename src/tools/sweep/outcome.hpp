@@ -5,16 +5,23 @@
 #include <string>
 #include <vector>
 
+#include "observe/profile/splits.hpp"
+
 namespace tutti::tools {
 
 // What a sweep has found. A series is one value of each axis, run at every rank count.
 struct SweepOutcome {
   struct Run {
     int ranks = 0;
-    std::optional<double> seconds;     // none if it failed
-    std::optional<double> speedup;     // over the series' run with the fewest ranks
-    std::optional<double> efficiency;  // the speed-up, over the factor by which the ranks grew
-    std::optional<double> gain;        // over the first series, at the same rank count
+    std::optional<double> seconds;         // none if it failed
+    std::optional<double> speedup;         // over the series' run with the fewest ranks
+    std::optional<double> efficiency;      // the speed-up, over the factor by which the ranks grew
+    std::optional<double> gain;            // over the first series, at the same rank count
+    std::optional<observe::Split> shares;  // of the mean rank's time
+    std::optional<double> joules;
+    std::optional<std::string> metric;  // as the program has printed it
+    bool is_exact = false;              // another sweep would give the same time
+    bool is_replay = false;             // the program has not run for it
     std::uint64_t messages = 0;
     std::uint64_t bytes = 0;
     std::string failure;  // one line; empty if it finished
@@ -27,9 +34,13 @@ struct SweepOutcome {
   };
 
   std::vector<std::string> command;
-  std::vector<std::string> axes;  // "platform", "selector", a key of --set, or a collective
+  bool is_weak = false;  // the problem grows with the ranks
+  std::string region;    // whose times these are; empty for the whole run
+  bool has_metric = false;
+  std::vector<std::string> axes;  // an option's name, a key of --set, or a collective
   std::vector<Series> series;
-  std::string notes;  // lines for standard error
+  std::vector<std::string> notes;
+  std::string warnings;  // lines for standard error
 };
 
 // "n=4,platform=torus".

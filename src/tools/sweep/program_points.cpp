@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <functional>
 
 #include "base/child_process.hpp"
 #include "base/input_error.hpp"
@@ -14,6 +16,7 @@
 #include "base/text.hpp"
 #include "tools/points/packing.hpp"
 #include "tools/points/results.hpp"
+#include "tools/replay.hpp"
 #include "tools/sweep/delivery.hpp"
 
 namespace tutti::tools {
@@ -21,14 +24,18 @@ namespace tutti::tools {
 void to_json(nlohmann::json& json, const ProgramRun& run) {
   json = {{"options", scenario::encode(run.options)},
           {"command", run.command},
+          {"typed_command", run.typed_command},
           {"repeats", run.repeats},
+          {"way", run.way},
           {"surroundings", run.surroundings}};
 }
 
 void from_json(const nlohmann::json& json, ProgramRun& run) {
   run.options = scenario::decode(json.at("options").get<std::string>());
   json.at("command").get_to(run.command);
+  json.at("typed_command").get_to(run.typed_command);
   run.repeats = json.at("repeats");
+  json.at("way").get_to(run.way);
 }
 
 namespace {
@@ -46,20 +53,32 @@ void redirect(int stream, const fs::path& file, int flags) {
   if (descriptor != stream) close(descriptor);
 }
 
-[[noreturn]] void become_run(ProgramRun run, const fs::path& output, Launcher launcher,
-                             const overlay::Overlay& overlay) {
+// Carries the run out in a process of its own, and gives its status. It must not outlive the claim
+// that this process holds.
+int status_in_child(ProgramRun run, const fs::path& output,
+                    const std::function<int(const ProgramRun&)>& carry_out) {
+  const pid_t child = fork_bound_child(SIGKILL);
+  if (child > 0) return wait_for(child);
   try {
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
-    redirect(STDOUT_FILENO, output / "stdout", O_WRONLY | O_CREAT | O_APPEND);
+    if (run.way != Way::replay)
+      redirect(STDOUT_FILENO, output / "stdout", O_WRONLY | O_CREAT | O_APPEND);
     redirect(STDERR_FILENO, output / "stderr", O_WRONLY | O_CREAT | O_APPEND);
     run.options.json = output / "summary.json";
+    if (run.way == Way::record) run.options.trace = recording_name;
     if (!run.options.trace.empty())
       run.options.trace = output / fs::path(run.options.trace).filename();
-    _exit(launcher(run, overlay));
+    _exit(carry_out(run));
   } catch (const std::exception& error) {
     write_error(fmt::format("tutti: {}\n", error.what()));
     _exit(status_of_bad_input);
   }
+}
+
+int replay_point(const ProgramRun& run) {
+  write_error(fmt::format("tutti: no program runs for this point, which replays '{}'\n",
+                          run.command.front()));
+  return replay(run.command.front(), run.options);
 }
 
 // By a person, by Slurm, or for want of memory.
@@ -76,6 +95,12 @@ std::string last_words(const fs::path& output) {
   if (at == std::string::npos) return "no summary";
   std::string_view rest = std::string_view(errors).substr(at + speaker.size());
   return std::string(take_line(rest));
+}
+
+// The user has not asked for the trace, so a run that could not be recorded has not failed.
+bool lacks_only_trace(int status, const fs::path& output) {
+  return status == status_of_bad_input &&
+         last_words(output).find(recording_name) != std::string::npos;
 }
 
 Answer answer_of(int status, const fs::path& output) {
@@ -127,7 +152,7 @@ ProgramPoints::ProgramPoints(std::vector<Question> questions, Launcher launcher,
     : questions_(std::move(questions)), launcher_(launcher) {
   if (questions_.empty()) return;
   const ProgramRun run = unpack<ProgramRun>(questions_.front().request).value();
-  products_ = Deliveries(results, run.command).products();
+  products_ = Deliveries(results, run.typed_command).products();
 }
 
 bool ProgramPoints::is_current(const Answer& answer) const {
@@ -137,31 +162,42 @@ bool ProgramPoints::is_current(const Answer& answer) const {
 Answer ProgramPoints::answer(std::size_t point, const Desk& desk) try {
   const Question& question = questions_[point];
   const ProgramRun run = unpack<ProgramRun>(question.request).value();
-  Products files = products_;
-  std::erase_if(files, [](const std::string& path) { return size_and_time_of(path).empty(); });
-  const overlay::Overlay overlay(desk.output, std::move(files));
-  // The run must not outlive the claim that this process holds.
-  const pid_t child = fork_bound_child(SIGKILL);
-  if (child == 0) become_run(run, desk.output, launcher_, overlay);
-  const int status = wait_for(child);
+  Answer answer = run.way == Way::replay
+                      ? answer_of(status_in_child(run, desk.output, replay_point), desk.output)
+                      : run_program(run, desk.output);
   if (const InputFile* changed = first_changed(question.inputs))
     return accident(fmt::format("'{}' changed during the sweep", changed->path));
+  return answer;
+} catch (const InputError& error) {
+  return accident(error.what());
+}
 
-  const std::vector<overlay::Access> accesses = overlay.accesses();
+Answer ProgramPoints::run_program(const ProgramRun& run, const fs::path& output) const {
+  Products files = products_;
+  std::erase_if(files, [](const std::string& path) { return size_and_time_of(path).empty(); });
+  const overlay::Overlay overlay(output, std::move(files));
+  int status = status_in_child(run, output,
+                               [&](const ProgramRun& given) { return launcher_(given, overlay); });
+
+  std::vector<overlay::Access> accesses = overlay.accesses();
   if (const std::optional<std::string> log = log_that_was_read(accesses)) {
     return accident(
         fmt::format("it read '{}', which all points append to; have it start that "
                     "file afresh, and it gets its own",
                     *log));
   }
-  Answer answer = answer_of(status, desk.output);
+  const bool is_recorded = run.way == Way::record && fs::exists(output / recording_name);
+  if (is_recorded) accesses.push_back({overlay::Aspect::status, output / recording_name});
+  if (run.way == Way::record && !is_recorded && lacks_only_trace(status, output)) status = 0;
+
+  Answer answer = answer_of(status, output);
   answer.observations = observe(accesses, products_);
+  answer.has_appended =
+      std::ranges::count(accesses, overlay::Aspect::appended, &overlay::Access::aspect) > 0;
   for (const std::string& path : overlay.finish())
-    answer.written.push_back({path, size_and_time_of(overlay::place_of(desk.output, path))});
-  link_to_files(desk.output);
+    answer.written.push_back({path, size_and_time_of(overlay::place_of(output, path))});
+  link_to_files(output);
   return answer;
-} catch (const InputError& error) {
-  return accident(error.what());
 }
 
 }  // namespace tutti::tools

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,11 +12,17 @@
 
 namespace tutti::tools {
 
-// What `tutti run` would be given.
+// To record is to run, and to leave a trace for the sweep in the point's folder.
+enum class Way : std::uint8_t { run, record, replay };
+inline constexpr const char* recording_name = "run.ti";
+
+// What `tutti run` or `tutti replay` would be given.
 struct ProgramRun {
   scenario::Options options;
   std::vector<std::string> command;
-  int repeats = 0;           // 0 without --repeat
+  std::vector<std::string> typed_command;  // the sweep's, with its placeholders
+  int repeats = 0;                         // 0 without --repeat
+  Way way = Way::run;
   std::string surroundings;  // whatever else tells it from another run; only the key has it
 };
 
@@ -24,7 +32,7 @@ std::string request_for(const ProgramRun& run);
 // status, if it returns.
 using Launcher = int (*)(const ProgramRun& run, const overlay::Overlay& overlay);
 
-// Points that are runs of a program. An answer's value is the run's JSON summary.
+// Points that are runs of a program, or replays. An answer's value is the run's JSON summary.
 class ProgramPoints final : public Points {
  public:
   ProgramPoints(std::vector<Question> questions, Launcher launcher, const std::string& results);
@@ -37,6 +45,8 @@ class ProgramPoints final : public Points {
   Answer answer(std::size_t point, const Desk& desk) override;
 
  private:
+  Answer run_program(const ProgramRun& run, const std::filesystem::path& output) const;
+
   std::vector<Question> questions_;
   Launcher launcher_;
   Products products_;

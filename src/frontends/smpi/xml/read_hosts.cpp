@@ -24,21 +24,23 @@ std::vector<double> parse_speeds(std::string_view text) {
   return speeds;
 }
 
-// A list has one speed for each power state, and a host stays in the state that it starts in.
-double read_speed(const Element& host) {
+// A list has one speed for each power state.
+std::vector<double> read_speeds(const Element& host) {
   if (host.has("power") && host.has("speed"))
     host.refuse("power", "this is the old name of 'speed'; give only one of them");
-  const std::vector<double> speeds =
-      host.parse(host.has("power") ? "power" : "speed", parse_speeds);
-  const auto pick = [&](std::string_view text) {
-    const std::optional<std::uint64_t> state = parse_whole_number(text);
-    if (!state || *state >= speeds.size())
-      throw InputError("write the index of one of its speeds, from 0 to {}", speeds.size() - 1);
-    return speeds[*state];
-  };
+  return host.parse(host.has("power") ? "power" : "speed", parse_speeds);
+}
+
+// A host stays in the state that it starts in.
+std::size_t read_power_state(const Element& host, std::size_t states) {
   // Version 3 declared its default as "0.0".
-  if (!host.has("pstate") || host.text("pstate") == "0.0") return speeds.front();
-  return host.parse("pstate", pick);
+  if (!host.has("pstate") || host.text("pstate") == "0.0") return 0;
+  return host.parse("pstate", [&](std::string_view text) {
+    const std::optional<std::uint64_t> state = parse_whole_number(text);
+    if (!state || *state >= states)
+      throw InputError("write the index of one of its speeds, from 0 to {}", states - 1);
+    return *state;
+  });
 }
 
 Coordinates parse_coordinates(std::string_view text) {
@@ -79,9 +81,14 @@ void add_own_links(Member& host, const LinkSpec& up, const LinkSpec& down, World
 }  // namespace
 
 NodeKind read_node_kind(const Element& host, Remarks& remarks) {
-  return {.speed = read_speed(host),
-          .inside = {.cores = host.parse_or("core", parse_count, std::uint32_t{1})},
-          .settings = read_host_settings(host, remarks)};
+  const std::vector<double> speeds = read_speeds(host);
+  const std::size_t state = read_power_state(host, speeds.size());
+  NodeKind kind{.speed = speeds[state],
+                .inside = {.cores = host.parse_or("core", parse_count, std::uint32_t{1})}};
+  HostProperties properties = read_host_properties(host, speeds.size(), remarks);
+  kind.settings = std::move(properties.settings);
+  if (!properties.powers.empty()) kind.power = properties.powers[state];
+  return kind;
 }
 
 HostNames read_host_names(const Element& cluster) {

@@ -53,6 +53,15 @@ void put_kind(Value& table, const Machine& platform, HostId host) {
     throw InputError("the host {} has no speed", quote(platform.host_name(host)));
   put(table, "cores", number_of(platform.host_cores(host)));
   put(table, "speed", string_of(speed_text(platform.host_speed(host))));
+
+  // What a node does not say, it takes from the first.
+  const std::optional<Power>& usual = platform.power(0);
+  if (!usual && !platform.power(host)) return;
+  const Power power = platform.power(host).value_or(Power());
+  put(table, "idle_power", string_of(power_text(power.idle)));
+  put(table, "busy_power", string_of(power_text(power.busy)));
+  if (power.base || (usual && usual->base))
+    put(table, "base_power", string_of(power_text(power.base.value_or(power.idle))));
 }
 
 Value listed_names(const Machine& platform) {
@@ -70,7 +79,8 @@ Value write_nodes(const Machine& platform, Value names) {
   put_kind(nodes, platform, 0);
   for (HostId host = 1; host < platform.host_count(); ++host) {
     if (platform.host_cores(host) != platform.host_cores(0) ||
-        platform.host_speed(host) != platform.host_speed(0))
+        platform.host_speed(host) != platform.host_speed(0) ||
+        platform.power(host) != platform.power(0))
       put_kind(put(nodes, platform.host_name(host)), platform, host);
   }
   return root;

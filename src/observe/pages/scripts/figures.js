@@ -26,6 +26,7 @@ function showTime(seconds, digits = 3) {
 
 const showBytes = bytes => withUnit(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'], 4);
 const showRate = bytes => withUnit(bytes, 1000, ['B/s', 'kB/s', 'MB/s', 'GB/s', 'TB/s'], 3);
+const showEnergy = joules => withUnit(joules * 1e6, 1000, ['µJ', 'mJ', 'J', 'kJ', 'MJ', 'GJ'], 3);
 const showFactor = factor => `${rounded(factor, 3)}×`;
 
 function showShare(share) {

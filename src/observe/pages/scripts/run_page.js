@@ -1,4 +1,4 @@
-// The page of `tutti run` and `tutti replay`. It takes what runtime/page/run_page.cpp writes, and
+// The page of `tutti run` and `tutti replay`. It takes what report/page/run_page.cpp writes, and
 // the profile of observe/profile/profile.hpp.
 
 const endings = {
@@ -9,6 +9,9 @@ const endings = {
   time_limit: 'Stopped at the time limit',
   interrupted: 'Interrupted',
 };
+
+// Measured computation is not known to more.
+const digitsOf = run => (run.summary.compute === 'measured' ? 3 : 4);
 
 function endingSection({summary, explanation}) {
   if (summary.ending === 'finished') return null;
@@ -83,7 +86,7 @@ function parametersSection(run) {
 
 function runPage(run, profile) {
   const {ending, simulated_s, ranks, platform} = run.summary;
-  const time = showTime(simulated_s, 4);
+  const time = showTime(simulated_s, digitsOf(run));
   const program = run.command[0].split('/').at(-1);
   return {
     kind: run.summary.ranks_as === 'trace' ? 'replay' : 'run',
@@ -99,6 +102,7 @@ function runPage(run, profile) {
     sections: [
       endingSection(run),
       answerSection(run, profile),
+      sensitivitySection(run),
       criticalSection(profile),
       slowRanksSection(profile),
       regionsSection(profile),

@@ -23,6 +23,16 @@ function splitBar(split, whole, size) {
   return fill(bar(parts, size), {tip}, []);
 }
 
+function errorFinding(error) {
+  if (!error) return null;
+  if (error.median === null) return ['The error to expect is unknown: ', error.source, '.'];
+  return [
+    'The error to expect in communication is ',
+    strong(showShare(error.median)),
+    `, ${error.source}.`,
+  ];
+}
+
 function findings(run, profile) {
   const [site] = profile.sites;
   const [link] = profile.links;
@@ -41,6 +51,7 @@ function findings(run, profile) {
       ],
       slowRanksFinding(profile),
       ...run.advice.map(advice => adviceFinding(advice, run, profile)),
+      sensitivityFinding(run),
       link && [
         'The busiest link, ',
         code(link.name),
@@ -53,6 +64,7 @@ function findings(run, profile) {
         code('--compute none'),
         ').',
       ],
+      errorFinding(run.summary.expected_error),
     ]
       .filter(Boolean)
       .map(parts => html('li', {}, parts)),
@@ -79,11 +91,21 @@ function answerSection(run, profile) {
     strong(showBytes(run.summary.bytes)),
     html('small', {}, faint(`in ${showCount(run.summary.messages, 'message')}`)),
   );
+  const {joules, simulated_s} = run.summary;
+  const energy =
+    joules !== undefined &&
+    html(
+      'div',
+      {id: 'energy'},
+      'energy',
+      strong(showEnergy(joules)),
+      html('small', {}, faint(`at ${showCount(rounded(shareOf(joules, simulated_s), 3))} W`)),
+    );
   return section(
     'split',
     'Where the time goes',
     splitBar(profile.mean, profile.predicted, 'large'),
-    html('div', {class: 'tiles'}, activities.map(tile), traffic),
+    html('div', {class: 'tiles'}, activities.map(tile), traffic, energy),
     findings(run, profile),
   );
 }
