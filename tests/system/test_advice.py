@@ -128,8 +128,9 @@ def test_a_suggested_bench_times_the_variant_on_its_own_hosts(simulate_once, bui
     [], CLUSTER, ["--platform", ROOT / "examples" / "platforms" / "fat-tree.xml"]])
 def test_faster_hardware_saves_what_a_run_on_it_does(tutti, build, tmp_path, platform):
     def seconds(*options):
-        tutti("run", "-n", 8, *platform, "--json", "run.json", *options, build("paced.c"), "plain",
-              cwd=tmp_path)
+        result = tutti("run", "-n", 8, *platform, "--json", "run.json", *options, build("paced.c"),
+                       "plain", cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
         return json.loads((tmp_path / "run.json").read_text())["simulated_s"]
 
     before = seconds("--report", "page.html", "--trace", "app.ti")

@@ -1,5 +1,6 @@
 #include "api/mpi/profiling.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,9 +15,10 @@ namespace {
 constexpr std::size_t longest_region_name = 200;
 
 // Linux copies a path in before it looks at the descriptor, and reports a bad address as such.
+// The C library's function would not do: a sweep replaces it with one that reads the path itself.
 bool is_readable_string(const char* text) {
   const int before = errno;
-  const bool readable = faccessat(-1, text, F_OK, 0) == 0 || errno != EFAULT;
+  const bool readable = syscall(SYS_faccessat, -1, text, F_OK) == 0 || errno != EFAULT;
   errno = before;
   return readable;
 }

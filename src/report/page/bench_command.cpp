@@ -29,6 +29,21 @@ std::optional<std::string> hosts_of_members(std::span<const int> members,
   return list;
 }
 
+// As --bind takes them. Empty where the members cannot each have a core of their own.
+std::string cores_of_members(std::span<const int> members, const scenario::Scenario& scenario) {
+  constexpr std::size_t most_members = 20'000;  // for the length of the word
+  if (members.size() > most_members) return "";
+  std::string list;
+  bool has_choice = false;
+  for (const int rank : members) {
+    const std::uint32_t cores = scenario.machine->host_cores(scenario.hosts[rank]);
+    if (scenario.cores[rank] >= cores) return "";
+    has_choice = has_choice || cores > 1;
+    list += fmt::format("{}{}", list.empty() ? "by-rank:" : ",", scenario.cores[rank]);
+  }
+  return has_choice ? list : "";
+}
+
 }  // namespace
 
 std::string bench_command(const observe::CollectiveProfile& calls, std::span<const int> members,
@@ -41,6 +56,7 @@ std::string bench_command(const observe::CollectiveProfile& calls, std::span<con
     const std::optional<std::string> hosts = hosts_of_members(members, scenario);
     if (!hosts) return "";
     options.hosts = *hosts;
+    options.bind = cores_of_members(members, scenario);
     options.hostfile = options.placement = "";
     options.ranks_per_host = 0;
   }
