@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PATTERNS = 3, SIZES = 22, LARGEST = 8 << (SIZES - 1), SAMPLES = 15 };
+#ifndef SAMPLES
+#define SAMPLES 15
+#endif
+
+enum { PATTERNS = 3, SIZES = 22, LARGEST = 8 << (SIZES - 1) };
 
 static int rank;
 static double *out, *in;

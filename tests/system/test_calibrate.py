@@ -40,9 +40,10 @@ def probe(tutti, tmp_path):
     return tmp_path / "probe.c"
 
 
-def bench(tutti, platform, collective, ranks, sizes, *options, each=1, algorithm="linear"):
-    result = tutti("bench", collective, "-n", ranks, "--platform", platform, "--ranks-per-host", each,
-                   "--sizes", sizes, "--algorithm", algorithm, "--csv", *options)
+def bench(tutti, platform, collective, ranks, sizes, each=1, algorithm="linear"):
+    result = tutti("bench", collective, "-n", ranks, "--platform", platform,
+                   "--ranks-per-host", each,
+                   "--sizes", sizes, "--algorithm", algorithm, "--csv")
     assert result.returncode == 0, result.stderr
     return [float(row.split(",")[-1]) for row in result.stdout.splitlines()[1:]]
 
@@ -126,7 +127,7 @@ def test_two_nodes_predict_sixteen(calibrate, tutti, tmp_path):
     assert times("sheet.toml", "allreduce", 16) != pytest.approx(expected, rel=0.4)
     assert times("fitted.toml", "allreduce", 16) == pytest.approx(expected, rel=0.2)
     assert result.keys["model"]["selector"] == "openmpi3"
-    assert float(result.keys["model"]["expected_error"].removesuffix("%")) < 20
+    assert result.keys["model"]["expected_error"] == "30%"  # two nodes promise no less
     assert result.keys["nodes"] == tomllib.loads(DATA_SHEET)["nodes"]
 
 
@@ -136,8 +137,10 @@ def test_levels_of_a_node_are_told_apart_by_their_latencies(calibrate, tutti, tm
     result = calibrate(files, *words, "--platform", "sheet.toml")
     check = tutti("calibrate", *words, "--platform", "fitted.toml", "--check", cwd=tmp_path)
     rows = [row for row in csv.DictReader(check.stdout.splitlines()) if row["bytes"] == "4"]
-    assert [float(row["predicted"]) * 1e6 for row in rows] == pytest.approx([1.4, 0.3, 0.7], rel=0.15)
-    assert result.keys["network"]["bandwidth"] == "100Gb/s" and "nic_latency" not in result.keys["model"]
+    predicted = [float(row["predicted"]) * 1e6 for row in rows]
+    assert predicted == pytest.approx([1.4, 0.3, 0.7], rel=0.15)
+    assert result.keys["network"]["bandwidth"] == "100Gb/s"
+    assert "nic_latency" not in result.keys["model"]
     assert "nic_latency" in result.stdout.partition("Left as they were")[2]
 
 
@@ -145,7 +148,8 @@ def test_a_link_is_never_faster_than_its_data_sheet_and_set_keys_stay(calibrate)
     result = calibrate({"osu": osu_latency(2, 13500)}, "osu", "--platform", "sheet.toml",
                        "--set", "model.wire_overhead=7%", "--set", "model.progress=background")
     assert result.keys["network"]["bandwidth"] == "100Gb/s"
-    assert (result.keys["model"]["progress"], result.keys["model"]["wire_overhead"]) == ("background", "7%")
+    model = result.keys["model"]
+    assert (model["progress"], model["wire_overhead"]) == ("background", "7%")
 
 
 @pytest.mark.parametrize("text, words, advice", [
@@ -164,6 +168,12 @@ def test_such_a_file_does_not_spoil_the_others(calibrate):
     alone = calibrate(files, "good", "--platform", "sheet.toml")
     both = calibrate(files, "good", "odd", "--platform", "sheet.toml")
     assert both.keys == alone.keys and "left out odd" in both.stderr
+
+
+def test_repeated_runs_count_by_their_median(calibrate):
+    files = {"quick": osu_latency(1.5, 11000), "usual": osu_latency(2, 10000),
+             "slow": osu_latency(9, 2000)}
+    assert calibrate(files, *files).keys == calibrate(files, "usual").keys
 
 
 def test_the_probes_node_and_core_go_into_the_platform(calibrate):

@@ -47,7 +47,7 @@ TIMES = "collective,nodes,ranks,bytes,seconds\n"
 
 @pytest.fixture
 def check(tutti, tmp_path):
-    """check(text, *words before the file): what, nodes, ranks, bytes and microseconds of each row."""
+    """check(text, *words before the file): each row's what, nodes, ranks, bytes and us."""
 
     def run(text, *words):
         (tmp_path / "out.txt").write_bytes(text.encode())
@@ -73,7 +73,8 @@ def test_netpipes_seconds_after_another_table_are_not_microseconds(check):
 
 
 FULL = "Avg Latency(us)   Min Latency(us)   Max Latency(us)  Iterations\n"
-IMB = "# Benchmarking {}\n# #processes = {}\n#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]"
+IMB = ("# Benchmarking {}\n# #processes = {}\n"
+       "#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]")
 HPCC = """This is the DARPA/DOE HPC Challenge Benchmark version 1.5.0
 1000 80 1 2 0.21
 Begin of Summary section.
@@ -98,7 +99,8 @@ End of Summary section.
     ("# OSU MPI Multi Latency Test v5.7\n8 1.5\n", [], [("pingpong", 2, 2, 8, 1.5)]),
     ("# OSU MPI Multi Latency Test v5.7\n8 1.5\n", ["--on", "2x3"], [("pingpongs", 2, 6, 8, 1.5)]),
     ("# OSU MPI Latency Test\n8 1.5\n# OSU MPI Broadcast Latency Test\n# Size " + FULL
-     + "8 3.0 1.0 5.0 1000\n", ["--on", "4x2"], [("pingpong", 2, 2, 8, 1.5), ("bcast", 4, 8, 8, 5)]),
+     + "8 3.0 1.0 5.0 1000\n", ["--on", "4x2"],
+     [("pingpong", 2, 2, 8, 1.5), ("bcast", 4, 8, 8, 5)]),
     ("# OSU MPI Barrier Latency Test v7.4\n# Avg Latency(us)\n  3.5\n", ["--on", "4x2"],
      [("barrier", 4, 8, 0, 3.5)]),
     ("# OSU MPI Reduce_scatter Latency Test\n4 1.0\n1024 9.0\n", ["--on", "4x2"],
@@ -106,8 +108,8 @@ End of Summary section.
     (IMB.format("Alltoall", 4) + "\n0 9 0.0 0.0 0.0\n8 9 1.0 3.0 2.0\n" + IMB.format("Exchange", 16)
      + " Mbytes/sec\n8 9 4.0 6.0 5.0 1.0\n", ["--on", "2x8"],
      [("alltoall", 1, 4, 8, 3), ("neighbours", 2, 16, 8, 6)]),
-    ("# Benchmarking PingPong\n# #processes = 2\n# ( 14 additional processes waiting in MPI_Barrier)"
-     "\n8 1000 0.3 26.0\n", ["--on", "2x8"], [("pingpong", 1, 2, 8, 0.3)]),
+    ("# Benchmarking PingPong\n# #processes = 2\n# ( 14 additional processes waiting in "
+     "MPI_Barrier)\n8 1000 0.3 26.0\n", ["--on", "2x8"], [("pingpong", 1, 2, 8, 0.3)]),
     ("# Benchmarking Barrier\n# #processes = 4\n#repetitions t_min[usec] t_max[usec] t_avg[usec]\n"
      "1000 1.0 3.0 2.0\n", ["--inside-node"], [("barrier", 1, 4, 0, 3)]),
     (HPCC, ["--on", "2x4"],
@@ -121,22 +123,26 @@ def test_figures_become_the_time_of_one_round(check, text, words, expected):
 
 
 @pytest.mark.parametrize("text", [
-    "collective\talgorithm\tnodes\tranks\tbytes\tseconds\tstatistic\nbcast\tknomial,k=4\t2\t8\t64\t5e-6\tmean",
+    "collective\talgorithm\tnodes\tranks\tbytes\tseconds\tstatistic\n"
+    "bcast\tknomial,k=4\t2\t8\t64\t5e-6\tmean",
     'Our times\r\n\r\nSeconds,Bytes,Ranks,Nodes,Statistic,Algorithm,Collective,Remark\r\n'
     '0.000005,64,8,2,mean,"knomial,k=4",Bcast\r\n,,,,,,,\r\n',
-    "\ufeffcollective;algorithm;nodes;ranks;bytes;seconds;statistic\nbcast;knomial,k=4;2;8;64;5E-06;mean\n",
-    "collective  algorithm   nodes ranks bytes seconds statistic\nbcast  knomial,k=4  2 8 64 5e-6 mean\n",
+    "\ufeffcollective;algorithm;nodes;ranks;bytes;seconds;statistic\n"
+    "bcast;knomial,k=4;2;8;64;5E-06;mean\n",
+    "collective  algorithm   nodes ranks bytes seconds statistic\n"
+    "bcast  knomial,k=4  2 8 64 5e-6 mean\n",
 ])
 def test_a_row_of_a_table_is_predicted_as_bench_does(check, tutti, text):
     assert check(text) == [("bcast", 2, 8, 64, 5)]
-    bench = tutti("bench", "bcast", "-n", 8, "--ranks-per-host", 4, "--platform", "infiniband", "--csv",
-                  "--algorithm", "knomial,k=4", "--sizes", 64, "--statistic", "mean")
+    bench = tutti("bench", "bcast", "-n", 8, "--ranks-per-host", 4, "--platform", "infiniband",
+                  "--csv", "--algorithm", "knomial,k=4", "--sizes", 64, "--statistic", "mean")
     expected = float(bench.stdout.split(",")[-1])
     assert float(check.rows[0]["predicted"]) == pytest.approx(expected, rel=1e-5)
 
 
 def test_lines_that_are_left_out_are_named(check):
-    check(OSU + "\n1 2.0\nsrun: warning4 2.1\n8 2.2\n# OSU MPI Gather Latency Test\n1 5.0\n2 6.0\n")
+    check(OSU + "\n1 2.0\nsrun: warning4 2.1\n8 2.2\n"
+          "# OSU MPI Gather Latency Test\n1 5.0\n2 6.0\n")
     assert check.notes[:2] == ["tutti: out.txt:5: left out 'srun: warning4 2.1'",
                                "tutti: out.txt:8: left out '1 5.0' and the next 1 line"]
     assert "--on" in check.notes[2]

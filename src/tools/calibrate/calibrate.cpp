@@ -1,6 +1,7 @@
 #include "tools/calibrate/calibrate.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 
@@ -50,22 +51,30 @@ struct Verdict {
   std::string text;
 };
 
-// A fit says nothing about a kind of traffic that it has not seen.
+// A fit says nothing about traffic that it has not seen, and a few nodes do not show how a network
+// behaves when it is loaded.
 Verdict verdict_on(const Fit& fit, const Skeleton& skeleton) {
-  const auto is_crowded = [](const FittedCase& each) {
+  constexpr int telling_nodes = 8;
+  constexpr double error_beyond_few_nodes = 0.3;  // see docs/calibrating.md
+  int nodes = 1;
+  for (const FittedCase& each : fit.cases) {
     const Experiment& experiment = each.measured.experiment();
-    return !is_of_one_pair(experiment.pattern) && experiment.job.nodes() > 1 &&
-           experiment.job.ranks > 2;
-  };
+    if (!is_of_one_pair(experiment.pattern) && experiment.job.ranks > 2)
+      nodes = std::max(nodes, experiment.job.nodes());
+  }
+  const double own = fit.held_out_error;
   const std::string check = fmt::format(
       "Measurements that were held out of the fit are missed by {:.0f}% in the median.\n",
-      100 * fit.held_out_error);
-  if (std::ranges::any_of(fit.cases, is_crowded)) return {fit.held_out_error, check};
-  const model::NativeModel model = skeleton.model();
-  const std::string gap = "None is of more than two ranks across nodes, so for those expect ";
-  if (!model.expected_error || model.is_calibrated) return {std::nullopt, check + gap + "more.\n"};
-  const double error = std::max(fit.held_out_error, *model.expected_error);
-  return {error, fmt::format("{}{}{:.0f}%, as without a fit.\n", check, gap, 100 * error)};
+      100 * own);
+  if (nodes >= telling_nodes) return {own, check};
+  if (nodes > 1) {
+    const double error = std::max(own, error_beyond_few_nodes);
+    return {error, fmt::format("{}They are of at most {} nodes; on many more, expect {:.0f}%.\n",
+                               check, nodes, 100 * error)};
+  }
+  const bool is_worse = own > skeleton.model().expected_error.value_or(INFINITY);
+  return {is_worse ? std::optional(own) : std::nullopt,
+          check + "None has more than two ranks across nodes, so expect a larger error there.\n"};
 }
 
 }  // namespace
@@ -89,6 +98,7 @@ Outcome fit_platform(const Inputs& inputs) {
     measurements.figures.push_back(core_speed(*measurements.mix_seconds));
   skeleton.adopt(measurements);
   assign_levels(skeleton.inside(), measurements);
+  measurements.merge_repeats();
 
   Fit fitted = fit(skeleton, measurements);
   outcome.notes += fitted.notes + doubts_about(fitted);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.hpp"
@@ -37,6 +38,24 @@ std::string Experiment::title() const {
 
 double Series::latency() const {
   return std::ranges::min(samples, {}, &Sample::seconds).seconds;
+}
+
+void Measurements::merge_repeats() {
+  std::map<Experiment, std::map<std::int64_t, std::vector<Sample>>> repeats;
+  std::erase_if(series, [&](const Series& each) {
+    const auto [sizes, is_first] = repeats.try_emplace(each.experiment);
+    for (const Sample& sample : each.samples)
+      sizes->second[sample.bytes].push_back(sample);
+    return !is_first;
+  });
+  for (Series& each : series) {
+    each.samples.clear();
+    for (auto& [bytes, samples] : repeats[each.experiment]) {
+      std::ranges::sort(samples, {}, &Sample::seconds);
+      Sample& median = each.samples.emplace_back(samples[samples.size() / 2]);
+      median.seconds = (median.seconds + samples[(samples.size() - 1) / 2].seconds) / 2;
+    }
+  }
 }
 
 std::size_t Measurements::sample_count() const {

@@ -109,6 +109,9 @@ struct Measurements {
   std::optional<double> mix_seconds;  // of the fixed mix of computation; see core_speed.hpp
 
   std::size_t sample_count() const;
+
+  // Where an experiment was made several times, each size keeps its median, under the first file.
+  void merge_repeats();
 };
 
 }  // namespace tutti::calibrate

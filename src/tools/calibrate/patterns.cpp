@@ -37,6 +37,12 @@ coll::Schedule release_from_barrier(coll::Peers peers) {
   }
 }
 
+coll::Schedule probed_calls(const coll::Plan* plan, coll::Call call, int rounds) {
+  co_yield release_from_barrier(call.peers);
+  for (int round = 0; round < rounds; ++round)
+    co_yield plan->schedule(call);
+}
+
 class Player {
  public:
   Player(const Experiment& experiment, const Sample& sample, int rounds)
@@ -143,8 +149,14 @@ Prediction play(const Experiment& experiment, const Sample& sample, scenario::Sc
     const coll::Plan& plan = timer.plan(name, sample.bytes);
     if (plan.fell_back && chooser.choice(experiment.collective, name).algorithm)
       return {.obstacle = plan.note};
-    return prediction_of(timer.time(plan, sample.bytes, limits, rounds), experiment.takes_mean,
-                         rounds);
+    if (experiment.job.hosts.empty())
+      return prediction_of(timer.time(plan, sample.bytes, limits), experiment.takes_mean, 1);
+    const auto schedule_of = [&](const coll::Call& call) {
+      return probed_calls(&plan, call, rounds);
+    };
+    return prediction_of(drivers::run_schedules(timer.scenario(), chooser,
+                                                timer.calls_of(sample.bytes), schedule_of, limits),
+                         false, rounds);
   }
 
   if (experiment.pattern == Pattern::quickest) scenario.model.protocol.transport->jitter = 0;

@@ -11,10 +11,6 @@
 namespace tutti::calibrate {
 namespace {
 
-// The messages of one pass over all the cases that are fitted, and over the cheap ones.
-constexpr std::uint64_t most_work_of_pass = 400000;
-constexpr std::uint64_t most_work_of_cheap_pass = 100000;
-
 // Simulates each case once. Those that have no time are left out, with a note.
 std::vector<FittedCase> try_cases(Rehearsal& rehearsal, const Measurements& measurements,
                                   std::string& notes) {
@@ -88,19 +84,40 @@ std::vector<std::string> selectors_to_try(const Skeleton& skeleton,
   return selectors;
 }
 
+// Latency, a burst and jitter slow a busy cluster alike. So what an idle one shows is settled
+// first.
+bool fit_quickest_trips(Rehearsal& rehearsal, std::vector<Knob>& knobs, std::vector<Case> cases,
+                        Guess& guess) {
+  std::erase_if(cases,
+                [](const Case& one) { return one.experiment().pattern != Pattern::quickest; });
+  if (cases.empty()) return false;
+  Search search(rehearsal, knobs, std::move(cases), guess);
+  search.run(4);
+  guess = search.guess();
+
+  // Other cases play fewer rounds than were measured, which gives a burst too much weight.
+  const auto burst = std::ranges::find(knobs, "model.burst", &Knob::name);
+  if (burst == knobs.end()) return true;
+  const double value = guess.values[burst - knobs.begin()];
+  if (value > 0) burst->least = burst->most = value;
+  return true;
+}
+
 // The cheap cases lead most of the way, with each selector. The best of those goes on with all.
-Search search_all(Rehearsal& rehearsal, const Skeleton& skeleton, const std::vector<Knob>& knobs,
+Search search_all(Rehearsal& rehearsal, const Skeleton& skeleton, std::vector<Knob>& knobs,
                   const std::vector<FittedCase>& all) {
   const std::vector<Case> cheap = affordable(all, most_cheap_work, most_work_of_cheap_pass);
   const std::vector<Case> cases = affordable(all, most_work_of_case, most_work_of_pass);
+  Guess guess;
+  for (const Knob& knob : knobs)
+    guess.values.push_back(knob.usual);
+  const bool has_started = fit_quickest_trips(rehearsal, knobs, cases, guess);
   std::vector<Search> rivals;
   for (const std::string& selector : selectors_to_try(skeleton, cases)) {
-    Guess guess{.selector = selector};
-    for (const Knob& knob : knobs)
-      guess.values.push_back(knob.usual);
+    guess.selector = selector;
     if (!cheap.empty()) {
       Search search(rehearsal, knobs, cheap, guess);
-      search.run(3);
+      search.run(!rivals.empty() ? 1 : has_started ? 2 : 4);
       guess = search.guess();
       if (cheap.size() == cases.size()) {
         rivals.push_back(std::move(search));
@@ -185,7 +202,13 @@ Fit fit(const Skeleton& skeleton, const Measurements& measurements) {
   Rehearsal rehearsal(skeleton);
   Fit result;
   const std::vector<FittedCase> tried = try_cases(rehearsal, measurements, result.notes);
-  const std::vector<Knob> knobs = knobs_of(skeleton);
+  std::vector<Knob> knobs = knobs_of(skeleton);
+  // Only the probe's quickest trips tell effects such as jitter from a plain delay.
+  const auto is_quickest = [](const Series& one) {
+    return one.experiment.pattern == Pattern::quickest;
+  };
+  if (std::ranges::none_of(measurements.series, is_quickest))
+    std::erase_if(knobs, [](const Knob& knob) { return knob.usual == 0; });
   const Search search = search_all(rehearsal, skeleton, knobs, tried);
   result.changes = changes_of(knobs, search.guess());
   result.figures = figures_of(knobs, search);

@@ -89,6 +89,7 @@ void add_latency(const Skeleton& skeleton, std::vector<Knob>& knobs) {
 }
 
 Knob parameter_knob(const model::Parameter& parameter, double usual) {
+  // A size at which the behaviour changes is named a limit.
   const bool is_whole =
       parameter.unit == model::Unit::bytes || parameter.unit == model::Unit::whole;
   const std::string key = fmt::format("model.{}", parameter.name);
@@ -122,6 +123,7 @@ std::vector<Knob> knobs_of(const Skeleton& skeleton) {
     const Knob knob = parameter_knob(parameter, usual.*parameter.value);
     // The probe finds a size exactly. A core's rate depends on how it is measured.
     const bool is_known = parameter.unit == model::Unit::bytes && skeleton.is_measured(knob.name);
+    if (parameter.name == "rails" && skeleton.inside().nics == 1) continue;
     if (!is_known && !skeleton.is_set_by_user(knob.name)) knobs.push_back(knob);
   }
 

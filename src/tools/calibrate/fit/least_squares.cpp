@@ -90,6 +90,21 @@ void LinearProblem::solve(double damping) {
   }
 }
 
+double LinearProblem::likeliest_noise() const {
+  constexpr int passes = 20;
+  double scale = noise;
+  for (int pass = 0; pass < passes; ++pass) {
+    double sum = 0;
+    double weights = 0;
+    for (const auto& [residual, weight, slopes] : equations) {
+      sum += weight * student_weight(residual, scale, residual_freedom) * residual * residual;
+      weights += weight;
+    }
+    scale = std::max(scale * std::sqrt(sum / weights), 1e-6);
+  }
+  return scale;
+}
+
 std::vector<double> LinearProblem::deviations() const {
   const Eigen::LLT<Eigen::MatrixXd> factors(NormalEquations(*this).curvature);
   const Eigen::Index size = std::ssize(unknowns);

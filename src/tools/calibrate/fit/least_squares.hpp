@@ -34,6 +34,9 @@ struct LinearProblem {
   // damping adds itself times half the square of each move.
   void solve(double damping);
 
+  // The noise that makes the residuals most likely.
+  double likeliest_noise() const;
+
   // The standard deviation that is left for each unknown.
   std::vector<double> deviations() const;
 };

@@ -11,10 +11,17 @@ namespace {
 constexpr double hopeless_residual = 10;
 
 // A smaller gain in the cost is not worth another simulation.
-constexpr double least_gain = 0.2;
+constexpr double least_gain = 0.3;
 
 bool is_costly(const Case& measured) {
   return measured.work > most_cheap_work;
+}
+
+std::uint64_t work_of(const std::vector<Case>& cases) {
+  std::uint64_t work = 0;
+  for (const Case& measured : cases)
+    work += measured.work;
+  return work;
 }
 
 double residual_of(const Case& measured, const Prediction& prediction) {
@@ -24,18 +31,30 @@ double residual_of(const Case& measured, const Prediction& prediction) {
 
 // The model errs alike for neighbouring sizes, so a long table says little more than a short one.
 // And programs keep all their ranks busy, so that is what the fit must get right first.
+// The quickest trips count in full, since nothing else shows the latency without the jitter.
 std::vector<Equation> weighted_equations(const std::vector<Case>& cases, std::size_t knobs) {
-  constexpr double independent_sizes = 6;
-  constexpr double weight_of_pair = 0.5;
+  constexpr double independent_sizes = 12;
+  const auto is_crowd = [](const Case& one) {
+    return !is_of_one_pair(one.experiment().pattern) && one.experiment().job.ranks > 2;
+  };
+  const double weight_of_pair = std::ranges::any_of(cases, is_crowd) ? 0.25 : 1;
   std::map<const Series*, int> sizes;
   for (const Case& measured : cases)
     ++sizes[measured.series];
   std::vector<Equation> equations;
+  double total = 0;
   for (const Case& measured : cases) {
-    const double weight = std::min(1.0, independent_sizes / sizes[measured.series]) *
-                          (is_of_one_pair(measured.experiment().pattern) ? weight_of_pair : 1);
+    const Pattern pattern = measured.experiment().pattern;
+    const double weight =
+        std::min(1.0, independent_sizes / sizes[measured.series]) *
+        (is_of_one_pair(pattern) && pattern != Pattern::quickest ? weight_of_pair : 1);
     equations.push_back({.weight = weight, .slopes = std::vector<double>(knobs)});
+    total += weight;
   }
+  // Where there are few measurements, each must count for more, or the priors would prevail.
+  constexpr double least_total = 16;
+  for (Equation& equation : equations)
+    equation.weight *= std::max(1.0, least_total / total);
   return equations;
 }
 
@@ -47,7 +66,8 @@ Search::Search(Rehearsal& rehearsal, const std::vector<Knob>& knobs, std::vector
       knobs_(knobs),
       cases_(std::move(cases)),
       equations_(weighted_equations(cases_, knobs.size())),
-      has_costly_cases_(std::ranges::any_of(cases_, is_costly)),
+      is_known_(knobs.size()),
+      is_frugal_(work_of(cases_) > most_work_of_cheap_pass),
       best_(evaluate({std::move(start)}).front()) {
   estimate_noise();
 }
@@ -115,19 +135,12 @@ double Search::cost(double noise) const {
   return problem.cost() + cost_of_jumps(best_.guess);
 }
 
-// From the weighted median of the residuals. It starts large, when all cases count alike, and as
-// it shrinks the fit lets go of those that the model cannot explain.
+// It starts large, and as it shrinks the fit lets go of the cases that the model cannot explain.
+// It has a ceiling, or measurements far from the skeleton would pass for noise.
 void Search::estimate_noise() {
   constexpr double least_noise = 0.03;
-  std::vector<Equation> sorted = linearised().equations;
-  std::ranges::sort(sorted, {}, [](const Equation& one) { return std::abs(one.residual); });
-  double half = 0;
-  for (const Equation& equation : sorted)
-    half += equation.weight / 2;
-  auto median = sorted.begin();
-  for (; (half -= median->weight) > 0; ++median) {
-  }
-  noise_ = std::max(least_noise, 1.5 * std::abs(median->residual));
+  constexpr double most_noise = 0.35;
+  noise_ = std::clamp(1.1 * linearised().likeliest_noise(), least_noise, most_noise);
 }
 
 // The differences are wide and change sides, since times have kinks and contention is chaotic.
@@ -146,8 +159,11 @@ void Search::find_slopes(Slopes which) {
     if (!has_slope(knob)) {
       for (Equation& equation : equations_)
         equation.slopes[knob] = 0;
+      is_known_[knob] = false;
       continue;
     }
+    const Slopes wanted = is_known_[knob] ? which : Slopes::all;
+    is_known_[knob] = true;
     Guess guess = best_.guess;
     double& value = guess.values[knob];
     const double moved = value * std::exp(direction_ * width);
@@ -158,8 +174,8 @@ void Search::find_slopes(Slopes which) {
     Rehearsal::Request& request =
         requests.emplace_back(Rehearsal::Request{changes_of(knobs_, guess)});
     for (std::size_t row = 0; row < cases_.size(); ++row) {
-      if (which != Slopes::all && std::abs(equations_[row].slopes[knob]) < least_slope) continue;
-      if (which == Slopes::live_and_cheap && is_costly(cases_[row])) continue;
+      if (wanted != Slopes::all && std::abs(equations_[row].slopes[knob]) < least_slope) continue;
+      if (wanted == Slopes::live_and_cheap && is_costly(cases_[row])) continue;
       difference.rows.push_back(row);
       request.cases.push_back(cases_[row]);
     }
@@ -215,6 +231,8 @@ double Search::step() {
       guess.values[at] =
           std::clamp(guess.values[at] * std::exp(std::clamp(move, -longest_move, longest_move)),
                      knobs_[at].least, knobs_[at].most);
+      if (std::abs(guess.values[at] - knobs_[at].usual) < 0.004 * knobs_[at].usual)
+        guess.values[at] = knobs_[at].usual;
     }
     Point next = std::move(evaluate({std::move(guess)}).front());
     correct_costly_slopes(next);
@@ -229,22 +247,26 @@ double Search::step() {
 }
 
 void Search::descend(Slopes first) {
-  const int most_steps = has_costly_cases_ ? 8 : 30;
-  constexpr int steps_between_looks = 4;
+  const int most_steps = is_frugal_ ? 6 : 20;
+  constexpr int steps_between_looks = 3;
   damping_ = 1;
   for (int steps = 0, failures = 0; steps < most_steps && failures < 2; ++steps) {
-    const Slopes at_times = has_costly_cases_ ? Slopes::live : Slopes::all;
+    const Slopes at_times =
+        is_frugal_ || steps > 2 * steps_between_looks ? Slopes::live : Slopes::all;
     find_slopes(steps == 0                         ? first
                 : steps % steps_between_looks == 0 ? at_times
                                                    : Slopes::live_and_cheap);
-    failures = step() < least_gain ? failures + 1 : 0;
+    const double gain = step();
+    if (gain > 0 && gain < least_gain) break;
+    failures = gain > 0 ? 0 : failures + 1;
     estimate_noise();
   }
 }
 
-// Where no slope leads: a step's other values, and any size of an effect that is switched off.
-// With costly cases there is time only for a step's neighbours.
+// Where no slope leads: a step's neighbours, any size of an effect that the skeleton lacks, and far
+// values of a figure that is a mere guess, such as that of a link which is no bottleneck yet.
 std::vector<Guess> Search::jumps_of(std::size_t knob) const {
+  constexpr double loose_spread = 3;
   const Knob& what = knobs_[knob];
   const double now = best_.guess.values[knob];
   std::vector<Guess> guesses;
@@ -253,12 +275,17 @@ std::vector<Guess> Search::jumps_of(std::size_t knob) const {
     guesses.push_back(best_.guess);
     guesses.back().values[knob] = value;
   };
-  if (!what.has_steps && (what.usual > 0 || has_costly_cases_)) return guesses;
-  if (!has_costly_cases_) add(what.usual);
-  const int stride = what.has_steps ? 1 : 2;
-  for (int power = std::ceil(std::log2(what.least)); std::exp2(power) <= what.most;
-       power += stride) {
-    if (!has_costly_cases_ || std::abs(power - std::log2(now)) <= 1) add(std::exp2(power));
+  if (what.has_steps) {
+    const int reach = is_frugal_ ? 1 : 2;
+    for (int power = std::ceil(std::log2(what.least)); std::exp2(power) <= what.most; ++power) {
+      if (std::abs(power - std::log2(now)) <= reach) add(std::exp2(power));
+    }
+  } else if (now == 0 && !is_frugal_) {
+    for (int power = 0; what.least * std::pow(6, power) <= what.most; ++power)
+      add(what.least * std::pow(6, power));
+  } else if (!is_frugal_ && (what.usual == 0 || what.spread >= loose_spread)) {
+    for (const double factor : {1 / 15.0, 1 / 6.0, 1 / 2.5, 2.5, 6.0})
+      add(std::clamp(now * factor, what.least, what.most));
   }
   return guesses;
 }
@@ -288,17 +315,21 @@ bool Search::jump() {
   }
   std::ranges::sort(promises, {}, &Promise::cost);
 
+  constexpr std::size_t most_trials = 3;
+  promises.resize(std::min(promises.size(), most_trials));
   bool has_gained = false;
   for (const auto& [knob, value, cost] : promises) {
     Search trial = *this;
     trial.best_.guess.values[knob] = value;
+    trial.is_known_[knob] = false;
     trial.best_ = std::move(evaluate({trial.best_.guess}).front());
     if (has_gained && promised_cost(trial.best_) > promised_cost(best_)) continue;
-    trial.descend(has_costly_cases_ ? Slopes::live_and_cheap : Slopes::all);
+    trial.descend(Slopes::live_and_cheap);
     const double noise = std::sqrt(noise_ * trial.noise_);
     if (trial.cost(noise) >= this->cost(noise) - least_gain) continue;
     best_ = std::move(trial.best_);
     equations_ = std::move(trial.equations_);
+    is_known_ = std::move(trial.is_known_);
     noise_ = trial.noise_;
     has_gained = true;
   }

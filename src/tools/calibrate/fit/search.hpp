@@ -7,7 +7,11 @@
 namespace tutti::calibrate {
 
 // A case of more messages is costly, and is simulated as seldom as can be.
-inline constexpr std::uint64_t most_cheap_work = 3000;
+inline constexpr std::uint64_t most_cheap_work = 1500;
+
+// The messages of one pass over the cases of a wide search, and over those of the last steps.
+inline constexpr std::uint64_t most_work_of_cheap_pass = 12000;
+inline constexpr std::uint64_t most_work_of_pass = 250000;
 
 // No case is simulated for longer, whatever algorithm a guess chooses.
 inline constexpr std::uint64_t most_work_of_case = 1500000;
@@ -58,7 +62,8 @@ class Search {
   const std::vector<Knob>& knobs_;
   std::vector<Case> cases_;
   std::vector<Equation> equations_;  // by case; their residuals are not kept here
-  bool has_costly_cases_;
+  std::vector<bool> is_known_;       // by knob: whether its slopes were found near its value
+  bool is_frugal_;                   // the cases together are too costly for a wide search
   Point best_;
   double noise_ = 1;
   double damping_ = 1;

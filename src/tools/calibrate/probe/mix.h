@@ -1,7 +1,7 @@
 /* A fixed mix of computation, which compares one machine's core with another's. Its parts take
  * about as long as each other, and all stay in the core's own caches. */
 
-enum { MIX_LENGTH = 4096, MIX_SAMPLES = 60 };
+enum { MIX_LENGTH = 4096, MIX_SAMPLES = 400 };
 
 static double mix_field[2][MIX_LENGTH];
 static unsigned mix_table[MIX_LENGTH];

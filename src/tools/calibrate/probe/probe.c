@@ -338,7 +338,10 @@ static void measure_full_node(int ranks) {
 
 static void print_library(void) {
 #if MPI_VERSION >= 3
-  static const char* const known[][2] = {{"Open MPI", "openmpi"},
+  /* Open MPI changed its choice of algorithms in 4.1. */
+  static const char* const known[][2] = {{"Open MPI v3", "openmpi\nselector openmpi3"},
+                                         {"Open MPI v4.0", "openmpi\nselector openmpi3"},
+                                         {"Open MPI", "openmpi\nselector openmpi"},
                                          {"Intel(R) MPI", "intel-mpi"},
                                          {"CRAY MPICH", "cray-mpich"},
                                          {"MPICH Version", "mpich"}};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "coll/registry/collectives.hpp"
 #include "model/native.hpp"
 #include "tools/calibrate/read/section.hpp"
@@ -42,19 +43,20 @@ class ProbeOutput final : public Section {
       read_sample(row, static_cast<Pattern>(pattern - pattern_names.begin()));
     } else if (figure != std::end(probed_figures)) {
       expect_words(row, 2);
-      const bool is_of_nodes = figure->table == "nodes";
-      (is_of_nodes ? all.hints : all.figures)
-          .push_back({fmt::format("{}.{}", figure->table, key),
-                      fmt::format("{:.0f}{}", row.number(1, 0, 1e15), figure->unit), row.place()});
+      const double value = row.number(1, 0, 1e15);
+      const std::string text = figure->unit == "B/s" ? format_bandwidth(value)
+                                                     : fmt::format("{:.0f}{}", value, figure->unit);
+      (figure->table == "nodes" ? all.hints : all.figures)
+          .push_back({fmt::format("{}.{}", figure->table, key), text, row.place()});
     } else if (key == "host") {
       read_host(row);
-    } else if (key == "library") {
+    } else if (key == "library" || key == "selector") {
       expect_words(row, 2);
-      all.hints.push_back({"model.library", std::string(row[1]), row.place()});
+      all.hints.push_back({fmt::format("model.{}", key), std::string(row[1]), row.place()});
     } else if (key == "start_skew") {
       expect_words(row, 2);
       const double seconds = std::min(row.number(1, 0, 1e6), model::longest_model_time);
-      all.figures.push_back({"model.start_skew", fmt::format("{}s", seconds), row.place()});
+      all.figures.push_back({"model.start_skew", format_latency(seconds), row.place()});
     } else if (key == "mix") {
       expect_words(row, 2);
       all.mix_seconds = row.number(1, 1e-6, 1e3);
