@@ -7,7 +7,8 @@ function inSeries({points, ...rest}) {
   const series = runsOf(points.map(point => JSON.stringify(valuesOf(point)))).map(
     ({first, last}) => ({values: valuesOf(points[first]), runs: points.slice(first, last + 1)}),
   );
-  return {...rest, axes, series};
+  const varies = axes.map(axis => unique(points.map(point => point.values[axis])).length > 1);
+  return {...rest, axes, varies, series};
 }
 
 const finishedRuns = series => series.runs.filter(run => run.seconds !== null);
@@ -24,10 +25,12 @@ function runBar(run, longest) {
   return splitBar(split, longest, 'wide');
 }
 
+// By the lists that have several values.
 function seriesName(sweep, series) {
-  return (
-    sweep.axes.map((axis, index) => `${axis}=${series.values[index]}`).join(' ') || 'the program'
+  const names = sweep.axes.flatMap((axis, index) =>
+    sweep.varies[index] ? [`${axis}=${series.values[index]}`] : [],
   );
+  return names.join(' ') || 'the program';
 }
 
 function sweepHeadline(sweep) {
