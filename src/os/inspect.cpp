@@ -19,7 +19,8 @@
 namespace tutti::os {
 namespace {
 
-constexpr std::string_view rebuild = "build it with tutti-mpicc or tutti-mpicxx, or with MPICH";
+constexpr std::string_view rebuild =
+    "build it with tutti-mpicc, or with MPICH or a recent Open MPI";
 
 bool is_script(const std::string& path) {
   std::error_code unknown;
@@ -58,7 +59,7 @@ std::vector<std::string> readable_loaded_files() {
 }
 
 // Whichever way its ranks run, the program must load Tutti in place of its MPI library.
-void require_mpich_abi(const std::string& path, const ElfFile& file) {
+void require_known_abi(const std::string& path, const ElfFile& file) {
   const std::vector<ElfFile::Symbol> symbols = file.symbols();
   const auto needs = [&](std::string_view prefix) { return needs_library(file, prefix); };
   const auto has_symbol = [&](std::string_view prefix) {
@@ -71,8 +72,8 @@ void require_mpich_abi(const std::string& path, const ElfFile& file) {
   const bool has_main = std::ranges::count(symbols, "main", &ElfFile::Symbol::name) > 0;
   if (needs("libsimgrid") || (is_library && has_main && !needs("libmpi")))
     throw InputError("'{}' is built with smpicc; {}", path, rebuild);
-  if (needs("libmpi.so.40") || needs("libmpi.so.20") || has_symbol("ompi_"))
-    throw InputError("'{}' is built for Open MPI; {}", path, rebuild);
+  if (needs("libmpi.so.20") || (needs("libmpi.so.12") && has_symbol("ompi_mpi_")))
+    throw InputError("'{}' is built for an Open MPI before 3.0; {}", path, rebuild);
   if (file.needed_libraries().empty())
     throw InputError("'{}' is linked statically; link it again without -static", path);
   if (is_library) throw InputError("'{}' is a shared library, not a program", path);
@@ -83,7 +84,7 @@ void require_mpich_abi(const std::string& path, const ElfFile& file) {
 std::optional<std::string> inspect_program(const std::string& path) {
   if (is_script(path)) return "it is a script";
   const ElfFile file(path);
-  require_mpich_abi(path, file);
+  require_known_abi(path, file);
   const std::vector<OwnLibrary> libraries = own_libraries(path, file);
   warn_of(check_standard_abi(path));
   for (const OwnLibrary& library : libraries) {
@@ -97,15 +98,15 @@ std::optional<std::string> inspect_program(const std::string& path) {
   return obstacle_to_fibers(file, libraries);
 }
 
-bool may_need_fortran_bindings(const std::string& path) {
+std::vector<std::string> libraries_named_by(const std::string& path) {
+  if (is_script(path)) return {};
   const ElfFile file(path);
-  return needs_library(file, "libmpifort.") || needs_library(file, "libmpichfort.") ||
-         !std::ranges::all_of(file.needed_libraries(), is_shared_library) ||
-         std::ranges::count(file.symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
+  const std::vector<std::string_view> names = file.needed_libraries();
+  return {names.begin(), names.end()};
 }
 
-bool needs_standard_abi(const std::string& path) {
-  return !is_script(path) && needs_library(ElfFile(path), "libmpi_abi.");
+bool opens_libraries(const std::string& path) {
+  return std::ranges::count(ElfFile(path).symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
 }
 
 bool is_linked_with_mpi() {
@@ -127,8 +128,8 @@ void require_no_other_mpi() {
     for (const std::string& path : readable_loaded_files())
       check_standard_abi(path);
   }
-  if (dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") || dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
-    throw InputError("its program is built for Open MPI; {}", rebuild);
+  if (dlopen("libmpi.so.20", RTLD_LAZY | RTLD_NOLOAD))
+    throw InputError("its program is built for an Open MPI before 3.0; {}", rebuild);
   dlerror();  // the program is not to find these failures
 }
 

@@ -19,9 +19,19 @@ COMPILERS = {
               ".f": BIN / "tutti-mpif90", ".f90": BIN / "tutti-mpif90"},
     "mpich": {".c": "mpicc.mpich", ".cpp": "mpicxx.mpich",
               ".f": "mpif90.mpich", ".f90": "mpif90.mpich"},
-    "openmpi": {".c": "mpicc.openmpi", ".cpp": "mpicxx.openmpi"},
+    "openmpi": {".c": "mpicc.openmpi", ".cpp": "mpicxx.openmpi",
+                ".f": "mpif90.openmpi", ".f90": "mpif90.openmpi"},
     "smpi": {".c": "smpicc", ".cpp": "smpicxx"},
 }
+
+# NEW_MPICH and NEW_OPENMPI may name the prefixes of later releases.
+LATER_RELEASES = {name: Path(prefix) for name in ("mpich", "openmpi")
+                  if (prefix := os.environ.get(f"NEW_{name.upper()}"))}
+for library, home in LATER_RELEASES.items():
+    COMPILERS[f"new-{library}"] = {".c": home / "bin/mpicc", ".f": home / "bin/mpif90",
+                                   ".f90": home / "bin/mpif90"}
+    for variable in ("MPICH_CC", "MPICH_FC", "OMPI_CC", "OMPI_FC"):
+        os.environ.setdefault(variable, "cc" if variable.endswith("CC") else "gfortran")
 
 # What `build` has made of programs/mpi.
 PLAIN_MPI_PROGRAMS = set()

@@ -9,7 +9,8 @@ import pytest
 
 from conftest import BIN, ROOT, execute, output_of
 
-LIBRARIES = ["libmpi.so", "libmpi_abi.so", "libmpifort.so", "libtutti-overlay.so"]
+LIBRARIES = ["libmpi.so", "libmpi_abi.so", "libmpifort.so", "libmpi.so.40",
+             "libmpi_mpifh.so.40", "libtutti-dispatch.so", "libtutti-overlay.so"]
 OF_THE_SYSTEM = ("libc.", "libm.", "ld-linux", "libgcc_s.", "libmpi.")
 
 

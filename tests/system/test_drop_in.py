@@ -162,10 +162,56 @@ def test_mpiexec_follows_a_forced_algorithm(flags, variables, options, alias, bu
         simulate_once(6, "--algorithm", f"bcast={alias}", *call).report["collectives"]
 
 
+RULE_FILE = [*DYNAMIC, "--mca", "coll_tuned_dynamic_rules_filename", "rules"]
+RULES = """2 # collectives
+7 2        # bcast
+4 1  0 1 0 0
+6 3  0 0 0 0  1024 2 2 512  4096 6 0 0
+0 1        # allgather, by the size of all blocks
+1 2  0 4 0 0  600 2 0 0
+"""
+
+
+@pytest.mark.parametrize("ranks, call, size, alias, options", [
+    (3, "bcast", 4096, "openmpi:basic_linear", ""),
+    (6, "bcast", 1020, "selector:openmpi", ""),
+    (6, "bcast", 1024, "openmpi:chain,chains=2,segment=512", "--ranks-as processes"),
+    (7, "bcast", 4096, "openmpi:binomial", ""),
+    (6, "allgather", 96, "openmpi:ring", ""),
+    (6, "allgather", 100, "openmpi:bruck", ""),
+])
+def test_mpiexec_follows_open_mpis_rule_file(ranks, call, size, alias, options, build, folder,
+                                             drop_in, simulate_once):
+    (folder / "rules").write_bytes(b"\xef\xbb\xbf" + RULES.replace("\n", "\r\n").encode())
+    command = build("one_call.c"), call, size
+    result = drop_in("mpirun", "-n", ranks, *RULE_FILE, *command,
+                     TUTTI_OPTIONS=f"--quiet --compute none --json run.json {options}")
+    assert result.stderr == ""
+    forced = simulate_once(ranks, "--selector", "openmpi", "--algorithm", f"{call}={alias}",
+                           *command)
+    ours, theirs = ([(use["algorithm"], use["parameters"]) for use in report["collectives"]]
+                    for report in (json.loads((folder / "run.json").read_text()), forced.report))
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("text, status, words", [
+    ("1 7 1 1 1\n0 6 0", 2, "rules:2: the file ends before a segment size"),
+    ("1 7 1 1 1\n0 binomial 0 0", 2, "rules:2: expected an algorithm's number"),
+    ("1 7 1 1 1\n8 6 0 0", 2, "rules:2: the message sizes must start at 0"),
+    ("1 7 1 1 1\n0 66 0 0", 2, "rules:2: Open MPI has no algorithm 66 for bcast"),
+    ("1 14 1 1 2\n0 1 0 0\n64 2 0 0", 0, "rules:3 is not followed"),
+    ('{"rule_file_version": 3}', 0, "JSON"),
+])
+def test_what_is_wrong_in_a_rule_file_is_named(text, status, words, folder, drop_in):
+    (folder / "rules").write_text(text)
+    result = drop_in("mpirun", *RULE_FILE, "./ours", "echo", status=status)
+    assert words in result.stderr
+
+
 @pytest.mark.parametrize("arguments, variables, name", [
     (["mpirun", "--mca", "coll_tuned_bcast_algorithm", 3], {}, "coll_tuned_bcast_algorithm"),
     (["mpirun", *DYNAMIC, "--mca", "coll_tuned_bcast_algorithm", 99], {}, "bcast_algorithm"),
-    (["mpirun", *DYNAMIC, "--mca", "coll_tuned_dynamic_rules_filename", "f"], {}, "--selector"),
+    (["mpirun", "--mca", "coll_tuned_dynamic_rules_filename", "f"], {}, "use_dynamic_rules 1"),
     (["mpirun", "--mca", "btl_tcp_eager_limit", 9], {}, "btl_tcp_eager_limit"),
     (["mpirun", "--map-by", "socket:PE=4"], {}, "PE=4"),
     (["mpiexec", "-envlist", "HOME"], {}, "-envlist"),

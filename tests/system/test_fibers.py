@@ -148,7 +148,6 @@ def test_ranks_that_do_not_fit_are_refused(build, tutti):
     ("pthread_create(0, 0, 0, 0);", ["-w"], "tutti", "starts threads"),
     ('_Pragma("omp parallel") getchar();', ["-fopenmp"], "tutti", "uses OpenMP"),
     ("hcreate(10);", [], "tutti", "(hcreate)"),
-    ("", [], "openmpi", "built for Open MPI"),
     ("", [], "smpi", "built with smpicc"),
 ])
 def test_unsuitable_programs_are_refused(build, tutti, tmp_path, body, flags, mpi, reason):

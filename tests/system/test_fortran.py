@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from conftest import BIN, PROGRAMS, ROOT, execute
+from conftest import BIN, LATER_RELEASES, PROGRAMS, ROOT, execute
 
 SELF_CHECKING = ["include_file.f", "use_mpi.f90", "use_mpi_f08.f90"]
 HOSTS = ["fibers", "processes"]
@@ -28,6 +28,24 @@ def test_programs_pass_under_mpich(fortran, name):
 @pytest.mark.parametrize("name", SELF_CHECKING)
 def test_programs_pass(fortran, simulate, name, mpi, host):
     assert simulate(5, "--ranks-as", host, fortran(name, mpi=mpi), "strict").stdout == "ok\n"
+
+
+@pytest.mark.parametrize("name", ["include_file.f", "newer.f90"])
+@pytest.mark.parametrize("mpi", ["openmpi", *(f"new-{name}" for name in LATER_RELEASES)])
+def test_programs_of_other_libraries_pass(fortran, simulate_on_both, name, mpi):
+    program = fortran(name, "-fallow-argument-mismatch", mpi=mpi)
+    assert simulate_on_both(3, program).stdout == "ok\n"
+
+
+if "mpich" in LATER_RELEASES:
+    def test_a_later_mpichs_large_counts_work(fortran, simulate):
+        assert simulate(3, fortran("use_mpi_f08.f90", mpi="new-mpich"), "strict").stdout == "ok\n"
+
+
+@pytest.mark.parametrize("mpi", ["mpich", "openmpi"])
+def test_a_program_may_be_behind_a_script(fortran, simulate, mpi):
+    program = fortran("include_file.f", "-fallow-argument-mismatch", mpi=mpi)
+    assert simulate(3, "env", program).stdout == "ok\n"
 
 
 def test_real_mpich_is_not_loaded(fortran, simulate, monkeypatch):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import BIN, ROOT, output_of
+from conftest import BIN, LATER_RELEASES, ROOT, output_of
 
 SELF_CHECKING = ["messages", "requests", "communicators", "environment", "intercomms",
                  "inter_collectives", "sessions", "bookkeeping"]
@@ -16,7 +16,9 @@ HEADER = ROOT / "build" / "include" / "mpi.h"
 # MPI 4.1 and 5.0 added them, and Debian's MPICH is older.
 NEWER_CONSTANTS = {"MPI_SUBVERSION", "MPI_BUFFER_AUTOMATIC", "MPI_COMBINER_VALUE_INDEX",
                    "MPI_COMM_TYPE_RESOURCE_GUIDED", "MPI_ERR_ERRHANDLER", "MPI_ERR_ABI",
-                   "MPI_LOGICAL1", "MPI_LOGICAL2", "MPI_LOGICAL4", "MPI_LOGICAL8", "MPI_REAL2"}
+                   "MPI_LOGICAL1", "MPI_LOGICAL2", "MPI_LOGICAL4", "MPI_LOGICAL8", "MPI_REAL2",
+                   "MPI_LOGICAL16", "MPI_COMPLEX4"}
+NEWER_TYPES = r"MPIX_(Stream|Iov|Async|Destructor)"
 
 PLATFORM = """<?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -116,20 +118,16 @@ def test_prototypes_are_mpichs(tmp_path):
     ours = re.findall(r"^\w+ PMPIX?_\w+\(.*;$", HEADER.read_text(), re.MULTILINE)
     source = tmp_path / "both.c"
     macro_there = re.compile(r"\w+ PMPI_(?!Status|File)\w+_(c2f|f2c)\(")
+    ours = [line for line in ours if not re.search(NEWER_TYPES, line)]
     lines = ["#include <mpi.h>", *(line for line in ours if not macro_there.match(line))]
     source.write_text("\n".join(lines))
     assert len(ours) > 600
     output_of("mpicc.mpich", "-fsyntax-only", source)
 
 
-def test_every_symbol_of_mpich_is_exported():
-    def symbols(library):
-        listing = output_of("nm", "-D", "--defined-only", library)
-        return set(re.findall(r" (P?MPIX?_\w+|MPIR_Dup_fn)$", listing, re.MULTILINE))
-
-    theirs = symbols(Path(output_of("cc", "-print-file-name=libmpich.so.12").strip()))
-    assert len(theirs) > 1200
-    assert theirs - symbols(ROOT / "build" / "lib" / "libmpi.so.12") == set()
+@pytest.mark.parametrize("mpi", ["tutti", *["new-mpich"] * ("mpich" in LATER_RELEASES)])
+def test_mpichs_extensions_work(build, simulate, mpi):
+    assert simulate(3, build("mpi/extensions.c", mpi=mpi)).stdout == "ok\n"
 
 
 @pytest.mark.parametrize("compiler, language, standard", [

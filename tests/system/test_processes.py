@@ -112,12 +112,10 @@ def test_a_platform_may_come_through_a_pipe(introduce, simulate):
     (["--ranks-as", "fibers", "./wrapper.sh"], ["is a script"]),
     (["./windows.sh"], ["windows.sh", "CR LF"]),
     (["./wrapper.sh"], ["one MPI program"]),
-    (["env", "./open-mpi"], ["Open MPI"]),
 ])
-def test_what_cannot_run_is_explained(build, introduce, tutti, tmp_path, command, words):
+def test_what_cannot_run_is_explained(introduce, tutti, tmp_path, command, words):
     script(tmp_path, f"#!/bin/sh\n{introduce} && {introduce}\n")
     script(tmp_path, "#!/bin/sh\r\n", "windows.sh")
-    (tmp_path / "open-mpi").symlink_to(build("processes/introduce.c", mpi="openmpi"))
     result = tutti("run", "-n", 2, *command, cwd=tmp_path)
     assert result.returncode == 2
     assert [word for word in words if word not in result.stderr] == []

@@ -48,12 +48,10 @@ def test_the_constants_program_passes_under_mpich(build):
     assert result.stdout == "ok\n", result.stderr
 
 
-def test_a_program_behind_a_script_needs_the_option(build, tutti):
+@pytest.mark.parametrize("options", [[], ["--abi", "standard"]])
+def test_a_program_may_be_behind_a_script(build, tutti, options):
     command = ["sh", "-c", '"$0"', build("mpi/constants.c", "-mpi-abi")]
-    assert tutti("run", "-n", 3, "--abi", "standard", *command).stdout == "ok\n"
-    without = tutti("run", "-n", 3, *command)
-    assert without.returncode == 3
-    assert "--abi standard" in without.stderr
+    assert tutti("run", "-n", 3, *options, *command).stdout == "ok\n"
 
 
 def test_fortran_info_says_which_optional_types_work(build, simulate, tmp_path):

@@ -25,5 +25,23 @@ tutti_compiler_wrapper(tutti-mpicxx c++ TUTTI_CXX)
 tutti_compiler_wrapper(tutti-mpif90 gfortran TUTTI_FC
   FLAGS -fallow-argument-mismatch LIBRARIES -lmpifort)
 
+# Gives a library this file name and soname, and no link for the linker to find.
+function(name_library target file)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${file} SUFFIX "")
+endfunction()
+
+# A library that has next to nothing in it, and keeps the real one from being loaded.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+set(empty ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+function(stand_in owner file)
+  add_library(${file} SHARED ${empty} ${ARGN})
+  name_library(${file} ${file})
+  target_link_options(${file} PRIVATE -nostdlib)
+  set_target_properties(${file} PROPERTIES UNITY_BUILD OFF)
+  add_dependencies(${owner} ${file})
+endfunction()
+
+set(generator ${CMAKE_CURRENT_SOURCE_DIR}/generator)
+add_subdirectory(translated)
 add_subdirectory(fortran)
-add_subdirectory(standard)
+add_subdirectory(dispatch)

@@ -1,25 +1,38 @@
 #include "api/abi/caller.hpp"
 
+#include <algorithm>
+#include <vector>
+
+#include "base/abis.hpp"
 #include "base/code/loaded_code.hpp"
 
 namespace tutti::abi {
 namespace {
 
-LoadedCode find_wrapper(std::string_view file_name) {
-  const std::optional<LoadedCode> code = code_named(file_name);
-  return code && code->is_tuttis() ? *code : LoadedCode();
+std::vector<LoadedCode> find_wrappers() {
+  std::vector<LoadedCode> found;
+  for (const Abi& each : abis) {
+    for (const char* name : {each.library, each.fortran_library}) {
+      if (name == nullptr || name == mpich_abi.library) continue;
+      const std::optional<LoadedCode> code = code_named(name);
+      if (code && code->is_tuttis()) found.push_back(*code);
+    }
+  }
+  return found;
 }
 
-const LoadedCode fortran_wrapper = find_wrapper("libmpifort.so.12");
-const LoadedCode standard_wrapper = find_wrapper("libmpi_abi.so.1");
+// Never destroyed: MPI_Finalize may be called by an exit handler.
+const std::vector<LoadedCode>& wrappers = *new std::vector(find_wrappers());
 
 }  // namespace
 
-const bool has_wrappers = !fortran_wrapper.name.empty() || !standard_wrapper.name.empty();
+const bool has_wrappers = !wrappers.empty();
 
 kernel::Address return_address_past_wrappers(const StackFrame* frame) {
-  while (fortran_wrapper.holds(frame->return_address) ||
-         standard_wrapper.holds(frame->return_address))
+  const auto holds_caller = [&](const LoadedCode& code) {
+    return code.holds(frame->return_address);
+  };
+  while (std::ranges::any_of(wrappers, holds_caller))
     frame = frame->caller;
   return frame->return_address;
 }

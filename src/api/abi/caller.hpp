@@ -10,10 +10,10 @@ struct StackFrame {
   kernel::Address return_address;
 };
 
-// Whether the program has started with Tutti's library for Fortran, or for the standard ABI.
+// Whether the program has started with one of Tutti's libraries for Fortran or another ABI.
 extern const bool has_wrappers;
 
-// Both are compiled with frame pointers, so that their frames can be stepped over.
+// They are compiled with frame pointers, so that their frames can be stepped over.
 kernel::Address return_address_past_wrappers(const StackFrame* frame);
 
 // Where the program goes on after the binding that has this frame.

@@ -41,11 +41,6 @@ void refuse_handle(const HandleKind& kind, int handle, const char* parameter) {
   if (handle == kind.null) {
     mpi::fail(kind.error_class, "{} is {}: it must be {}", parameter, kind.null_name, kind.noun);
   }
-  constexpr int world_of_standard_abi = 0x101;
-  if (handle == world_of_standard_abi) {
-    mpi::fail(kind.error_class, "{} is MPI_COMM_WORLD of the standard ABI: run with --abi standard",
-              parameter);
-  }
   mpi::fail(kind.error_class, "{} is {:#x}, which is not {}: it was freed, or never made",
             parameter, static_cast<unsigned>(handle), kind.noun);
 }

@@ -1,6 +1,5 @@
 #include "frontends/cli/launch.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -11,9 +10,9 @@
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
 #include "base/output.hpp"
+#include "frontends/cli/preloading.hpp"
 #include "os/fibers/doubts.hpp"
 #include "os/inspect.hpp"
-#include "os/processes/file.hpp"
 #include "os/program.hpp"
 #include "report/page/run_page.hpp"
 #include "report/recording.hpp"
@@ -39,39 +38,6 @@ fs::path find_program(const std::string& name) {
   }
   if (access(name.c_str(), F_OK) == 0) return fs::path(".") / name;
   throw InputError("there is no program '{}' on the PATH or in this folder", name);
-}
-
-fs::path own_path() {
-  return fs::read_symlink("/proc/self/exe");
-}
-
-// In LD_PRELOAD a space or a colon ends a path, and "$LIB" is replaced. A folder with such a name
-// is reached through a descriptor, which this process keeps to the end of the run.
-fs::path name_for_loader(const fs::path& folder) {
-  if (folder.string().find_first_of(" :$") == std::string::npos) return folder;
-  constexpr int clear_of_the_programs = 63;
-  const os::File opened(open(folder.c_str(), O_PATH), "open the folder of Tutti's libraries");
-  const int lasting = fcntl(opened.descriptor(), F_DUPFD, clear_of_the_programs);
-  if (lasting < 0) throw InputError("cannot keep '{}' open; raise 'ulimit -n'", folder.string());
-  return os::path_of_descriptor(getpid(), lasting);
-}
-
-void preload_libraries(bool standard_abi, bool fortran, bool fibers) {
-  const fs::path folder = own_path().parent_path().parent_path() / "lib";
-  const fs::path loaders_folder = name_for_loader(folder);
-  std::vector names{"libmpi.so.12", "libmpich.so.12"};
-  if (standard_abi) names.insert(names.begin(), "libmpi_abi.so.1");
-  if (fortran) names.insert(names.end(), {"libmpifort.so.12", "libmpichfort.so.12"});
-  if (fibers) names.push_back("libtutti-first.so");
-  // Before version 2.34 libpthread asks to be constructed first too, and the last to ask wins.
-  std::string libraries = fibers && !__GLIBC_PREREQ(2, 34) ? "libpthread.so.0" : "";
-  for (const char* name : names) {
-    const std::string library = folder / name;
-    if (access(library.c_str(), R_OK) != 0) throw InputError("'{}' is missing", library);
-    libraries += (libraries.empty() ? "" : ":") + (loaders_folder / name).string();
-  }
-  if (const char* others = std::getenv("LD_PRELOAD")) libraries += fmt::format(":{}", others);
-  setenv("LD_PRELOAD", libraries.c_str(), 1);
 }
 
 int parse_rank_count(const std::string& text, int others) {
@@ -160,18 +126,17 @@ void launch(scenario::Options options, std::vector<std::string> command) {
     else if (doubt && !options.quiet)
       write_error(fmt::format("tutti: note: ranks share one process, although {}\n", *doubt));
   }
-  const bool standard_abi = options.abi == "standard" || os::needs_standard_abi(program);
   if (!obstacle && options.ranks_as != "processes") {
-    preload_libraries(standard_abi, os::may_need_fortran_bindings(program), true);
+    preload_libraries(options.abi, apps, RanksAs::fibers);
     become(program, command, options);
   }
 
-  preload_libraries(standard_abi, true, false);
+  preload_libraries(options.abi, apps, RanksAs::processes);
   options.apps = apps;
   options.preload = std::getenv("LD_PRELOAD");
   options.obstacle_to_fibers = obstacle.value_or("");
   command.insert(command.begin(), "tutti");
-  become(own_path(), command, options);
+  become(fs::read_symlink("/proc/self/exe"), command, options);
 }
 
 }  // namespace tutti::cli

@@ -14,13 +14,11 @@ using UserFunctionOf = void(void*, void*, Count*, MPI_Datatype*);
 template <class Count>
 mpi::UserFunction wrap_user_function(UserFunctionOf<Count>* function, const char* name) {
   if (!function) refuse_null(name);
-  const auto call = [](mpi::UserFunction::Pointer erased, void* in, void* inout, std::int64_t count,
-                       MPI_Datatype type) {
+  const auto call = [function](void* in, void* inout, std::int64_t count, MPI_Datatype type) {
     auto length = static_cast<Count>(count);
-    reinterpret_cast<UserFunctionOf<Count>*>(erased)(in, inout, &length, &type);
+    function(in, inout, &length, &type);
   };
-  return {reinterpret_cast<mpi::UserFunction::Pointer>(function), call,
-          std::numeric_limits<Count>::max()};
+  return {call, std::numeric_limits<Count>::max()};
 }
 
 }  // namespace

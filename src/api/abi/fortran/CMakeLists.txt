@@ -11,19 +11,20 @@ add_custom_command(
   DEPENDS ${inputs}
   COMMENT "Generating mpif.h and the Fortran bindings")
 
-# Two files are not worth the time that CMake takes to enable a language.
-function(compile_modules name folder)
+# Three files are not worth the time that CMake takes to enable a language.
+function(compile_modules name source folder)
   add_custom_command(
     OUTPUT ${name}.o
     COMMAND ${GFORTRAN} -c -O1 -fPIC -fno-omit-frame-pointer -ffree-line-length-none
-            -J${folder} ${generated}/${name}.f90
-    DEPENDS ${generated}/${name}.f90)
+            -J${folder} -o ${name}.o ${source}
+    DEPENDS ${source})
 endfunction()
-compile_modules(modules ${include})
-compile_modules(mpich_modules ${generated})
+compile_modules(modules ${generated}/modules.f90 ${include})
+compile_modules(mpich_modules ${generated}/mpich_modules.f90 ${generated})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(mpifort SHARED ${sources} ${generated}/glue.cpp modules.o mpich_modules.o)
+add_library(mpifort SHARED ${sources} mpich/sections.cpp mpich/sentinels.cpp
+  ${generated}/glue.cpp modules.o mpich_modules.o)
 set_source_files_properties(${generated}/glue.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-fno-exceptions")
 set_target_properties(mpifort PROPERTIES SOVERSION 12)
@@ -33,9 +34,15 @@ target_link_libraries(mpifort PRIVATE mpi)
 target_link_options(mpifort PRIVATE -static-libstdc++
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,--no-undefined)
 
-# Debian's name for it. Like libmpich, it is empty.
-file(CONFIGURE OUTPUT empty.c CONTENT "")
-add_library(mpichfort SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
-set_target_properties(mpichfort PROPERTIES SOVERSION 12 UNITY_BUILD OFF)
-target_link_options(mpichfort PRIVATE -nostdlib)
-add_dependencies(mpifort mpichfort)
+stand_in(mpifort libmpichfort.so.12)  # Debian's name for it
+
+# Open MPI's has the same glue, over a hidden translation of its ABI in which handles are integers.
+set(translation ${CMAKE_CURRENT_BINARY_DIR}/openmpi_fortran)
+compile_modules(openmpi_modules ${translation}/modules.f90 ${translation})
+translating_library(openmpi_fortran ABI openmpi --fortran HEADER ${translation}/mpi.h
+  ALSO_GENERATES ${translation}/modules.f90
+  SOURCES ${sources} openmpi/sentinels.cpp ../translated/openmpi/habits.cpp openmpi_modules.o
+  NEEDS openmpi)
+name_library(openmpi_fortran libmpi_mpifh.so.40)
+stand_in(openmpi_fortran libmpi_usempi_ignore_tkr.so.40)
+stand_in(openmpi_fortran libmpi_usempif08.so.40)

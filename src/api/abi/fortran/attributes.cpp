@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/interned.hpp"
+#include "fortran/sentinels.hpp"
 
 namespace tutti::fortran {
 namespace {
@@ -21,6 +22,11 @@ constexpr std::array predefined_keyvals = {MPI_TAG_UB,
                                            MPI_WIN_CREATE_FLAVOR,
                                            MPI_WIN_MODEL};
 
+bool is_predefined(int keyval) {
+  return std::ranges::any_of(predefined_keyvals,
+                             [keyval](int in_c) { return in_c + keyval_offset == keyval; });
+}
+
 }  // namespace
 
 // The low half comes first, so the same pointer serves C as an int* for MPI_ATTR_PUT's values.
@@ -33,15 +39,13 @@ MPI_Aint unbox(void* attribute) {
   return boxed != nullptr ? *boxed : reinterpret_cast<MPI_Aint>(attribute);
 }
 
-// In MPICH's ABI, each predefined keyval of Fortran is one more than that of C.
 int c_keyval(int keyval) {
-  const auto precedes = [keyval](int predefined) { return predefined + 1 == keyval; };
-  return std::ranges::any_of(predefined_keyvals, precedes) ? keyval - 1 : keyval;
+  return is_predefined(keyval) ? keyval - keyval_offset : keyval;
 }
 
 MPI_Aint attribute_value(int keyval, void* attribute) {
   const int in_c = c_keyval(keyval);
-  if (in_c == keyval || in_c == MPI_WIN_BASE) return unbox(attribute);
+  if (!is_predefined(keyval) || in_c == MPI_WIN_BASE) return unbox(attribute);
   return in_c == MPI_WIN_SIZE ? *static_cast<MPI_Aint*>(attribute) : *static_cast<int*>(attribute);
 }
 

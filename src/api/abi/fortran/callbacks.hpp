@@ -39,8 +39,8 @@ int call_back(void* closure, std::size_t position, Arguments*... arguments) {
   return code;
 }
 
-template <class Integer>
-int copy_attribute(int owner, int keyval, void* closure, void* attribute, void* copy, int* kept) {
+template <class Integer, class Owner>
+int copy_attribute(Owner owner, int keyval, void* closure, void* attribute, void* copy, int* kept) {
   auto state = static_cast<Integer>(state_of(closure));
   auto value = static_cast<Integer>(unbox(attribute));
   Integer copied = 0;
@@ -49,8 +49,8 @@ int copy_attribute(int owner, int keyval, void* closure, void* attribute, void* 
   return code;
 }
 
-template <class Integer>
-int delete_attribute(int owner, int keyval, void* attribute, void* closure) {
+template <class Integer, class Owner>
+int delete_attribute(Owner owner, int keyval, void* attribute, void* closure) {
   auto state = static_cast<Integer>(state_of(closure));
   auto value = static_cast<Integer>(unbox(attribute));
   return call_back(closure, 1, &owner, &keyval, &value, &state);

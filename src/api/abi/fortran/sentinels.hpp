@@ -1,11 +1,14 @@
 #pragma once
 
-// Fortran passes MPI_IN_PLACE and its like as variables, which are told by their addresses. They
-// are defined in src/api/abi/table/fortran: once in common blocks, and once more for mpi_f08.
+// Fortran passes MPI_IN_PLACE and its like as variables, which are told by their addresses. Each
+// ABI has its own.
 
 #include <mpi.h>
 
 namespace tutti::fortran {
+
+// By how much a predefined keyval of Fortran is more than that of C.
+extern const int keyval_offset;
 
 void* buffer_at(void* address);
 MPI_Status* status_at(MPI_Status* address);

@@ -81,7 +81,7 @@ def blamed_communicator(function: Function) -> str:
 def statements(function: Function, row: int) -> list[str]:
     def give(code: str) -> str:
         """A function that has no code to return gives zero."""
-        zero = "" if function.result == "int" else f", {function.result}()"
+        zero = "" if function.result == "int" else f", static_cast<{function.result}>(0)"
         return f"return {code}{zero};"
 
     comm = blamed_communicator(function)

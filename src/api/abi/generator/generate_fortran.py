@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from fortran.constants import write_integer_handles, write_numbers, write_typed_handles
-from fortran.glue import write_glue
+from fortran.glue import as_in_mpich, write_glue
 from fortran.interfaces import write_f08_interfaces, write_mpi_interfaces
 from fortran.procedures import HANDLES, read_procedures
 from fortran.template import expand
@@ -31,7 +31,7 @@ def main() -> None:
     except TableError as error:
         sys.exit(str(error))
     parts = {
-        "HANDLE_TYPES": [name.removeprefix("MPI_") for name in HANDLES],
+        "HANDLE_TYPES": [f"{name} {name.partition('_')[2]}" for name in HANDLES],
         "SIZED_TYPES": SIZED_TYPES,
         "NUMBERS": write_numbers(table, (TABLES / "mpi.h.in").read_text(encoding="utf-8")),
         "INTEGER_HANDLES": write_integer_handles(table),
@@ -45,10 +45,10 @@ def main() -> None:
 
     parts["COMMON_BLOCKS"] = fill("common_blocks.h").splitlines()
     save(options.header, fill("mpif.h"))
-    modules = [fill(name) for name in ("types.f90", "mpi_f08.f90", "mpi.f90")]
+    modules = [fill(name) for name in ("types.f90", "callbacks.f90", "mpi_f08.f90", "mpi.f90")]
     save(options.sources / "modules.f90", "\n".join(modules))
     save(options.sources / "mpich_modules.f90", fill("mpich_modules.f90"))
-    save(options.sources / "glue.cpp", write_glue(procedures))
+    save(options.sources / "glue.cpp", write_glue(procedures, as_in_mpich))
 
 
 if __name__ == "__main__":

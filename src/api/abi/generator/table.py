@@ -15,9 +15,8 @@ class TableError(Exception):
 @dataclass(frozen=True)
 class Constant:
     name: str
-    c_type: str
-    value: str  # in MPICH's ABI; empty if that lacks it
-    standard: str = ""  # the same for MPI 5's standard ABI
+    c_type: str = ""
+    value: str = ""  # in MPICH's ABI; empty if that lacks it
     meaning: str = ""
     text: str = ""
 
@@ -63,7 +62,7 @@ class Table:
     constants: list[Constant]
     constant_includes: list[str]
     chapters: list[Chapter]
-    all_constants: list[Constant]  # of either ABI
+    all_constants: list[Constant]  # also those that only other ABIs have
 
     def functions(self) -> list[Function]:
         return [function for chapter in self.chapters for function in chapter.functions]
@@ -125,7 +124,7 @@ def parse_row(lines: list[str], kinds: dict[str, Kind], earlier: dict[str, Funct
             raise TableError(f"{twin[2]} must come earlier in the same file")
         return replace(model, name=full_name(twin[1]), body=body or model.body)
 
-    row = re.fullmatch(r"(\w+)\((.*)\)(?: -> (\w+))?([ a-z]*)", head)
+    row = re.fullmatch(r"(\w+)\((.*)\)(?: -> ([\w*]+))?([ a-z]*)", head)
     if row is None:
         raise TableError("expected 'Name(parameters) flags' or 'Name like Other'")
     flags = frozenset(row[4].split())

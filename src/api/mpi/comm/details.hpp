@@ -21,6 +21,7 @@ struct CommunicatorDetails {
   Info hints;
   Ref<AttachedBuffer> buffer;
   Ref<Communicator> session;  // that it derives from, if any
+  Ref<Object> streams;        // of MPICH's stream communicators
 };
 
 // Gives a new communicator its parent's error handler and session.

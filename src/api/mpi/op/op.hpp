@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <utility>
 
 #include "api/mpi/ref.hpp"
 
@@ -28,12 +30,7 @@ enum class BuiltinOp : std::uint8_t {
 
 // A program's own function. Only the bindings know how to call it.
 struct UserFunction {
-  using Pointer = void (*)();
-  using Caller = void (*)(Pointer function, void* in, void* inout, std::int64_t count,
-                          std::int32_t type_handle);
-
-  Pointer function = nullptr;
-  Caller call = nullptr;
+  std::function<void(void* in, void* inout, std::int64_t count, std::int32_t type_handle)> call;
   std::int64_t max_count = INT32_MAX;  // that one call can take
 };
 
@@ -43,7 +40,7 @@ inline constexpr std::size_t builtin_op_count = static_cast<std::size_t>(Builtin
 class Op : public Object {
  public:
   explicit Op(BuiltinOp builtin);
-  Op(UserFunction user, bool commutative) : user_(user), commutative_(commutative) {}
+  Op(UserFunction user, bool commutative) : user_(std::move(user)), commutative_(commutative) {}
 
   static const Op& of(BuiltinOp builtin) { return builtins_[static_cast<std::size_t>(builtin)]; }
 

@@ -92,7 +92,7 @@ void Reduction::call_user_function(const void* in, void* inout, std::int64_t cou
   for (std::int64_t done = 0; done < count;) {
     const std::int64_t piece = std::min(count - done, user.max_count);
     const std::int64_t offset = done * type_->extent();
-    user.call(user.function, displaced(in, offset), displaced(inout, offset), piece, type_handle_);
+    user.call(displaced(in, offset), displaced(inout, offset), piece, type_handle_);
     done += piece;
   }
 }

@@ -9,7 +9,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "coll/registry/notation.hpp"
-#include "tools/tune/formats/openmpi_catalogue.hpp"
+#include "frontends/cli/compat/open_mpi_rules.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -62,6 +62,11 @@ bool is_off(std::string_view value) {
   return value.empty() || std::ranges::any_of(words("0 false f no n disabled"), is_it);
 }
 
+bool has_dynamic_rules(const Variables& variables) {
+  const auto rules = variables.find(fmt::format("{}use_dynamic_rules", tuned_prefix));
+  return rules != variables.end() && !is_off(rules->second);
+}
+
 // Whether it asks for what Tutti does anyway: no offloaded collectives, and any number of ranks.
 bool is_met(const std::string& name, const std::string& value) {
   if (name == "OMPI_MCA_coll") return value.starts_with('^') && value.find("tuned") == value.npos;
@@ -72,8 +77,13 @@ bool is_met(const std::string& name, const std::string& value) {
          name.ends_with("_DEVICE_COLLECTIVES") || value == ":oversubscribe";
 }
 
-std::string note_on(const std::string& name, const std::string& value) {
+std::string note_on(const std::string& name, const std::string& value, bool dynamic_rules) {
   if (is_met(name, value)) return "";
+  const bool is_dynamic = name.find("_algorithm") != name.npos || name.ends_with("_filename");
+  if (name.starts_with(tuned_prefix) && is_dynamic && !dynamic_rules) {
+    return fmt::format(
+        "tutti: {} has no effect, as in Open MPI, without coll_tuned_use_dynamic_rules 1\n", name);
+  }
   const std::string capitals = in_capitals(name);
   const auto is_in_name = [&](std::string_view part) { return capitals.find(part) != name.npos; };
   for (const Topic& topic : topics) {
@@ -90,14 +100,13 @@ class Follower {
 
   // As Open MPI itself, only with its dynamic rules switched on.
   std::optional<std::string> open_mpi_choice(coll::Collective collective) {
-    const auto rules = variables_.find(fmt::format("{}use_dynamic_rules", tuned_prefix));
-    if (rules == variables_.end() || is_off(rules->second)) return std::nullopt;
+    if (!has_dynamic_rules(variables_)) return std::nullopt;
     const std::string name = fmt::format("{}{}_algorithm", tuned_prefix, name_of(collective));
     const auto found = variables_.find(name);
     if (found == variables_.end()) return std::nullopt;
 
     std::string choice = fmt::format("{}=openmpi:", name_of(collective));
-    if (!extend(choice, name, open_mpi_name(collective, found->second))) return std::nullopt;
+    if (!extend(choice, name, open_mpi_algorithm(collective, found->second))) return std::nullopt;
     const auto set = [&](std::string_view suffix, std::string_view key) {
       const std::string variable = name + std::string(suffix);
       if (variables_.contains(variable))
@@ -105,8 +114,19 @@ class Follower {
     };
     if (choice.ends_with(":chain")) set("_chain_fanout", "chains");
     if (choice.ends_with(":knomial")) set("_knomial_radix", "k");
+    set("_max_requests", "window");
     set("_segmentsize", collective == coll::Collective::gather ? "first_segment" : "segment");
     return choice;
+  }
+
+  TranslatedRules open_mpi_rules() {
+    const auto file = variables_.find(fmt::format("{}dynamic_rules_filename", tuned_prefix));
+    if (file == variables_.end() || !has_dynamic_rules(variables_)) return {};
+    const std::string path = variables_.extract(file).mapped();
+    const auto radix =
+        variables_.extract(fmt::format("{}bcast_algorithm_knomial_radix", tuned_prefix));
+    if (path.empty()) return {};
+    return translate_open_mpi_rules(path, library(), radix ? radix.mapped() : "");
   }
 
   std::optional<std::string> mpich_choice(coll::Collective collective) {
@@ -121,20 +141,12 @@ class Follower {
   }
 
  private:
-  static std::string open_mpi_name(coll::Collective collective, const std::string& value) {
-    const auto* entry = tools::tune::openmpi::entry_of(collective);
-    if (entry == nullptr) return value;
-    for (const auto& algorithm : entry->algorithms) {
-      if (std::to_string(algorithm.number) == value) return std::string(algorithm.name);
-    }
-    return value;
-  }
+  const coll::Library& library() { return library_ ? *library_ : library_.emplace(); }
 
   // False if Tutti has no such algorithm or parameter.
   bool extend(std::string& choice, const std::string& variable, const std::string& more) {
-    if (!library_) library_.emplace();
     try {
-      coll::parse_forced_choice(*library_, choice + more);
+      coll::parse_forced_choice(library(), choice + more);
     } catch (const InputError&) {
       return false;
     }
@@ -163,8 +175,11 @@ LibrarySettings::Effect LibrarySettings::effect() const {
     if (!choice) choice = follower.mpich_choice(collective);
     if (choice) effect.algorithms.push_back(*choice);
   }
+  const TranslatedRules rules = follower.open_mpi_rules();
+  effect.rules = rules.text;
+  effect.notes = rules.notes;
   for (const auto& [name, value] : variables)
-    effect.notes += note_on(name, value);
+    effect.notes += note_on(name, value, has_dynamic_rules(variables));
   return effect;
 }
 

@@ -16,10 +16,11 @@ class LibrarySettings {
 
   struct Effect {
     std::vector<std::string> algorithms;  // as for --algorithm
+    std::string rules;                    // the text of a file for --selector, or empty
     std::string notes;  // a line for each setting that would change a real run, but not this one
   };
 
-  // Of those that were added, and those in the environment.
+  // Of those that were added, and those in the environment. Throws InputError.
   Effect effect() const;
 
  private:

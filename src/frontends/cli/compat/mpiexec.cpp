@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "base/input_error.hpp"
 #include "base/output.hpp"
@@ -13,6 +14,7 @@
 #include "frontends/cli/compat/library_settings.hpp"
 #include "frontends/cli/compat/mapping.hpp"
 #include "frontends/cli/launch.hpp"
+#include "frontends/cli/preloading.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -30,7 +32,7 @@ Runs an MPI program on the simulated cluster that $TUTTI_PLATFORM names, or on a
   -genv NAME VALUE      Sets a variable; also -env and -x NAME=VALUE
   -wdir FOLDER          The ranks' working directory
   -l                    Puts the rank in front of each line; also -prepend-rank and --tag-output
-  --mca NAME VALUE      Forces an algorithm as in Open MPI; so do OMPI_MCA_ and MPIR_CVAR_ variables
+  --mca NAME VALUE      Open MPI's algorithms and rule files; also OMPI_MCA_ and MPIR_CVAR_ variables
 
 Options that only steer a real launcher, such as --oversubscribe, are accepted. A note names any
 other setting that has no effect.
@@ -78,6 +80,18 @@ class Mpiexec {
     std::vector<std::string>& forced = options_.algorithms;
     forced.insert(forced.begin(), effect.algorithms.begin(), effect.algorithms.end());
     write_error(effect.notes);
+    if (effect.rules.empty()) return;
+    if (options_.selector.empty())
+      options_.selector = keep_in_memory(effect.rules);
+    else
+      note("--selector in TUTTI_OPTIONS takes the place of Open MPI's rule file");
+  }
+
+  // Gives the path of a file that lasts as long as this process, whatever it becomes.
+  static std::string keep_in_memory(const std::string& text) {
+    const os::File file = os::File::in_memory(0);
+    std::ofstream(file.path()) << text;
+    return path_that_lasts(file);
   }
 
   void read_flag() {

@@ -11,7 +11,22 @@
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 
-#define HAS_4_1 (MPI_VERSION > 4 || MPI_SUBVERSION > 0)
+#define HAS_4_1 (MPI_VERSION * 10 + MPI_SUBVERSION >= 41)
+
+/* Open MPI has MPI 3.1, and some of 4.0. */
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#define MPI_Get_count_c MPI_Get_elements_x
+#define MPI_Win_allocate_c MPI_Win_allocate
+#define MPI_File_write_all_c MPI_File_write_all
+#endif
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+#define HAS_MOST_OF_4_0 0
+#define PERSISTENT_FORM(Name) MPIX_##Name##_init
+#else
+#define HAS_MOST_OF_4_0 1
+#define PERSISTENT_FORM(Name) MPI_##Name##_init
+#endif
 
 /* More ints than any MPI sends without waiting for the receive. */
 #define LARGE 100000

@@ -144,8 +144,10 @@ static void info_objects(void) {
   CHECK(count == 1 && strcmp(text, "b") == 0);
   MPI_Info_get(copy, "a", 3, text, &flag);
   CHECK(flag && strcmp(text, "new") == 0);
+#if HAS_MOST_OF_4_0
   MPI_Info_get_string(copy, "b", &room, text, &flag);
   CHECK(flag && room == 6 && strcmp(text, "va") == 0);
+#endif
   MPI_Info_get_valuelen(info, "a", &count, &flag);
   CHECK(!flag);
   MPI_Info_free(&info);

@@ -3,17 +3,17 @@
 
 enum { BLOCKING, NONBLOCKING, PERSISTENT, FORMS };
 
-#define RUN(Name, Iname, ...)                                                 \
-  do {                                                                        \
-    MPI_Request request;                                                      \
-    if (form == BLOCKING) MPI_##Name(__VA_ARGS__, sides.inter);               \
-    if (form == NONBLOCKING) MPI_##Iname(__VA_ARGS__, sides.inter, &request); \
-    if (form == PERSISTENT) {                                                 \
-      MPI_##Name##_init(__VA_ARGS__, sides.inter, MPI_INFO_NULL, &request);   \
-      MPI_Start(&request);                                                    \
-    }                                                                         \
-    if (form != BLOCKING) MPI_Wait(&request, MPI_STATUS_IGNORE);              \
-    if (form == PERSISTENT) MPI_Request_free(&request);                       \
+#define RUN(Name, Iname, ...)                                                   \
+  do {                                                                          \
+    MPI_Request request;                                                        \
+    if (form == BLOCKING) MPI_##Name(__VA_ARGS__, sides.inter);                 \
+    if (form == NONBLOCKING) MPI_##Iname(__VA_ARGS__, sides.inter, &request);   \
+    if (form == PERSISTENT) {                                                   \
+      PERSISTENT_FORM(Name)(__VA_ARGS__, sides.inter, MPI_INFO_NULL, &request); \
+      MPI_Start(&request);                                                      \
+    }                                                                           \
+    if (form != BLOCKING) MPI_Wait(&request, MPI_STATUS_IGNORE);                \
+    if (form == PERSISTENT) MPI_Request_free(&request);                         \
   } while (0)
 
 static Sides sides;

@@ -154,6 +154,7 @@ static void freed_requests_run_to_their_end(void) {
 }
 
 static void exchanges(void) {
+#if HAS_MOST_OF_4_0
   int *out = numbers(LARGE, rank), *in = numbers(LARGE, -1);
   MPI_Request request;
   MPI_Isendrecv(out, LARGE, MPI_INT, next, 0, in, LARGE, MPI_INT, previous, 0, WORLD, &request);
@@ -164,6 +165,7 @@ static void exchanges(void) {
   CHECK(are_numbers(in, LARGE, rank));
   free(out);
   free(in);
+#endif
 }
 
 int main(void) {

@@ -103,8 +103,7 @@ TEST(BuiltinOps, RefuseOtherTypesByName) {
 }
 
 // As a user's function, inout = 10 in + inout on the ints at -1 and 1 of every four.
-void shift_in(UserFunction::Pointer /*function*/, void* in, void* inout, std::int64_t count,
-              std::int32_t type_handle) {
+void shift_in(void* in, void* inout, std::int64_t count, std::int32_t type_handle) {
   EXPECT_LE(count, 2);
   EXPECT_EQ(type_handle, 77);
   for (std::int64_t i = -1; i < 4 * count - 1; i += 2)
@@ -117,7 +116,7 @@ TEST(UserOps, SeeTheTypesOwnLayoutInPiecesThatTheyCanCount) {
     const TypeRef two = type_indexed_block(1, places, Datatype::of(Predefined::c_int));
     const TypeRef type = type_resized(*two, -4, 16);
     type->set_handle(77);
-    return Reduction(*make_ref<Op>(UserFunction{nullptr, shift_in, 2}, false), *type);
+    return Reduction(*make_ref<Op>(UserFunction{shift_in, 2}, false), *type);
   }();
   const std::array in = {1, 2, 3, 4, 5, 6};
   std::array inout = {6, 5, 4, 3, 2, 1};
@@ -126,14 +125,13 @@ TEST(UserOps, SeeTheTypesOwnLayoutInPiecesThatTheyCanCount) {
   EXPECT_FALSE(reduction.commutative());
 }
 
-void add_aligned(UserFunction::Pointer /*function*/, void* in, void* inout, std::int64_t /*count*/,
-                 std::int32_t /*type_handle*/) {
+void add_aligned(void* in, void* inout, std::int64_t /*count*/, std::int32_t /*type_handle*/) {
   ASSERT_EQ(reinterpret_cast<std::uintptr_t>(inout) % alignof(double), 0);
   *static_cast<double*>(inout) += *static_cast<double*>(in);
 }
 
 TEST(UserOps, AreGivenAlignedElements) {
-  const Ref<Op> op = make_ref<Op>(UserFunction{nullptr, add_aligned}, true);
+  const Ref<Op> op = make_ref<Op>(UserFunction{add_aligned}, true);
   double value = 1.5;
   alignas(double) std::array<std::byte, 9> inout{};
   std::memcpy(&inout[1], &value, sizeof value);

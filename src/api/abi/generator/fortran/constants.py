@@ -5,7 +5,7 @@ import re
 from fortran.procedures import HANDLES
 from table import Constant, Table
 
-ONLY_IN_C = ("MPI_T_", "MPI_F_")
+ONLY_IN_C = ("MPI_T_", "MPI_F_", "MPIX_ASYNC_")
 # See c_keyval in src/api/abi/fortran/attributes.cpp.
 KEYVALS = re.compile(r"MPI_(TAG_UB|HOST|IO|WTIME_IS_GLOBAL|UNIVERSE_SIZE|LASTUSEDCODE|APPNUM"
                      r"|WIN_(BASE|SIZE|DISP_UNIT|CREATE_FLAVOR|MODEL))")

@@ -1,8 +1,9 @@
 """Writes the procedures that Fortran calls. Each adapts its arguments and calls the C function."""
 
 import re
+from collections.abc import Callable, Iterator
 
-from fortran.procedures import HANDLES, Argument, Procedure, Role
+from fortran.procedures import Argument, Procedure, Role
 
 # Callbacks that are not listed take the same arguments in both languages.
 TRAMPOLINES = {
@@ -25,7 +26,7 @@ def c_parameter(argument: Argument, sections: bool) -> str:
         return f"Procedure {argument.name}"
     if argument.role == Role.BUFFER and sections:
         return f"const Descriptor* {argument.name}"
-    is_integer = argument.element in HANDLES or argument.role == Role.NARROW_ADDRESS
+    is_integer = argument.element == "MPI_File" or argument.role == Role.NARROW_ADDRESS
     element = "int" if is_integer else argument.element
     pointer = f"(*{argument.name})[3]" if argument.shape == "(3,*)" else f"* {argument.name}"
     return f"{element} {pointer}"
@@ -123,9 +124,9 @@ def adapt_sections(procedure: Procedure, values: dict[str, str]) -> list[str]:
     return lines
 
 
-def definition(procedure: Procedure, f08: bool) -> str:
+def definition(procedure: Procedure, f08: bool, sections: bool = False) -> str:
     """All but the name."""
-    parameters = [c_parameter(each, f08) for each in procedure.arguments]
+    parameters = [c_parameter(each, sections) for each in procedure.arguments]
     if procedure.has_ierror:
         parameters.append("int* ierror")
     parameters += [f"std::size_t {each.name}_length" for each in procedure.having(Role.TEXT)]
@@ -136,23 +137,50 @@ def definition(procedure: Procedure, f08: bool) -> str:
         # Without an interface to stop it, a program may pass a region's name as C does.
         parameters += [] if f08 else ["const char* name"]
         values["name"] = "nullptr" if f08 else "name"
-    lines = adapt_sections(procedure, values) if f08 else []
+    lines = adapt_sections(procedure, values) if sections else []
     call = f"{procedure.name}({', '.join(values.values())})"
     lines.append(f"give(ierror, {call});" if procedure.has_ierror
                  else f"return {call};" if procedure.result else f"{call};")
     return "\n".join([f"({', '.join(parameters)}) {{", *(f"  {line}" for line in lines), "}"])
 
 
-def bindings(procedure: Procedure) -> list[str]:
+# Gives each definition of a procedure, with the names that it has.
+Spelling = Callable[[Procedure], Iterator[tuple[str, list[str]]]]
+
+
+def older_names(procedure: Procedure, names: list[str]) -> list[str]:
+    """For mpif.h and the module mpi. The second underscore is for programs compiled with -ff2c."""
+    if any(each.name == "baseptr" for each in procedure.arguments):
+        names = [*names, f"{procedure.name}_cptr"]
+    return [f"{prefix}{name}{end}" for name in names for prefix in ("P", "") for end in ("", "_")]
+
+
+def as_in_mpich(procedure: Procedure) -> Iterator[tuple[str, list[str]]]:
+    if not procedure.large:
+        yield definition(procedure, f08=False), older_names(procedure, [procedure.name])
+    if procedure.in_f08:
+        names = (procedure.f08_specific(profiled, newer)
+                 for profiled in (True, False) for newer in (False, True))
+        yield definition(procedure, f08=True, sections=True), list(dict.fromkeys(names))
+
+
+def as_in_open_mpi(aliases: Callable[[str], list[str]]) -> Spelling:
+    """Its mpi_f08 passes a buffer as a plain address."""
+    def spell(procedure: Procedure) -> Iterator[tuple[str, list[str]]]:
+        names = [procedure.name, *aliases(procedure.name)]
+        yield definition(procedure, f08=False), older_names(procedure, names)
+        if procedure.in_f08:
+            yield (definition(procedure, f08=True),
+                   [f"{prefix}{name}_f08" for name in names for prefix in ("P", "")])
+
+    return spell
+
+
+def bindings(procedure: Procedure, spell: Spelling) -> list[str]:
     """Names whose code would be the same share it."""
     names: dict[str, list[str]] = {}
-    if not procedure.large:
-        # The second underscore is for programs compiled with -ff2c.
-        spellings = [f"{prefix}{procedure.name}{end}" for prefix in ("P", "") for end in ("", "_")]
-        names[definition(procedure, f08=False)] = spellings
-    if procedure.in_f08:
-        spellings = [procedure.f08_specific(profiled=True), procedure.f08_specific()]
-        names.setdefault(definition(procedure, f08=True), []).extend(spellings)
+    for code, spellings in spell(procedure):
+        names.setdefault(code, []).extend(spellings)
 
     lines = []
     for code, spellings in names.items():
@@ -163,7 +191,7 @@ def bindings(procedure: Procedure) -> list[str]:
     return lines
 
 
-def write_glue(procedures: list[Procedure]) -> str:
+def write_glue(procedures: list[Procedure], spell: Spelling) -> str:
     headers = ("arguments", "attributes", "callbacks", "sections", "sentinels", "text")
     return "\n".join([
         "// Generated from the tables in src/api/abi/table.",
@@ -176,7 +204,7 @@ def write_glue(procedures: list[Procedure]) -> str:
         "using namespace tutti::fortran;",
         "",
         'extern "C" {',
-        *(line for procedure in procedures for line in bindings(procedure)),
+        *(line for procedure in procedures for line in bindings(procedure, spell)),
         "}",
         "// NOLINTEND",
         "",

@@ -6,18 +6,19 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import abi
 from table import Function, Parameter, Table, TableError, columns, content_lines
 
-HANDLES = ("MPI_Comm", "MPI_Datatype", "MPI_Errhandler", "MPI_File", "MPI_Group", "MPI_Info",
-           "MPI_Message", "MPI_Op", "MPI_Request", "MPI_Session", "MPI_Win")
+HANDLES = (*abi.HANDLES, "MPIX_Stream")
 NUMBERS = ("int", "MPI_Aint", "MPI_Count", "MPI_Offset", "double")
 
-ONLY_IN_C = re.compile(r"MPI_T_.*|MPIX_(Grequest|Query)_.*|.*_(c|f|f08)2(c|f|f08)")
+ONLY_IN_C = re.compile(r"MPI_T_.*|MPIX_(Grequest|Query|Async|Type_iov|Request).*|MPIX_.*_x"
+                       r"|.*_((c|f|f08)2(c|f|f08)|toint|fromint)")
 # MPI 2 replaced these. They take an INTEGER where C has an address, and are not in mpi_f08.
 FROM_MPI_1 = re.compile(r"MPI_(Address|Attr_.*|Keyval_.*|Errhandler_(create|get|set)"
                         r"|Type_(extent|lb|ub|hvector|hindexed|struct))")
 LOGICALS = {"flag", "commute", "reorder", "periods", "remain_dims", "high", "weighted",
-            "is_supported"}
+            "is_supported", "is_set", "logical_true", "logical_false"}
 
 
 class Role(Enum):
@@ -77,12 +78,13 @@ class Procedure:
     def having(self, *roles: Role) -> list[Argument]:
         return [each for each in self.c_arguments if each.role in roles]
 
-    def f08_specific(self, profiled: bool = False) -> str:
-        """The name of the procedure behind the generic one, as MPICH spells it."""
-        family, _, rest = self.name.removesuffix("_c").partition("_")
+    def f08_specific(self, profiled: bool = False, newer: bool = False) -> str:
+        """The name of the procedure behind the generic one, as MPICH spells it. From version 4.2
+        on it has the `newer` spelling."""
+        family, _, rest = (self.name if newer else self.name.removesuffix("_c")).partition("_")
         prefix = {"MPI": "PMPIR", "MPIX": "PMPIXR"}[family] if profiled else family
         suffix = "_f08ts" if self.having(Role.BUFFER) else "_f08"
-        return f"{prefix}_{rest}{suffix}{'_large' if self.large else ''}"
+        return f"{prefix}_{rest}{suffix}{'_large' if self.large and not newer else ''}"
 
 
 def role_of(function: str, name: str, element: str, by_value: bool, depth: int) -> Role:
@@ -113,7 +115,7 @@ def role_of(function: str, name: str, element: str, by_value: bool, depth: int) 
 
 def read_argument(function: Function, parameter: Parameter, name: str) -> Argument:
     c_type = function.c_type(parameter)
-    element = re.sub(r"const |[*\[].*", "", c_type)
+    element = "int" if name in LOGICALS else re.sub(r"const |[*\[].*", "", c_type)
     depth = c_type.count("*") + c_type.count("[")
     role = role_of(function.name, name, element, depth == 0, depth)
     is_array = "[" in c_type or name.startswith("array_of_")

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/processes/file.hpp"
+#include "scenario/option_table.hpp"
+
+namespace tutti::cli {
+
+// A path to the file that stays good to the end of the run, whatever this process becomes.
+std::string path_that_lasts(const os::File& file);
+
+enum class RanksAs { fibers, processes };
+
+// Puts Tutti's MPI libraries for these programs in LD_PRELOAD. `abi` is the value of --abi.
+// Throws InputError.
+void preload_libraries(std::string_view abi, const std::vector<scenario::App>& apps,
+                       RanksAs ranks_as);
+
+}  // namespace tutti::cli
