@@ -14,22 +14,33 @@ bool Cores::is_priced_in_flops(Work work) const {
 double Cores::seconds_on_free_core(Rank rank, Work work) const {
   if (!(work.amount + work.memory_seconds > 0)) return 0;
   if (work.unit == Work::host_seconds) return work.amount;
-  const double speed = platform_.host_speed(hosts_[rank]);
+  const double speed = platform_.host_speed(places_.hosts[rank]);
   if (speed == 0 && is_priced_in_flops(work)) {
     throw InputError("rank {} cannot compute on host '{}', whose speed is 0", rank,
-                     platform_.host_name(hosts_[rank]));
+                     platform_.host_name(places_.hosts[rank]));
   }
   if (work.unit == Work::flops) return work.amount / speed;
-  const double slowdown = protocol_.slowdown(platform_, hosts_[rank]);
-  return work.amount * slowdown + work.memory_seconds * (is_priced_in_flops(work) ? slowdown : 1);
+  const double slowdown = protocol_.slowdown(platform_, places_.hosts[rank]);
+  if (work.memory_seconds == 0) return work.amount * slowdown;
+  const double waiting = work.memory_seconds / platform_.inside(places_.hosts[rank]).memory_speed;
+  return work.amount * slowdown + waiting * (is_priced_in_flops(work) ? slowdown : 1);
 }
 
 void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
   const sim::Time duration = delay + sim::from_seconds(seconds_on_free_core(rank, work));
   has_priced_flops_ |= work.amount > 0 && is_priced_in_flops(work);
   if (!surveyed_) find_shared_hosts();
-  if (shared_.empty() || shared_of_rank_[rank] == unshared || duration == 0)
-    return agenda_.wake_after(waiter, duration);
+  if (duration == 0) return agenda_.wake_after(waiter, 0);
+
+  const bool shares_core = !shared_.empty() && shared_of_rank_[rank] != unshared;
+  if (work.memory_bytes > 0 && network_.node_model() != nullptr) {
+    network_.stream(agenda_.now(), places_[rank], work.memory_bytes,
+                    work.memory_bytes / sim::to_seconds(duration), waiter);
+    ++streams_;
+    if (!shares_core) return;
+    in_two_parts_.insert(waiter);
+  }
+  if (!shares_core) return agenda_.wake_after(waiter, duration);
 
   SharedHost& host = shared_[shared_of_rank_[rank]];
   catch_up(host);
@@ -39,8 +50,8 @@ void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
 
 void Cores::find_shared_hosts() {
   surveyed_ = true;
-  std::vector<std::uint32_t> of_host(*std::ranges::max_element(hosts_) + 1);
-  for (const machine::HostId host : hosts_)
+  std::vector<std::uint32_t> of_host(*std::ranges::max_element(places_.hosts) + 1);
+  for (const machine::HostId host : places_.hosts)
     ++of_host[host];
 
   // Each host's number of ranks gives way to its place among the shared ones.
@@ -52,7 +63,7 @@ void Cores::find_shared_hosts() {
     shared_.push_back({host});
   }
   if (shared_.empty()) return;
-  for (const machine::HostId host : hosts_)
+  for (const machine::HostId host : places_.hosts)
     shared_of_rank_.push_back(of_host[host]);
 }
 
@@ -80,7 +91,17 @@ void Cores::plan(std::uint32_t index) {
   changes_.push(host.next_change, index);
 }
 
+void Cores::end_part(Rank waiter) {
+  if (in_two_parts_.erase(waiter) == 0) agenda_.make_ready({waiter});
+}
+
 void Cores::advance() {
+  std::vector<std::uint32_t>& ended = network_.ended_streams();
+  for (const std::uint32_t waiter : ended)
+    end_part(static_cast<Rank>(waiter));
+  streams_ -= ended.size();
+  ended.clear();
+
   while (changes_.next_time() == agenda_.now()) {
     const std::uint32_t index = changes_.pop();
     SharedHost& host = shared_[index];
@@ -88,7 +109,7 @@ void Cores::advance() {
     catch_up(host);
     const double within_rounding = host.progress + host.rate;
     while (!host.tasks.empty() && std::get<double>(host.tasks.top()) <= within_rounding) {
-      agenda_.make_ready({std::get<Rank>(host.tasks.top())});
+      end_part(std::get<Rank>(host.tasks.top()));
       host.tasks.pop();
       ++ended_;
     }

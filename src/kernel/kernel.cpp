@@ -31,7 +31,7 @@ Kernel::Kernel(network::Network& network, Memory& memory, std::span<const machin
                const Protocol& protocol, std::span<const std::uint32_t> cores)
     : protocol_(protocol),
       messages_(agenda_, requests_, network, memory, {hosts, cores}, protocol_),
-      cores_(agenda_, network.platform(), hosts, protocol_),
+      cores_(agenda_, network, {hosts, cores}, protocol_),
       sites_(hosts.size()) {
   const double skew = protocol.transport ? protocol.transport->start_skew : 0;
   Chance chance(protocol.transport ? protocol.transport->seed : 0);
@@ -49,7 +49,7 @@ bool Kernel::pass_time(sim::Time limit) {
   if (!has_events()) return false;
   const sim::Time until =
       std::min({agenda_.next_alarm(), cores_.next_change(), spins_.next_alarm(), limit});
-  if (messages_.in_flight())
+  if (messages_.in_flight() || cores_.is_streaming())
     messages_.advance(until);
   else
     agenda_.move_to(until);

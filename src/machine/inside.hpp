@@ -26,10 +26,11 @@ struct Inside {
   double cache = 2 << 20;             // bytes for each core, of all levels together
   double memory_bandwidth = 0;        // the node's peak in bytes per second; 0 if it is not known
   std::uint32_t nics = 1;
+  double memory_speed = 1;  // a factor on that peak, and on how fast one core is served
 
   // Current servers have about 4 GB/s for each core.
   double peak_bandwidth() const {
-    return memory_bandwidth > 0 ? memory_bandwidth : std::max(100e9, 4e9 * cores);
+    return memory_speed * (memory_bandwidth > 0 ? memory_bandwidth : std::max(100e9, 4e9 * cores));
   }
 
   // Which of so many equal parts holds the core.

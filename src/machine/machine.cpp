@@ -20,8 +20,7 @@ Machine Machine::scaled(const Scaling& scaling) const {
   for (auto* kinds : {&parts.nodes.groups, &parts.nodes.unusual}) {
     for (auto& [host, kind] : *kinds) {
       kind.speed *= scaling.speed;
-      if (scaling.memory != 1)
-        kind.inside.memory_bandwidth = kind.inside.peak_bandwidth() * scaling.memory;
+      kind.inside.memory_speed *= scaling.memory;
     }
   }
   for (const auto& [name, factor] :

@@ -45,7 +45,9 @@ struct Network::State {
     for (const Solver::Ended& end : ended) {
       const sim::Time earliest =
           end.flow < earliest_ends.size() ? std::exchange(earliest_ends[end.flow], 0) : 0;
-      if (earliest > now)
+      if (end.ticket >= stream_mark)
+        ended_streams.push_back(end.ticket - stream_mark);
+      else if (earliest > now)
         in_queues.push(earliest, end.ticket);
       else
         arrived.push_back(end.ticket);
@@ -53,6 +55,8 @@ struct Network::State {
     }
     ended.clear();
   }
+
+  static constexpr std::uint32_t stream_mark = 1U << 31;  // on tickets
 
   Model model;
   double goodput = 1 / (1 + model.wire_overhead);  // the part of a link's rate that is messages
@@ -70,6 +74,7 @@ struct Network::State {
   std::uint64_t started_count = 0;
   std::uint64_t slowed_by_window = 0;
   std::vector<Solver::Ended> ended;
+  std::vector<std::uint32_t> ended_streams;
 };
 
 Network::Network(const machine::Machine& platform, const Model& model, double tolerance)
@@ -152,7 +157,11 @@ void Network::stream(sim::Time now, machine::Place place, double bytes, double t
                      std::uint32_t ticket) {
   const FlowId id = state_->flows.acquire();
   state_->nodes->to_memory(place, top_rate, state_->flows[id].path);
-  launch(id, now, now, bytes, ticket);
+  launch(id, now, now, bytes, State::stream_mark + ticket);
+}
+
+std::vector<std::uint32_t>& Network::ended_streams() {
+  return state_->ended_streams;
 }
 
 sim::Time Network::serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes) {
@@ -172,7 +181,7 @@ sim::Time Network::run(sim::Time limit, std::vector<std::uint32_t>& arrived) {
     next_event_ = std::min(
         {state.in_latency.next_time(), state.solver.next_event(), state.in_queues.next_time()});
     if (state.changing) next_event_ = std::min(next_event_, state.changing->next_change());
-    if (arrived.size() > arrived_before) return now;
+    if (arrived.size() > arrived_before || !state.ended_streams.empty()) return now;
   }
   return limit;
 }

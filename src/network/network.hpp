@@ -35,9 +35,11 @@ class Network {
   void start(sim::Time now, const Transfer& transfer, std::uint32_t ticket);
 
   // These two need a model of nodes. A stream is a core's own traffic, which shares its memory
-  // domain with other streams and with transfers, and ends as a transfer does.
+  // domain with other streams and with transfers, and ends as a transfer does. But its ticket goes
+  // to `ended_streams`.
   void stream(sim::Time now, machine::Place place, double bytes, double top_rate,
               std::uint32_t ticket);
+  std::vector<std::uint32_t>& ended_streams();
   sim::Time serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes);
 
   // Runs until transfers end, appends their tickets in the order in which they were started, and

@@ -121,7 +121,7 @@ Fabric read_fabric(const FabricRequest& request) {
   return topology_kinds()[std::ranges::find(all, topology) - all.begin()].read(request);
 }
 
-const std::vector<std::string> scalable_figures = {"bandwidth", "latency", "speed"};
+const std::vector<std::string> scalable_figures = {"bandwidth", "latency", "speed", "memory"};
 
 // The nodes and links that a key names.
 struct Selection {
@@ -177,24 +177,35 @@ LinkFactors read_link_factors(const Entry& table, MachineParts& parts) {
   return {read_factor(table, "bandwidth", parts), read_factor(table, "latency", parts)};
 }
 
+// Gives what scales one node.
+auto read_node_factors(const Entry& table, MachineParts& parts) {
+  const double speed = read_factor(table, "speed", parts);
+  const double memory = read_factor(table, "memory", parts);
+  return [speed, memory](NodeKind& kind) {
+    scale_speed(kind, speed);
+    kind.inside.memory_speed *= memory;
+  };
+}
+
 void scale_everything(const Entry& scale, MachineParts& parts) {
   scale.allow_with_tables(scalable_figures);
   parts.fabric.links.scale({0, parts.fabric.links.count()}, read_link_factors(scale, parts));
-  const double speed = read_factor(scale, "speed", parts);
-  scale_speed(parts.nodes.groups[0], speed);
+  const auto scale_node = read_node_factors(scale, parts);
+  scale_node(parts.nodes.groups[0]);
   for (auto& [node, kind] : parts.nodes.unusual)
-    scale_speed(kind, speed);
+    scale_node(kind);
 }
 
 void scale_some(const Entry& table, MachineParts& parts) {
   const Selection chosen = select(table, parts);
   table.allow(scalable_figures);
   scale_links(table, chosen, read_link_factors(table, parts), parts.fabric);
-  if (!table.has("speed")) return;
-  if (!chosen.links.empty()) table["speed"].refuse("a link has 'bandwidth', and only a node speed");
-  const double speed = read_factor(table, "speed", parts);
+  if (!table.has("speed") && !table.has("memory")) return;
+  if (const char* key = table.has("speed") ? "speed" : "memory"; !chosen.links.empty())
+    table[key].refuse(fmt::format("a link has 'bandwidth', and only a node {}", key));
+  const auto scale_node = read_node_factors(table, parts);
   for (const HostId node : chosen.nodes)
-    scale_speed(parts.nodes.single_out(node), speed);
+    scale_node(parts.nodes.single_out(node));
 }
 
 void add_background(const Entry& load, MachineParts& parts) {

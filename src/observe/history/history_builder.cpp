@@ -47,6 +47,7 @@ void HistoryBuilder::charge_computation(Rank rank, SiteId site) {
   Account& account = accounts_[rank];
   if (account.uncharged == 0) return;
   sites_.charge(site, Activity::computing, std::exchange(account.uncharged, 0));
+  sites_.charge(site, std::exchange(account.memory, {}));
   path_.go_on(rank, Activity::computing, site, account.until);
 }
 
@@ -94,6 +95,8 @@ void HistoryBuilder::began_turn(kernel::Turn turn, Rank waiter) {
   waiter_ = waiter;
   if (turn.token != kernel::program_token) return;
   catch_up(turn.rank, now());
+  if (const sim::Time done = std::exchange(running().core_done, sim::never); done < now())
+    running().memory.seconds += sim::to_seconds(now() - done);
   if (waiter >= std::ssize(computing_)) computing_.resize(waiter + 1);
   if (computing_[waiter]) --running().computing;
   computing_[waiter] = false;
@@ -123,6 +126,14 @@ void HistoryBuilder::begin_computing() {
 void HistoryBuilder::reads_clock() {
   begin_computing();
   tell(&Listener::read_clock, turn_.rank, kernel_.clock_of(turn_.rank));
+}
+
+void HistoryBuilder::computes(const kernel::Work& work) {
+  begin_computing();
+  if (work.memory_bytes == 0) return;
+  running().memory.bytes += work.memory_bytes;
+  running().core_done = kernel_.clock_of(turn_.rank) +
+                        sim::from_seconds(kernel_.cores().seconds_of_core(turn_.rank, work));
 }
 
 // Within a call, it is the library that polls.

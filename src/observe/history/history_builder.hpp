@@ -45,6 +45,8 @@ class HistoryBuilder final : kernel::Observer {
     SiteId site = no_site;    // of its latest call
     int computing = 0;        // how many of its threads are
     std::optional<State> state;
+    MemoryUse memory;                  // of the uncharged computation
+    sim::Time core_done = sim::never;  // when its burst would end if memory took no time
 
     bool is_in_call() const { return state && state->kind == State::call; }
   };
@@ -53,7 +55,7 @@ class HistoryBuilder final : kernel::Observer {
   void entered(kernel::CallSite site) override;
   void left() override;
   void reads_clock() override;
-  void computes(const kernel::Work& /*work*/) override { begin_computing(); }
+  void computes(const kernel::Work& work) override;
   void sleeps() override;
   void polled(const kernel::PollTarget& target, bool found) override;
   void controlled(int level, std::string_view name) override;

@@ -16,6 +16,7 @@ class Sites {
     kernel::CallSite call;
     std::uint64_t calls = 0;
     Split picoseconds;
+    MemoryUse memory;
   };
 
   SiteId count_call(kernel::CallSite call) {
@@ -27,6 +28,11 @@ class Sites {
 
   void charge(SiteId site, Activity activity, sim::Time duration) {
     part_of(sites_[site].picoseconds, activity) += static_cast<double>(duration);
+  }
+
+  void charge(SiteId site, MemoryUse memory) {
+    sites_[site].memory.seconds += memory.seconds;
+    sites_[site].memory.bytes += memory.bytes;
   }
 
   SiteId size() const { return static_cast<SiteId>(sites_.size()); }

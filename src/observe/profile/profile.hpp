@@ -25,6 +25,12 @@ struct Split {
   double total() const { return computing + transferring + waiting; }
 };
 
+// Of some computation: the time that it has waited for memory, and its traffic.
+struct MemoryUse {
+  double seconds = 0;
+  double bytes = 0;
+};
+
 // A call of MPI in the program, with the computation that leads up to it.
 struct SiteProfile {
   std::string function;     // "MPI_Send"; empty for the time that belongs to no call
@@ -32,6 +38,7 @@ struct SiteProfile {
   std::uint64_t calls = 0;  // of all ranks together
   Split critical;           // its part of the critical path
   Split mean;               // over all ranks
+  MemoryUse memory;         // likewise
 };
 
 // The ranks that compute much longer than most, so that the others wait for them.

@@ -29,7 +29,8 @@ ProfileJson row_of(const auto&... fields) {
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Split, computing, transferring, waiting)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteProfile, function, place, calls, critical, mean)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryUse, seconds, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteProfile, function, place, calls, critical, mean, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowRanks::Rank, rank, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowRanks, usual, count, slowest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegionProfile, name, ranks, visits, mean, longest)

@@ -39,6 +39,8 @@ SourceSites profile_sites(const Sites& sites, std::span<const PathTree::Leg> leg
     SiteProfile& profile = source.profiles[source.of_site[site]];
     profile.calls += sites[site].calls;
     profile.mean += sites[site].picoseconds / sim::second / ranks;
+    profile.memory.seconds += sites[site].memory.seconds / ranks;
+    profile.memory.bytes += sites[site].memory.bytes / ranks;
   }
   for (const PathTree::Leg& leg : legs) {
     SiteProfile& profile = source.profiles[source.of_site[leg.site]];
@@ -55,6 +57,8 @@ std::vector<SiteProfile> add_up_by_function(std::span<const SiteProfile> sites) 
     sum.calls += site.calls;
     sum.critical += site.critical;
     sum.mean += site.mean;
+    sum.memory.seconds += site.memory.seconds;
+    sum.memory.bytes += site.memory.bytes;
   }
   std::vector<SiteProfile> functions;
   functions.reserve(sums.size());

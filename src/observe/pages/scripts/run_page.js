@@ -104,6 +104,7 @@ function runPage(run, profile) {
       answerSection(run, profile),
       sensitivitySection(run),
       criticalSection(profile),
+    memorySection(profile),
       slowRanksSection(profile),
       regionsSection(profile),
       timelineSection(profile),

@@ -50,6 +50,7 @@ function findings(run, profile) {
         '.',
       ],
       slowRanksFinding(profile),
+      memoryFinding(profile),
       ...run.advice.map(advice => adviceFinding(advice, run, profile)),
       sensitivityFinding(run),
       link && [
