@@ -15,7 +15,8 @@ foreach(layer
     base machine network kernel coll exec model scenario engine
     frontends/toml frontends/smpi frontends/loader
     observe/traces/replayable api/mpi api/abi os api/extensions observe observe/pages tools/overlay
-    drivers/schedules drivers/replay report drivers/program tools tools/calibrate
+    drivers/schedules drivers/replay report drivers/program/estimate drivers/program
+    tools tools/calibrate
     frontends/preload frontends/library frontends/cli)
   add_subdirectory(src/${layer})
 endforeach()

@@ -6,6 +6,7 @@
 
 namespace tutti::os {
 
+inline constexpr std::size_t cache_line_size = 64;
 inline constexpr std::size_t page_size = 4096;
 inline constexpr std::size_t huge_page_size = 2 << 20;
 

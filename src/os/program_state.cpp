@@ -40,20 +40,6 @@ std::string_view bytes_at(std::uint64_t address, std::size_t size) {
   return {reinterpret_cast<const char*>(address), size};
 }
 
-// The executable is the first module that the loader lists.
-void add_executables_variables(std::vector<std::string_view>& parts) {
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
-        for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-          if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-          static_cast<std::vector<std::string_view>*>(list)->push_back(bytes_at(
-              address_in_running_copy(module->dlpi_addr + segment.p_vaddr), segment.p_memsz));
-        }
-        return 1;
-      },
-      &parts);
-}
-
 }  // namespace
 
 bool CallPath::is_current() const {
@@ -73,7 +59,10 @@ std::optional<ProgramState> state_of_caller(bool with_variables, std::size_t mos
   std::vector parts{
       bytes_at(reinterpret_cast<std::uint64_t>(&frames.registers), sizeof frames.registers),
       bytes_at(frames.innermost, frames.outermost - frames.innermost)};
-  if (with_variables) add_executables_variables(parts);
+  if (with_variables) {
+    for (const Range& range : executable_variables())
+      parts.push_back(bytes_at(range.begin, range.size));
+  }
   std::size_t bytes = 0;
   for (const std::string_view part : parts)
     bytes += part.size();
@@ -83,6 +72,29 @@ std::optional<ProgramState> state_of_caller(bool with_variables, std::size_t mos
   for (const std::string_view part : parts)
     state.digest = 31 * state.digest + std::hash<std::string_view>()(part);
   return state;
+}
+
+// The executable is the first module that the loader lists.
+std::vector<Range> executable_variables() {
+  std::vector<Range> variables;
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
+        const std::span segments(module->dlpi_phdr, module->dlpi_phnum);
+        const auto fixed = std::ranges::find(segments, PT_GNU_RELRO, &ElfW(Phdr)::p_type);
+        for (const auto& segment : segments) {
+          if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+          Range range{segment.p_vaddr, segment.p_memsz};
+          if (fixed != segments.end() && range.holds(fixed->p_vaddr)) {
+            const std::uint64_t begin = std::min(fixed->p_vaddr + fixed->p_memsz, range.end());
+            range = {begin, range.end() - begin};
+          }
+          static_cast<std::vector<Range>*>(list)->push_back(
+              {address_in_running_copy(module->dlpi_addr + range.begin), range.size});
+        }
+        return 1;
+      },
+      &variables);
+  return variables;
 }
 
 bool is_in_executable(std::uint64_t address) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "os/memory.hpp"
+
 namespace tutti::os {
 
 // The chain of calls by which a program has entered Tutti's library.
@@ -35,6 +37,9 @@ struct ProgramState {
 
 // Gives nothing if the stack cannot be unwound, or if it would mean reading more than `most_bytes`.
 std::optional<ProgramState> state_of_caller(bool with_variables, std::size_t most_bytes);
+
+// The running rank's, without what the loader has made read-only.
+std::vector<Range> executable_variables();
 
 bool is_in_executable(std::uint64_t address);
 

@@ -31,13 +31,14 @@ class Stopwatch {
   // The same for another thread to ask, given this one's CPU clock. The next burst starts now.
   sim::Time lap(sim::Time cpu_clock);
 
- private:
+  // The processor's counter.
   static std::int64_t ticks() { return static_cast<std::int64_t>(__builtin_ia32_rdtsc()); }
 
   sim::Time to_time(std::int64_t count) const {
     return count > 0 ? static_cast<sim::Time>(static_cast<double>(count) * tick_) : 0;
   }
 
+ private:
   void restart_after_check();
   sim::Time without_preemption(std::int64_t burst);
 

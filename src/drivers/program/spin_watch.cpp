@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "os/measuring/step_counter.hpp"
+
 namespace tutti::drivers {
 namespace {
 
@@ -32,16 +34,34 @@ constexpr std::uint64_t shortest_skipped = 1024;
 constexpr int long_gap_score = 3;
 constexpr int working_score = 12;
 
+// An audit counts the instructions of so many gaps just before a trial, and allows each so many.
+constexpr std::uint64_t audited_gaps = 8;
+constexpr int most_idle_steps = 2000;
+
 }  // namespace
 
-void QueryStreak::note_gap(bool is_long) {
+void QueryStreak::note_gap(std::int64_t cycles, std::int64_t longest) {
+  const bool is_long = cycles >> 3 * passed_audits_ > longest;
   long_gaps_ = std::clamp(long_gaps_ + (is_long ? long_gap_score : -1), 0, 2 * working_score);
+}
+
+bool QueryStreak::wants_audit() const {
+  return long_gaps_ >= working_score && length_ >= shortest_skipped &&
+         length_ + audited_gaps == trial_from_ + idle_gaps_;
+}
+
+// If the program does next to nothing, its gaps are long only because this machine is slow.
+void QueryStreak::note_audit(bool is_idle) {
+  idle_gaps_ = is_idle ? idle_gaps_ + 1 : 0;
+  if (idle_gaps_ < audited_gaps) return;
+  idle_gaps_ = long_gaps_ = 0;
+  ++passed_audits_;
 }
 
 Loop QueryStreak::next(kernel::Address last_call, std::size_t bytes_for_a_query) {
   if (++length_ < first_trial) return Loop::working;
   if (long_gaps_ >= working_score) {
-    if (trial_ || length_ >= trial_from_) put_off_trial();
+    if (trial_ || length_ >= trial_from_) give_up();
     return Loop::working;
   }
   if (trial_ && trial_->period > 0) return follow_spin();
@@ -73,18 +93,6 @@ Loop QueryStreak::try_to_prove(kernel::Address last_call, std::size_t most_bytes
   return period < longest ? Loop::idle : give_up();
 }
 
-// Long gaps may only mean that this machine is busy, so a known spin is soon tried again.
-void QueryStreak::put_off_trial() {
-  if (trial_ && trial_->period > 0) known_period_ = static_cast<std::uint16_t>(trial_->period);
-  if (known_period_ == 0 || length_ < shortest_skipped) {
-    known_period_ = 0;
-    give_up();
-    return;
-  }
-  trial_.reset();
-  trial_from_ = length_ + shortest_skipped;
-}
-
 Loop QueryStreak::give_up() {
   trial_.reset();
   trial_from_ = 4 * latest_trial(length_);
@@ -113,6 +121,14 @@ sim::Time QueryStreak::reading(sim::Time now) {
   const bool is_held = length_ >= start && length_ < start + held_queries;
   if (!is_held || now - last_reading_ > longest_hold) last_reading_ = now;
   return last_reading_;
+}
+
+bool SpinWatch::begin_audit() {
+  return has_slow_switches_ && queried_->wants_audit() && os::begin_counting_steps(most_idle_steps);
+}
+
+void SpinWatch::end_audit() {
+  queried_->note_audit(os::end_counting_steps());
 }
 
 Loop SpinWatch::query_begins(int rank, kernel::Address last_call) {

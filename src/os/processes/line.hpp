@@ -47,6 +47,7 @@ class Line {
   bool is_first_to_spin() { return !area_.some_rank_spins.exchange(true); }
 
   std::span<std::byte> bounce_buffer() { return area_.bounce_buffer; }
+  auto& experience() { return area_.experience; }
 
  private:
   Line(std::shared_ptr<std::byte> memory, int rank, std::string host_name);

@@ -84,6 +84,9 @@ struct alignas(RankSlot) SharedArea {
   std::array<std::byte, 1 << 20> bounce_buffer;
   Mailbox mailbox;
 
+  // For what the ranks learn of their computation. Whoever has the baton may use it.
+  alignas(64) std::array<std::byte, 2 << 20> experience;
+
   // The coordinator, and its descriptors of two pipes. A byte in the first wakes it. It never
   // writes to the second: see `die_with`.
   pid_t coordinator;

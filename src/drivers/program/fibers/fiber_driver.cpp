@@ -23,10 +23,7 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
     processes_[rank].emplace(job_, rank);
   if (fibers_.statics().leaves_caches_cold()) port_.spin_watch().expect_slow_switches();
   port_.take_bursts_from(recorded_bursts(scenario()));
-  if (scenario().measures_computation) {
-    port_.measure_computation(scenario().ranks(), scenario().protocol().shortest_burst,
-                              scenario().ignored_below.has_value());
-  }
+  if (scenario().measures_computation) port_.measure_computation(scenario());
 }
 
 void FiberDriver::watch_computation() {

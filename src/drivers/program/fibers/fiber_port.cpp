@@ -6,11 +6,12 @@
 
 namespace tutti::drivers {
 
-void FiberPort::measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts) {
+void FiberPort::measure_computation(const scenario::Scenario& scenario) {
   stopwatch_.emplace();
-  shortest_burst_ = shortest_burst;
-  drops_short_bursts_ = drops_short_bursts;
-  uncharged_.resize(ranks);
+  estimator_.emplace(scenario);
+  shortest_burst_ = scenario.protocol().shortest_burst;
+  drops_short_bursts_ = scenario.ignored_below.has_value();
+  uncharged_.resize(scenario.ranks());
 }
 
 void FiberPort::enter(kernel::CallSite site) {
@@ -22,10 +23,12 @@ void FiberPort::enter(kernel::CallSite site) {
 
 void FiberPort::leave() {
   LocalPort::leave();
+  if (stopwatch_) {
+    estimator_->begin(rank());
+    computing_ = true;
+    stopwatch_->start();
+  }
   spin_watch_.program_runs();
-  if (!stopwatch_) return;
-  computing_ = true;
-  stopwatch_->start();
 }
 
 auto FiberPort::watch_poll(auto make) {
@@ -48,6 +51,7 @@ std::optional<kernel::Outcome> FiberPort::test_probe(kernel::Envelope envelope) 
 }
 
 sim::Time FiberPort::read_clock() {
+  if (estimator_) estimator_->note_reading(rank());
   set_loop(spin_watch_.query_begins(rank(), last_call()));
   const sim::Time now = LocalPort::read_clock();
   return spin_watch_.reading_ends(rank(), now);
@@ -60,17 +64,24 @@ void FiberPort::charge_computation(kernel::CallSite site) {
 }
 
 void FiberPort::charge_burst(kernel::CallSite site) {
-  const sim::Time measured = stopwatch_->stop();
-  if (const auto work = recorded_ ? recorded_->take(rank(), site) : std::nullopt) {
-    if (trace::takes_time(*work)) compute(*work);
+  const sim::Time reading = stopwatch_->stop();
+  kernel::Work work;
+  if (spin_watch_.has_audited())
+    estimator_->abandon();
+  else
+    work = estimator_->end(site.return_address, reading);
+  if (const auto recorded = recorded_ ? recorded_->take(rank(), site) : std::nullopt) {
+    if (trace::takes_time(*recorded)) compute(*recorded);
     return;
   }
   sim::Time& uncharged = uncharged_[rank()];
-  uncharged += measured;
-  if (uncharged >= shortest_burst_)
-    compute({sim::to_seconds(std::exchange(uncharged, 0))});
-  else if (drops_short_bursts_)
+  uncharged += sim::from_seconds(work.amount);
+  if (uncharged + sim::from_seconds(work.memory_seconds) >= shortest_burst_) {
+    work.amount = sim::to_seconds(std::exchange(uncharged, 0));
+    compute(work);
+  } else if (drops_short_bursts_) {
     uncharged = 0;
+  }
 }
 
 }  // namespace tutti::drivers

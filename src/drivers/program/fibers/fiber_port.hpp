@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "drivers/program/estimate/estimator.hpp"
 #include "drivers/program/spin_watch.hpp"
 #include "exec/executor.hpp"
 #include "kernel/local_port.hpp"
@@ -18,7 +20,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   FiberPort(kernel::Kernel& kernel, os::Fibers& fibers)
       : LocalPort(kernel), fibers_(fibers), spin_watch_(kernel.ranks()) {}
 
-  void measure_computation(int ranks, sim::Time shortest_burst, bool drops_short_bursts);
+  void measure_computation(const scenario::Scenario& scenario);
 
   void take_bursts_from(std::unique_ptr<trace::RecordedBursts> bursts) {
     recorded_ = std::move(bursts);
@@ -45,7 +47,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
 
   // The running rank has ended, and owes nothing.
   void forget_computation() {
-    computing_ = false;
+    if (std::exchange(computing_, false)) estimator_->abandon();
     spin_watch_.program_stops();
   }
 
@@ -58,6 +60,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   SpinWatch spin_watch_;
   std::optional<os::Stopwatch> stopwatch_;
   std::unique_ptr<trace::RecordedBursts> recorded_;
+  std::optional<Estimator> estimator_;
   bool computing_ = false;
   bool drops_short_bursts_ = false;
   sim::Time shortest_burst_ = 0;

@@ -69,7 +69,7 @@ class Member {
   os::Line& line_;
   const scenario::Scenario scenario_;
   Connection connection_;
-  Meter meter_{scenario_, line_.rank()};
+  Meter meter_{scenario_, line_};
   MpiLock mpi_lock_{line_, connection_, meter_};
   Port port_{*this};
   Job job_{*this};

@@ -1,31 +1,78 @@
 #include "drivers/program/processes/meter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "drivers/program/processes/start.hpp"
 
 namespace tutti::drivers {
 
-Meter::Meter(const scenario::Scenario& scenario, int rank)
+Meter::Meter(const scenario::Scenario& scenario, os::Line& line)
     : measured_(scenario.measures_computation),
       drops_short_bursts_(scenario.ignored_below.has_value()),
-      slowdown_(scenario.protocol().slowdown(*scenario.machine, scenario.hosts[rank])),
-      cores_(cores_of(scenario, rank)),
+      slowdown_(scenario.protocol().slowdown(*scenario.machine, scenario.hosts[line.rank()])),
+      cores_(cores_of(scenario, line.rank())),
       shortest_burst_(scenario.protocol().shortest_burst) {
+  static_assert(sizeof(Experience) <= sizeof line.experience());
+  if (measured_)
+    estimator_.emplace(scenario, line.rank(), reinterpret_cast<Experience&>(line.experience()));
   threads_.begin_measuring();
 }
 
-double Meter::charge() {
-  if (!measured_) return 0;
-  const sim::Time burst = threads_.elapsed(cores_);
-  if (burst < shortest_burst_) return 0;
-  charged_ = burst;
-  return sim::to_seconds(burst);
+// Another thread's burst may not have ended. It is then charged as it is read.
+void Meter::start() {
+  if (estimator_) {
+    if (std::exchange(is_in_burst_, true)) estimator_->abandon();
+    estimator_->begin(0);
+    take_reading();
+  }
+  threads_.start_computing();
+}
+
+void Meter::estimate(kernel::Address site) {
+  if (!std::exchange(is_in_burst_, false)) return;
+  const sim::Time reading = take_reading();
+  correct(reading, estimator_->end(site, reading));
+}
+
+void Meter::discard() {
+  if (!std::exchange(is_in_burst_, false)) return;
+  estimator_->abandon();
+  correct(take_reading(), {});
+}
+
+sim::Time Meter::take_reading() {
+  const sim::Time since = std::exchange(estimated_until_, threads_.elapsed(cores_));
+  return estimated_until_ - since;
+}
+
+void Meter::correct(sim::Time reading, const kernel::Work& work) {
+  correction_ += sim::from_seconds(work.amount + work.memory_seconds) - reading;
+  memory_part_.memory_seconds += work.memory_seconds;
+  memory_part_.memory_bytes += work.memory_bytes;
+}
+
+// Within a burst, it is the stand-in that asks.
+kernel::Work Meter::charge() {
+  if (!measured_) return {};
+  if (is_in_burst_) {
+    const sim::Time reading = take_reading();
+    correct(reading, estimator_->lap(0, reading));
+  }
+  if (computed() < shortest_burst_) return {};
+  charged_ = computed();
+  kernel::Work work = std::exchange(memory_part_, {});
+  work.amount = std::max(sim::to_seconds(charged_) - work.memory_seconds, 0.0);
+  return work;
 }
 
 void Meter::end_turn(sim::Time now) {
-  const sim::Time burst = threads_.elapsed(cores_);
-  if (burst >= shortest_burst_ || drops_short_bursts_) threads_.restart();
+  const sim::Time burst = computed();
+  if (burst >= shortest_burst_ || drops_short_bursts_) {
+    threads_.restart();
+    correction_ = estimated_until_ = 0;
+    memory_part_ = {};
+  }
   if (burst < shortest_burst_) return;
   busy_until_ = std::max(busy_until_, now) + simulated(burst - std::min(burst, charged_));
   charged_ = 0;
@@ -33,7 +80,7 @@ void Meter::end_turn(sim::Time now) {
 
 sim::Time Meter::uncharged() const {
   threads_.read_clocks();
-  return simulated(threads_.elapsed(cores_));
+  return simulated(computed());
 }
 
 sim::Time Meter::simulated(sim::Time real) const {

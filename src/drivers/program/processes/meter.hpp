@@ -1,8 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
 
 #include "base/time.hpp"
+#include "drivers/program/estimate/estimator.hpp"
+#include "os/processes/line.hpp"
 #include "os/processes/threads.hpp"
 #include "scenario/scenario.hpp"
 
@@ -12,14 +16,21 @@ namespace tutti::drivers {
 // the rank's turn, so all that they compute in one turn starts at the same instant.
 class Meter {
  public:
-  Meter(const scenario::Scenario& scenario, int rank);
+  Meter(const scenario::Scenario& scenario, os::Line& line);
 
-  // Around what the calling thread computes.
-  void start() { threads_.start_computing(); }
+  // Around what the calling thread computes. `stop` only stops the clocks, and one of the other two
+  // follows it: for a burst that the call at `site` ends, or for one whose time means nothing.
+  void start();
   void stop() { threads_.stop_computing(); }
+  void estimate(kernel::Address site);
+  void discard();
 
-  // The seconds of computation that come before a call, or 0 if they are not worth charging yet.
-  double charge();
+  void note_reading() {
+    if (estimator_) estimator_->note_reading(0);
+  }
+
+  // The computation that comes before a call, or none if it is not worth charging yet.
+  kernel::Work charge();
 
   // The rank gives up its turn. What no call has been charged for goes on in the background.
   void end_turn(sim::Time now);
@@ -38,6 +49,9 @@ class Meter {
   sim::Time patience() const { return (measured_ ? 1'000 : 20'000) * sim::microsecond * cores_; }
 
  private:
+  sim::Time computed() const { return threads_.elapsed(cores_) + correction_; }
+  sim::Time take_reading();
+  void correct(sim::Time reading, const kernel::Work& work);
   sim::Time simulated(sim::Time real) const;
 
   os::Threads& threads_ = os::Threads::of_process();
@@ -48,6 +62,12 @@ class Meter {
   sim::Time shortest_burst_;
   sim::Time charged_ = 0;  // in this turn, in real time
   sim::Time busy_until_ = 0;
+
+  std::optional<Estimator> estimator_;
+  bool is_in_burst_ = false;
+  sim::Time estimated_until_ = 0;          // on the threads' clocks
+  std::atomic<sim::Time> correction_ = 0;  // what the estimates in this turn add to those
+  kernel::Work memory_part_;               // of what is not yet charged
 };
 
 }  // namespace tutti::drivers

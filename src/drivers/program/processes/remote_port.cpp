@@ -26,13 +26,19 @@ void RemotePort::start_computing() {
   spin_watch_.program_runs();
 }
 
-void RemotePort::stop_computing() {
+kernel::Address RemotePort::stop_computing(kernel::Address site) {
   spin_watch_.call_begins(spin_watch_.program_stops());
   meter_.stop();
+  if (site != 0) site = portable(site);
+  if (spin_watch_.has_audited())
+    meter_.discard();
+  else
+    meter_.estimate(site);
+  return site;
 }
 
 void RemotePort::charge_computation(std::optional<kernel::CallSite> site) {
-  kernel::Work burst{meter_.charge()};
+  kernel::Work burst = meter_.charge();
   if (recorded_) burst = site ? recorded_->take(own_rank_, *site).value_or(burst) : kernel::Work();
   const sim::Time delay = meter_.delay(connection_.now());
   if (trace::takes_time(burst)) compute(burst);
@@ -51,9 +57,8 @@ kernel::Address RemotePort::portable(kernel::Address address) {
 }
 
 void RemotePort::enter(kernel::CallSite site) {
-  stop_computing();
   last_call_ = site.return_address;
-  site.return_address = portable(site.return_address);
+  site.return_address = stop_computing(last_call_);
   call<&Port::enter>(site);
   charge_computation(site);
   if (is_timed()) call<&PortServer::begin_call>();
@@ -137,6 +142,7 @@ bool RemotePort::watch(std::span<const RequestId> requests, kernel::Token token)
 }
 
 sim::Time RemotePort::read_clock() {
+  meter_.note_reading();
   begin_query();
   return spin_watch_.reading_ends(0, wait<&Port::read_clock>());
 }

@@ -60,9 +60,10 @@ class RemotePort : public kernel::Port, public exec::Locator {
     recorded_ = std::move(bursts);
   }
 
-  // Around what the calling thread computes between two calls.
+  // Around what the calling thread computes between two calls. Gives the portable address of the
+  // second.
   void start_computing();
-  void stop_computing();
+  kernel::Address stop_computing(kernel::Address site = 0);
 
   // An address of this process's code, as the coordinator's CodeMap takes it.
   kernel::Address portable(kernel::Address address);

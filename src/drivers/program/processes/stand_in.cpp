@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "base/input_error.hpp"
+#include "os/measuring/traffic_watch.hpp"
 #include "os/real.hpp"
 
 namespace tutti::drivers {
@@ -61,6 +62,7 @@ void StandIn::run() {
 
 // Only once it has been long, or has lasted until a thread's deadline.
 void StandIn::pass_computation() {
+  if (os::is_watching()) return;  // it could not reach the rank's buffers
   const sim::Time deadline = deadlines_.earliest();
   const sim::Time left = std::max<sim::Time>(deadline - connection_.now(), 0);
   const sim::Time computed = meter_.uncharged();

@@ -1,0 +1,1 @@
+tutti_layer(estimate USES base machine kernel scenario os)

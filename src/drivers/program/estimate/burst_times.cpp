@@ -1,0 +1,122 @@
+#include "drivers/program/estimate/burst_times.hpp"
+
+#include <algorithm>
+
+namespace tutti::drivers {
+namespace {
+
+constexpr float calm = 0.15F;
+constexpr float crowded = 0.5F;
+
+// Factors by which a reading may be too long: for the drift of the clock's rate, for what no probe
+// sees, and at most.
+constexpr float drift = 1.05F;
+constexpr float least_doubt = 1.12F;
+constexpr float most_doubt = 1.5F;
+
+// What an interrupt, and the return from another process, may add.
+constexpr float longest_interrupt = 150e-6F;
+constexpr float longest_return = 300e-6F;
+
+// A rank that happens to touch a huge page first clears it for all, and a virtual machine may have
+// to get it from its host.
+constexpr float longest_fault = 8e-3F;
+constexpr int most_blamed_faults = 2;
+
+// Scattered misses take longer than fetching all of the data in order.
+constexpr float cold_over_warming = 3;
+
+}  // namespace
+
+float BurstTimes::estimate(const Reading& reading, Own* own, Sensitivities& of_program) {
+  const bool is_clean = !reading.was_preempted && !reading.was_watched;
+  if (is_clean) learn_sensitivity(reading, of_program);
+  if (sensitivities_.size() < 3 && of_program.size() >= 3)
+    sensitivity_ = std::clamp(of_program.median(), 0.F, 1.F);
+
+  const float slowdown = 1 + sensitivity_ * (reading.crowding_before + reading.crowding_after) / 2;
+  const float alone = reading.seconds / slowdown;
+  if (is_clean) learn_warmth(reading, alone);
+  const float value = warmed(reading, alone);
+
+  // The neighbour may have come and gone within the burst, and cold bursts vary more.
+  const float unseen = std::max((1 + sensitivity_ * reading.worst_crowding) / slowdown, 1.F);
+  const float doubt = std::min(least_doubt * unseen, most_doubt) * (1 + (1 - value / alone) / 2);
+  earn(reading.seconds, reading.switching);
+  last_estimate_ = choose(reading, value, doubt, own);
+
+  faulting_ += (static_cast<float>(reading.page_faults > 0) - faulting_) / 16;
+  if (own != nullptr) own->add(value);
+  constexpr std::uint32_t most_left_out = 8;
+  const bool is_trusted = is_clean && slowdown < least_doubt;
+  if (is_trusted || typical_.size() == 0 || ++left_out_ > most_left_out) {
+    typical_.add(value);
+    left_out_ = 0;
+  }
+  return last_estimate_;
+}
+
+float BurstTimes::warmed(const Reading& reading, float seconds) const {
+  if (!reading.is_cold || warm_share_ == 0) return seconds;
+  return std::max(seconds * warm_share_, seconds - cold_over_warming * reading.warming);
+}
+
+// From a calm and a crowded burst that follow each other. Their work may differ, but as often one
+// way as the other.
+void BurstTimes::learn_sensitivity(const Reading& reading, Sensitivities& of_program) {
+  const auto [least, most] = std::minmax(reading.crowding_before, reading.crowding_after);
+  if (most > calm && least < crowded) return;
+  const float crowding = most > calm ? (least + most) / 2 : 0;
+  const float seconds = warmed(reading, reading.seconds);
+  if (last_clear_seconds_ > 0 && (crowding > 0) != (last_clear_crowding_ > 0)) {
+    const float ratio =
+        crowding > 0 ? seconds / last_clear_seconds_ : last_clear_seconds_ / seconds;
+    const float sensitivity = (ratio - 1) / (crowding + last_clear_crowding_);
+    sensitivities_.add(sensitivity);
+    if (sensitivities_.size() >= 3) sensitivity_ = std::clamp(sensitivities_.median(), 0.F, 1.F);
+    if (seconds > longest_interrupt / 10) of_program.add(sensitivity);
+  }
+  last_clear_seconds_ = seconds;
+  last_clear_crowding_ = crowding;
+}
+
+// Likewise from a cold burst and a warm one.
+void BurstTimes::learn_warmth(const Reading& reading, float seconds) {
+  if (last_seconds_ > 0 && reading.is_cold != was_cold_) {
+    warm_over_cold_.add(reading.is_cold ? last_seconds_ / seconds : seconds / last_seconds_);
+    warm_share_ = std::min(warm_over_cold_.median(), 1.F);
+  }
+  last_seconds_ = seconds;
+  was_cold_ = reading.is_cold;
+}
+
+// A reading gives way to the typical one among those that it could be a disturbed copy of. One
+// that nothing explains stays as it is, and so does what a rank shows again and again.
+float BurstTimes::choose(const Reading& reading, float value, float doubt, const Own* own) {
+  const auto like = typical_.between(value / drift, value * drift);
+  if (3 * like.size() > typical_.size()) return like.median();
+
+  const float error = reading.watching + 4 * reading.switching;
+  const float lowest = value / doubt - error;
+  const float highest = std::min(reading.seconds, value * doubt) * drift + error;
+  const float longest =
+      reading.was_preempted ? longest_return + reading.warming : longest_interrupt;
+  const int odd_faults = faulting_ < 0.75F ? std::min(reading.page_faults, most_blamed_faults) : 0;
+  const float interrupted = std::min(longest, credit_ + longest_interrupt) +
+                            longest_fault * static_cast<float>(odd_faults);
+  const auto near = typical_.between(lowest, highest);
+  const auto far = typical_.between(lowest - interrupted, highest);
+  if (far.size() == 0) return value;
+  const bool blames_interrupt = 3 * near.size() <= far.size();
+  float chosen = blames_interrupt ? far.median() : near.median();
+
+  if (own != nullptr) {
+    const Own again = own->between(blames_interrupt ? lowest - interrupted : lowest, highest);
+    if (again.size() >= 2)
+      chosen = std::max(chosen, std::min(value, std::ranges::min(again.all())) - reading.switching);
+  }
+  if (blames_interrupt && odd_faults == 0) credit_ -= std::max(lowest - chosen, 0.F);
+  return chosen;
+}
+
+}  // namespace tutti::drivers

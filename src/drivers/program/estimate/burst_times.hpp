@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+
+#include "drivers/program/estimate/latest.hpp"
+
+namespace tutti::drivers {
+
+// What the stopwatch has shown for one burst, and what is known to have disturbed it.
+struct Reading {
+  float seconds = 0;
+
+  // How busy a neighbour on the same physical core was, from 0 to 1.
+  float crowding_before = 0;
+  float crowding_after = 0;
+  float worst_crowding = 0;  // lately
+
+  bool is_cold = false;  // other ranks have had the caches
+  float warming = 0;     // the seconds that it takes to fetch the rank's data
+  bool was_preempted = false;
+  bool was_watched = false;
+  int page_faults = 0;
+
+  // The seconds that have been taken off for a watch, and for a switch between processes.
+  float watching = 0;
+  float switching = 0;
+};
+
+// The bursts of all ranks between two call sites. It takes out of each reading what this machine
+// has added: see docs/computation.md. Zeroed memory is an empty one.
+class BurstTimes {
+ public:
+  // One rank's last bursts.
+  using Own = Latest<float, 4>;
+
+  // How much longer a busy neighbour makes bursts, from 0 to 1.
+  using Sensitivities = Latest<float, 15>;
+
+  // A burst that is shorter is taken as it is.
+  static constexpr float shortest_estimated = 1e-6F;
+
+  void add_short(float seconds, float switching) {
+    typical_.add(seconds);
+    earn(seconds, switching);
+  }
+
+  // Gives the seconds on an undisturbed core. `own` may be null. `of_program` stands in for what
+  // is not yet known of these bursts.
+  float estimate(const Reading& reading, Own* own, Sensitivities& of_program);
+
+  // Whether a rank's own bursts are worth keeping.
+  bool are_long() const { return last_estimate_ >= shortest_estimated; }
+
+ private:
+  // Interrupts take no more of the time than this, except after a switch between processes.
+  static constexpr float interrupted_share = 0.05F;
+  static constexpr float most_credit = 1e-3F;
+
+  void earn(float seconds, float switching) {
+    credit_ = std::min(credit_ + interrupted_share * seconds + switching, most_credit);
+  }
+  float warmed(const Reading& reading, float seconds) const;
+  void learn_sensitivity(const Reading& reading, Sensitivities& of_program);
+  void learn_warmth(const Reading& reading, float seconds);
+  float choose(const Reading& reading, float value, float doubt, const Own* own);
+
+  Latest<float, 31> typical_;
+  std::uint32_t left_out_ = 0;  // crowded readings in a row that are not among those
+  float last_estimate_ = 0;
+  float credit_ = 0;  // seconds that may yet be blamed on interrupts, beyond a first allowance
+
+  float faulting_ = 0;  // the share of the latest bursts that had page faults
+
+  Sensitivities sensitivities_;
+  float sensitivity_ = 0;
+  float last_clear_seconds_ = 0;  // of a reading that was calm, or crowded, at both ends
+  float last_clear_crowding_ = 0;
+
+  Latest<float, 9> warm_over_cold_;
+  float warm_share_ = 0;  // the median of those, or 0
+  float last_seconds_ = 0;
+  bool was_cold_ = false;
+};
+
+}  // namespace tutti::drivers

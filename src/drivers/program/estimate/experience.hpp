@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "drivers/program/estimate/burst_times.hpp"
+#include "drivers/program/estimate/burst_traffic.hpp"
+#include "drivers/program/estimate/crowding.hpp"
+
+namespace tutti::drivers {
+
+// A hash table of fixed size. When it is crowded, a new entry takes an old one's place.
+template <class T, std::size_t size>
+class ForgetfulTable {
+ public:
+  T& operator[](std::uint64_t key) {
+    constexpr std::size_t reach = 8;
+    key = key * 0x9e37'79b9'7f4a'7c15 | 1;
+    const std::size_t home = (key >> 40) % (size - reach);
+    for (std::size_t place = home; place < home + reach; ++place) {
+      if (keys_[place] == 0) keys_[place] = key;
+      if (keys_[place] == key) return entries_[place];
+    }
+    keys_[home] = key;
+    return entries_[home] = {};
+  }
+
+  std::size_t index_of(const T& entry) const { return &entry - entries_.data(); }
+
+ private:
+  std::array<std::uint64_t, size> keys_;
+  std::array<T, size> entries_;
+};
+
+// What all ranks together have learnt of their bursts and of this machine. It starts as zeroed
+// memory and holds no pointers, so that ranks that are processes can share it.
+struct Experience {
+  // Something that is worth doing for a few of the bursts from one call site.
+  struct Errand {
+    float credit = 0;  // the real seconds that those bursts have earned for it
+    std::uint32_t done = 0;
+  };
+
+  // Of the bursts that begin at one call site, since their end is not known beforehand.
+  struct Origin {
+    float longest = 0;  // lately
+    std::uint32_t visits = 0;
+    Errand warming;
+    Errand watching;
+    BurstTraffic traffic;
+  };
+
+  ForgetfulTable<Origin, 4096> origins;
+  ForgetfulTable<BurstTimes, 4096> times;
+  BurstTimes::Sensitivities sensitivities;
+  CrowdingScale crowding;
+
+  double spare;         // the real seconds that the run has earned for origins that are new
+  double warming_rate;  // bytes a second, as last seen
+  double watch_cost;    // likewise, in seconds
+  double stream_rate;   // see os::probe_stream_rate
+  float empty_burst;    // what one reads on processes
+};
+
+}  // namespace tutti::drivers
