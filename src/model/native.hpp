@@ -9,7 +9,7 @@
 
 #include "model/model.hpp"
 
-// The native model: see docs/accuracy.md.
+// The native model: see docs/native-model.md.
 namespace tutti::model {
 
 inline constexpr double longest_model_time = 1;

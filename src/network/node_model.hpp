@@ -8,8 +8,8 @@
 
 namespace tutti::network {
 
-// What moving data costs inside a node and through its NICs: see docs/accuracy.md. Times are in
-// seconds, and bandwidths in bytes per second.
+// What moving data costs inside a node and through its NICs: see docs/native-model.md. Times are
+// in seconds, and bandwidths in bytes per second.
 struct NodeModel {
   std::array<double, 3> latency{};  // by machine::Nearness
   double transfer_bandwidth = 0;    // of one long message that no cache holds

@@ -48,6 +48,8 @@ std::optional<std::string> fault_of(const ElfFile& module) {
       return "defines its own malloc; build it with the C library's";
     if (!symbol.imported || symbol.weak) continue;
     if (auto reason = explain(symbol.name)) return reason;
+    if (is_listed(starting_threads, symbol.name))
+      return fmt::format("starts threads ({}); build it without threads", symbol.name);
   }
   if ((module.tag(DT_FLAGS_1) & DF_1_INITFIRST) != 0)
     return "must be constructed first; link it without -z initfirst";
@@ -57,10 +59,6 @@ std::optional<std::string> fault_of(const ElfFile& module) {
 std::optional<std::string> obstacle_to_fibers(const ElfFile& program,
                                               const std::vector<OwnLibrary>& libraries) {
   if (const auto fault = fault_of(program)) return "it " + *fault;
-  for (const ElfFile::Symbol& symbol : program.symbols()) {
-    if (symbol.imported && !symbol.weak && is_listed(starting_threads, symbol.name))
-      return fmt::format("it starts threads ({}); build it without threads", symbol.name);
-  }
   for (const OwnLibrary& library : libraries) {
     const auto fault = library.path.empty() ? "cannot be found" : fault_of(ElfFile(library.path));
     if (fault) return fmt::format("it needs {}, which {}", library.name, *fault);

@@ -39,7 +39,7 @@ TEST(Loader, RanksFillAPresetsCores) {
 }
 
 TEST(Loader, ReadsEveryParameterAsTheModelWritesIt) {
-  const model::Listing written = model::describe({.jitter = 2e-6, .noise = 0.5, .progress = 1});
+  const model::Listing written = model::describe({.progress = 1, .jitter = 2e-6, .noise = 0.5});
   std::vector<machine::Setting> settings;
   for (const auto& [key, value] : written)
     settings.push_back({key, value, "test"});

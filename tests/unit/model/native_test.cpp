@@ -9,7 +9,7 @@ using testing::Contains;
 using testing::Pair;
 
 TEST(NativeModel, ListsEachParameterInItsUnit) {
-  const Listing listed = describe({.eager_limit = 1000, .wire_overhead = 0.25, .progress = 1});
+  const Listing listed = describe({.eager_limit = 1000, .progress = 1, .wire_overhead = 0.25});
   EXPECT_EQ(listed.size(), parameters().size());
   EXPECT_THAT(listed, Contains(Pair("eager_limit", "1000B")));
   EXPECT_THAT(listed, Contains(Pair("wire_overhead", "25%")));

@@ -77,8 +77,8 @@ void add_bandwidths(const Skeleton& skeleton, std::vector<Knob>& knobs) {
   }
 }
 
-void add_latency(const Skeleton& skeleton, std::vector<Knob>& knobs) {
-  const std::vector<LinkFigure> all = link_figures(skeleton, "latency", machine::to_latency);
+void add_latency(const Skeleton& skeleton, const std::vector<LinkFigure>& all,
+                 std::vector<Knob>& knobs) {
   if (all.empty()) return;
   const std::string name =
       std::ranges::max(all, {}, &LinkFigure::value).key + (all.size() > 1 ? ", ..." : "");
@@ -86,6 +86,15 @@ void add_latency(const Skeleton& skeleton, std::vector<Knob>& knobs) {
   knob.least = std::min(knob.usual, 20e-9);
   knob.most = std::max(knob.usual, 1.0);
   knob.spread = skeleton.is_data_sheet() ? 1.6 : 3;
+}
+
+// Nodes on one switch say nothing of the cables between switches.
+void add_latencies(const Skeleton& skeleton, std::vector<Knob>& knobs) {
+  std::vector<LinkFigure> near, far;
+  for (const LinkFigure& figure : link_figures(skeleton, "latency", machine::to_latency))
+    (figure.key == "network.switch_latency" ? far : near).push_back(figure);
+  add_latency(skeleton, near, knobs);
+  add_latency(skeleton, far, knobs);
 }
 
 Knob parameter_knob(const model::Parameter& parameter, double usual) {
@@ -116,7 +125,7 @@ Knob parameter_knob(const model::Parameter& parameter, double usual) {
 std::vector<Knob> knobs_of(const Skeleton& skeleton) {
   std::vector<Knob> knobs;
   add_bandwidths(skeleton, knobs);
-  add_latency(skeleton, knobs);
+  add_latencies(skeleton, knobs);
   const model::NativeModel usual = skeleton.model();
   for (const model::Parameter& parameter : model::parameters()) {
     if (parameter.spread == 0) continue;
