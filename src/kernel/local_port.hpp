@@ -21,7 +21,9 @@ class LocalPort : public Port {
     observers().tell(&Observer::began_turn, turn, waiter);
   }
 
+  Turn turn() const { return turn_; }
   Rank rank() const { return turn_.rank; }
+  Rank waiter() const { return waiter_; }
 
   void enter(CallSite site) override {
     kernel_.sites_[rank()] = site;
@@ -60,9 +62,12 @@ class LocalPort : public Port {
   void stand_by();
   void rouse(Rank sleeper) { kernel_.agenda_.wake_after(sleeper, owed()); }
 
- protected:
-  Rank waiter() const { return waiter_; }
+  // Gives the waiter a turn at that instant, which observers take for no wait of its rank.
+  void set_alarm(Rank waiter, sim::Time time) {
+    kernel_.agenda_.wake_after(waiter, time - kernel_.now());
+  }
 
+ protected:
   // What the rank has done since its last query. It holds for the next one alone.
   void set_loop(Loop loop) { loop_ = loop; }
   Address last_call() const { return kernel_.sites_[rank()].return_address; }

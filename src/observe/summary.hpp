@@ -35,6 +35,14 @@ struct CollectiveUse {
   CallSizes sizes;
 };
 
+// Of the rank that has had the most threads at once.
+struct ThreadUse {
+  int threads = 1;
+  int cores = 1;
+  bool is_threaded = false;     // whether the program uses OpenMP or threads at all
+  bool is_held_to_one = false;  // by the default for its teams
+};
+
 // What a run came to.
 struct Summary {
   Ending ending = Ending::finished;
@@ -54,6 +62,7 @@ struct Summary {
   sim::Time simulated = 0;
   kernel::Traffic traffic;
   std::vector<CollectiveUse> collectives;
+  ThreadUse threads;
   std::vector<std::string> notes;  // on what has shaped the prediction, and may surprise
   std::optional<model::Trust> trust;
   std::optional<double> joules;

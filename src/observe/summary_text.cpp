@@ -30,6 +30,13 @@ std::string error_to_expect(const model::Trust& trust) {
                      trust.source);
 }
 
+std::string threads_of(const ThreadUse& use) {
+  const std::string text = fmt::format("{}{} a rank, on {}", use.threads > 1 ? "up to " : "",
+                                       use.threads, counted(use.cores, "core"));
+  if (use.threads > use.cores) return text + ", so they take turns to compute";
+  return use.is_held_to_one ? text + "; OMP_NUM_THREADS or --ranks-per-host asks for more" : text;
+}
+
 std::string what_ran(const CollectiveUse& use) {
   std::string text = use.algorithm;
   if (!use.parameters.empty()) text += "," + use.parameters;
@@ -50,6 +57,7 @@ std::string to_text(const Summary& summary) {
                                show_bytes(summary.traffic.bytes))},
       {"model", fmt::format("{}, tolerance {}", summary.model, summary.tolerance)},
       {"computation", computation(summary)}};
+  if (summary.threads.is_threaded) rows.emplace_back("threads", threads_of(summary.threads));
   if (summary.joules)
     rows.emplace(rows.begin() + 1, "energy", show_energy(*summary.joules, digits));
   if (summary.trust && finished && summary.traffic.messages > 0)

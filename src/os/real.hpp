@@ -21,5 +21,12 @@ inline void* find_real(const char* name) {
     return found;                                                                   \
   }())
 
+// The same where the plain name may give a version from before 2004, with other arguments.
+#define TUTTI_REAL_VERSION(function, version)                                                      \
+  ([] {                                                                                            \
+    static void* const next = dlvsym(RTLD_NEXT, #function, version);                               \
+    return next != nullptr ? reinterpret_cast<decltype(&::function)>(next) : TUTTI_REAL(function); \
+  }())
+
 // Marks the replacement.
 #define TUTTI_INTERPOSER extern "C" __attribute__((visibility("default")))

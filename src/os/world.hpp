@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,10 @@
 namespace tutti::os {
 
 inline constexpr int no_rank = -1;
+
+// Tells the processes of a rank how many cores it has.
+inline constexpr const char* cores_variable = "TUTTI_CORES";
+inline std::atomic<bool> has_asked_for_cores = false;
 
 // The simulation, as a program sees it outside MPI. These are called in the running rank, from its
 // program's code, and may let others run. None may throw.
@@ -21,6 +26,9 @@ class World {
 
   // Unlike a reading of the clock, it takes no time and charges nothing.
   virtual sim::Time now() = 0;
+
+  // A command that the rank has waited for since `start` has computed so long on this machine.
+  virtual void charge_command(double seconds, sim::Time start) = 0;
 
   // The rank's host, and whether any rank's has this name.
   virtual std::string host_name() = 0;

@@ -54,7 +54,7 @@ Report::Report(const scenario::Scenario& scenario) : scenario_(scenario) {
 
 int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                     std::vector<observe::CollectiveUse> collectives, const Recording& recording,
-                    const trace::Recorded& trace) const {
+                    const trace::Recorded& trace, observe::ThreadUse threads) const {
   const scenario::Options& options = scenario_.options;
   observe::Summary summary{.ending = verdict.ending,
                            .status = verdict.status,
@@ -73,6 +73,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .simulated = kernel.elapsed(),
                            .traffic = kernel.traffic(),
                            .collectives = std::move(collectives),
+                           .threads = threads,
                            .notes = notes_on(scenario_, kernel),
                            .trust = scenario_.model.trust,
                            .joules = recording.joules(),

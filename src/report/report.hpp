@@ -21,7 +21,7 @@ class Report {
   // Gives the exit status. The recording must be concluded.
   int deliver(const Verdict& verdict, const kernel::Kernel& kernel,
               std::vector<observe::CollectiveUse> collectives, const Recording& recording,
-              const trace::Recorded& trace = {}) const;
+              const trace::Recorded& trace = {}, observe::ThreadUse threads = {}) const;
 
  private:
   const scenario::Scenario& scenario_;

@@ -145,14 +145,13 @@ def test_ranks_that_do_not_fit_are_refused(build, tutti):
 
 
 @pytest.mark.parametrize("body, flags, mpi, reason", [
-    ("pthread_create(0, 0, 0, 0);", ["-w"], "tutti", "starts threads"),
-    ('_Pragma("omp parallel") getchar();', ["-fopenmp"], "tutti", "uses OpenMP"),
+    ('_Pragma("omp teams") getchar();', ["-fopenmp"], "tutti", "uses a part of OpenMP"),
     ("hcreate(10);", [], "tutti", "(hcreate)"),
     ("", [], "smpi", "built with smpicc"),
 ])
 def test_unsuitable_programs_are_refused(build, tutti, tmp_path, body, flags, mpi, reason):
     source = tmp_path / "unsuitable.c"
-    headers = "".join(f"#include <{name}.h>\n" for name in ["mpi", "pthread", "search", "stdio"])
+    headers = "".join(f"#include <{name}.h>\n" for name in ["mpi", "search", "stdio"])
     source.write_text(f"{headers}int main(void) {{ MPI_Init(0, 0); {body} return 0; }}\n")
     result = tutti("run", "-n", 2, "--ranks-as", "fibers", build(source, *flags, mpi=mpi))
     assert result.returncode == 2

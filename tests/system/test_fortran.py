@@ -148,13 +148,8 @@ class TestScenes:
         assert (result.returncode, result.stdout) == (3, "0 12 0 0\n")
         assert "MPI_Iallreduce: sendbuf is an array section with gaps" in result.stderr
 
-    def test_asynchronous_units_need_processes(self, play, host):
-        result = play("asynchronous")
-        if host == "processes":
-            assert sorted(result.stdout.split()) == ["0", "1", "2"]
-        else:
-            assert result.returncode == 2
-            assert "--ranks-as processes" in result.stderr
+    def test_asynchronous_units_work(self, play):
+        assert sorted(play("asynchronous").stdout.split()) == ["0", "1", "2"]
 
 
 @pytest.mark.parametrize("others", [[], [PROGRAMS / "modules" / "ballast.c"]])

@@ -227,8 +227,9 @@ def test_threads_pass_under_mpich(build):
 
 
 @pytest.mark.parametrize("compute", ["none", "measured"])
-def test_threads_of_a_rank_wait_in_mpi_at_once(build, tutti, compute):
-    result = tutti("run", "-n", 3, "--compute", compute,
+@pytest.mark.parametrize("host", ["fibers", "processes"])
+def test_threads_of_a_rank_wait_in_mpi_at_once(build, tutti, compute, host):
+    result = tutti("run", "-n", 3, "--compute", compute, "--ranks-as", host,
                    build("processes/threads.c", "-pthread", mpi="mpich"))
     assert (result.returncode, result.stdout) == (0, "ok\n"), result.stderr
 
@@ -236,7 +237,7 @@ def test_threads_of_a_rank_wait_in_mpi_at_once(build, tutti, compute):
 def test_time_waits_for_each_woken_thread_of_a_large_pool(build):
     program = build("processes/thread_pool.c", "-pthread")
     result = execute("prlimit", "--nofile=128:", BIN / "tutti", "run", "-n", 2, "--compute", "none",
-                     program, timeout=60)
+                     "--ranks-as", "processes", program, timeout=60)
     assert result.returncode == 0, result.stderr
     longest_wait, spare_files = result.stdout.split()
     assert float(longest_wait) < 1
@@ -251,6 +252,7 @@ def test_threads_compute_on_the_simulated_cores(build, tutti, tmp_path, monkeypa
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     (tmp_path / "node.xml").write_text(NODES.format(last=0, cores=cores))
     result = tutti("run", "-n", ranks, "--platform", tmp_path / "node.xml",
+                   "--ranks-as", "processes",
                    build("processes/parallel_work.c", "-fopenmp"), work)
     assert [float(word) for word in result.stdout.split()] == pytest.approx([units] * 2 * ranks,
                                                                             abs=0.45)

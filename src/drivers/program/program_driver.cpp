@@ -83,7 +83,7 @@ void ProgramDriver::conclude(const report::Verdict& verdict) {
   const report::Verdict recorded =
       recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
   _exit(report_.deliver(recorded, kernel(), collectives(), recording_,
-                        recorder_ ? recorder_->copy() : trace::Recorded()));
+                        recorder_ ? recorder_->copy() : trace::Recorded(), shares_.use()));
 }
 
 report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const {

@@ -5,6 +5,7 @@
 
 #include "base/code/code_map.hpp"
 #include "drivers/program/call_checker.hpp"
+#include "drivers/program/core_shares.hpp"
 #include "drivers/program/watchdog.hpp"
 #include "engine/engine.hpp"
 #include "observe/progress.hpp"
@@ -64,6 +65,7 @@ class ProgramDriver : public engine::Driver {
   engine::Engine& engine() { return engine_; }
   kernel::Kernel& kernel() { return engine_.kernel(); }
   CallChecker& call_checker() { return call_checker_; }
+  CoreShares& shares() { return shares_; }
   CodeMap& code() { return code_; }
 
  private:
@@ -72,6 +74,7 @@ class ProgramDriver : public engine::Driver {
   report::Verdict publish_trace(report::Verdict verdict);
 
   const scenario::Scenario& scenario_;
+  CoreShares shares_{scenario_};
   CodeMap code_;
   const report::Report report_;
   engine::Engine engine_;

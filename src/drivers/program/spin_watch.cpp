@@ -132,7 +132,7 @@ void SpinWatch::end_audit() {
 }
 
 Loop SpinWatch::query_begins(int rank, kernel::Address last_call) {
-  if (streaks_.empty()) streaks_.resize(ranks_);
+  if (rank >= std::ssize(streaks_)) streaks_.resize(std::max(ranks_, rank + 1));
   QueryStreak& streak = streaks_[rank];
   // The program has not run since an earlier query of the same call.
   if (std::exchange(queried_, nullptr) == &streak) return Loop::idle;

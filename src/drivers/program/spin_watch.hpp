@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "base/time.hpp"
 #include "kernel/vocabulary.hpp"
@@ -115,9 +115,9 @@ class SpinWatch {
   bool is_auditing_ = false;
   std::int64_t longest_idle_gap_ = 1000;  // in processor cycles; a longer one holds work
   std::size_t bytes_for_a_query_ = 1 << 10;
-  std::vector<QueryStreak> streaks_;  // by rank; empty until the first query
-  QueryStreak* queried_ = nullptr;    // the running rank's, if its last call was a query
-  QueryStreak* called_ = nullptr;     // the same once its next call has begun
+  std::deque<QueryStreak> streaks_;  // by waiter; empty until the first query
+  QueryStreak* queried_ = nullptr;   // the running rank's, if its last call was a query
+  QueryStreak* called_ = nullptr;    // the same once its next call has begun
   std::int64_t since_ = 0;
 };
 

@@ -10,4 +10,4 @@ add_executable(tutti main.cpp)
 target_link_libraries(tutti PRIVATE tutti_cli)
 # It is on the way to every run, and so starts sooner.
 target_link_options(tutti PRIVATE -static-libstdc++)
-add_dependencies(tutti mpi mpich mpifort tutti-dispatch tutti-overlay)
+add_dependencies(tutti mpi mpich mpifort tutti-dispatch tutti-openmp tutti-overlay)

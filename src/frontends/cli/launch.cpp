@@ -14,6 +14,7 @@
 #include "os/fibers/doubts.hpp"
 #include "os/inspect.hpp"
 #include "os/program.hpp"
+#include "os/threads/suitability.hpp"
 #include "report/page/run_page.hpp"
 #include "report/recording.hpp"
 
@@ -83,7 +84,9 @@ std::optional<std::string> obstacle_to_fibers(const std::vector<scenario::App>& 
   std::optional<std::string> obstacle;
   for (const scenario::App& app : apps)
     obstacle = os::inspect_program(app.path);
-  return apps.size() == 1 ? obstacle : "the job has several programs";
+  if (apps.size() > 1) return "the job has several programs";
+  return obstacle ? obstacle
+                  : os::obstacle_to_threads(apps.front().path, library_folder() / openmp_library);
 }
 
 [[noreturn]] void become(const std::string& path, const std::vector<std::string>& arguments,

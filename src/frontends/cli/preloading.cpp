@@ -79,6 +79,10 @@ void add_open_mpis_support(const std::vector<std::string>& named, bool all, Libr
 
 }  // namespace
 
+fs::path library_folder() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
 std::string path_that_lasts(const os::File& file) {
   constexpr int clear_of_the_programs = 63;
   const int lasting = fcntl(file.descriptor(), F_DUPFD, clear_of_the_programs);
@@ -96,9 +100,9 @@ void preload_libraries(std::string_view abi, const std::vector<scenario::App>& a
   const Abi* const chosen = choose_abi(abi, named);
   LibraryNames names = libraries_for(chosen, fortran);
   add_open_mpis_support(named, fibers && (chosen == nullptr || chosen == &open_mpi_abi), names);
-  if (fibers) names.emplace_back("libtutti-first.so");
+  if (fibers) names.insert(names.end(), {openmp_library, "libtutti-first.so"});
 
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+  const fs::path folder = library_folder();
   const fs::path loaders_folder = name_for_loader(folder);
   // Before version 2.34 libpthread asks to be constructed first too, and the last to ask wins.
   std::string libraries = fibers && !__GLIBC_PREREQ(2, 34) ? "libpthread.so.0" : "";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "scenario/option_table.hpp"
 
 namespace tutti::cli {
+
+inline constexpr const char* openmp_library = "libtutti-openmp.so";
+
+std::filesystem::path library_folder();
 
 // A path to the file that stays good to the end of the run, whatever this process becomes.
 std::string path_that_lasts(const os::File& file);

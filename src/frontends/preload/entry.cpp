@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <ctime>
 #include <new>
 
@@ -28,6 +29,8 @@ int os::on_program_start(const Program& program) {
     }
     prepare_heap();
     const scenario::Scenario scenario = loader::load(options);
+    // Libraries such as OpenBLAS read it too.
+    if (!drivers::shares_out_cores(options)) setenv("OMP_NUM_THREADS", "1", 0);
     drivers::FiberDriver(program, scenario).run();
   } catch (const InputError& error) {
     return report::report_refusal(error.what());

@@ -81,6 +81,10 @@ class RankProcess final : public abi::Gate, public os::World {
     return member ? member->now() : earliest_reading_.load();
   }
 
+  void charge_command(double seconds, sim::Time start) override {
+    if (Member* const member = member_) member->charge_command(seconds, start);
+  }
+
   std::string host_name() override {
     Member::has_read_host_name = true;
     return line_->host_name();

@@ -17,6 +17,7 @@
 namespace tutti::os {
 
 class Process;
+class Threading;
 
 // Runs the program's `main` once for each rank, all in this thread, each as if it had the process
 // to itself. There is one at a time.
@@ -36,6 +37,10 @@ class Fibers {
     // The running rank sleeps until another rouses it.
     virtual void stand_by() = 0;
     virtual void rouse(int rank) = 0;
+
+    // The running rank's cores, and its threads. It asks for those once.
+    virtual int cores() = 0;
+    virtual Threading& start_threads() = 0;
 
     // In the rank, which has left main or called exit, and whose destructors have run.
     virtual void rank_ended(int rank, int status) = 0;

@@ -55,11 +55,12 @@ constexpr std::array all_needs = {
     Need{"sem_open semop semtimedop mq_open msgrcv", meets, stops_auto},
     Need{"mkfifo mkfifoat listen", pipes, stops_auto},
 
-    Need{"pthread_barrier_wait sem_wait", meets, passes},
+    Need{"sem_wait", meets, passes},
     Need{"mknod mknodat bind", pipes, passes},
     Need{"sigprocmask pthread_sigmask sigaltstack", "changes how it takes signals", passes},
-    Need{"setrlimit setrlimit64 prlimit prlimit64 setpriority nice prctl sched_set* setpgid "
-         "pthread_setaffinity_np pthread_setname_np numa_run_on_node* numa_bind numa_set_* "
+    Need{"setrlimit setrlimit64 prlimit prlimit64 setpriority nice prctl sched_setparam "
+         "sched_setscheduler setpgid "
+         "pthread_setname_np numa_run_on_node* numa_bind numa_set_* "
          "numa_sched_setaffinity textdomain openlog",
          "changes a setting of its process", passes},
     Need{"getpgid getsid getpriority sched_getparam sched_getscheduler",

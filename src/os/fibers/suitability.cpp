@@ -18,16 +18,11 @@ struct Obstacle {
 };
 
 constexpr std::array obstacles = {
-    Obstacle{"libgomp.* libomp.* libiomp5.* GOMP_* __kmpc_*", "uses OpenMP",
-             "build it without -fopenmp"},
     Obstacle{"libasan.* libtsan.* liblsan.* libubsan.*", "is built with a sanitizer",
              "build it without -fsanitize"},
     Obstacle{"mcount _mcount __fentry__ __monstartup", "is built for gprof",
              "build it without -pg"},
 };
-
-constexpr std::string_view starting_threads =
-    "pthread_create thrd_create _ZNSt6thread15_M_start_thread* _gfortran_st_wait*";
 
 std::optional<std::string> explain(std::string_view name) {
   for (const Obstacle& obstacle : obstacles) {
@@ -48,8 +43,6 @@ std::optional<std::string> fault_of(const ElfFile& module) {
       return "defines its own malloc; build it with the C library's";
     if (!symbol.imported || symbol.weak) continue;
     if (auto reason = explain(symbol.name)) return reason;
-    if (is_listed(starting_threads, symbol.name))
-      return fmt::format("starts threads ({}); build it without threads", symbol.name);
   }
   if ((module.tag(DT_FLAGS_1) & DF_1_INITFIRST) != 0)
     return "must be constructed first; link it without -z initfirst";

@@ -10,6 +10,7 @@
 
 #include "os/fibers/process.hpp"
 #include "os/real.hpp"
+#include "os/threads/scheduler.hpp"
 
 namespace tutti::os {
 namespace {
@@ -82,6 +83,11 @@ TUTTI_INTERPOSER int __cxa_atexit(ExitFunction function, void* argument, void* m
 }
 
 TUTTI_INTERPOSER int __cxa_thread_atexit_impl(ExitFunction function, void* argument, void* module) {
+  if (const Scheduler* const threads = Scheduler::of_running_rank();
+      threads && !threads->is_first()) {
+    threads->current().values.add_destructor(function, argument);
+    return 0;
+  }
   ExitHandlers* const handlers = handlers_for(module);
   if (handlers == nullptr) return TUTTI_REAL(__cxa_thread_atexit_impl)(function, argument, module);
   handlers->thread_locals.push_back({function, argument});

@@ -1,6 +1,5 @@
-// Each rank on a fiber has a process id of its own, which is also the id of its one thread.
+// Each rank on a fiber has a process id of its own, which is also the id of its first thread.
 
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "os/fibers/process.hpp"
 #include "os/interposers/futex.hpp"
 #include "os/real.hpp"
+#include "os/threads/scheduler.hpp"
 
 namespace tutti::os {
 namespace {
@@ -17,6 +17,9 @@ namespace {
 long call_for_rank(long number, const SystemCallArguments& arguments) {
   if (number == SYS_futex && world_of_running_rank != nullptr) return call_futex(arguments);
   const Process* const process = Process::of_running_rank();
+  if (const Scheduler* const threads = Scheduler::of_running_rank();
+      number == SYS_gettid && threads != nullptr && !threads->is_first())
+    return threads->current().id();
   if (process != nullptr && (number == SYS_getpid || number == SYS_gettid)) return process->id();
   return call_linux(number, arguments);
 }
@@ -32,11 +35,6 @@ TUTTI_INTERPOSER pid_t getpid() noexcept {
 
 TUTTI_INTERPOSER pid_t gettid() noexcept {
   return static_cast<pid_t>(call_for_rank(SYS_gettid, {}));
-}
-
-TUTTI_INTERPOSER int sched_getaffinity(pid_t process, std::size_t size, cpu_set_t* set) noexcept {
-  const bool own = Process::of_running_rank() != nullptr && process == getpid();
-  return TUTTI_REAL(sched_getaffinity)(own ? 0 : process, size, set);
 }
 
 // It looks no function up, since the handler of a crash relies on it.

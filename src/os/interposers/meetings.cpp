@@ -10,7 +10,9 @@
 
 #include "os/fibers/process.hpp"
 #include "os/interposers/clocks.hpp"
+#include "os/interposers/simulated_threads.hpp"
 #include "os/real.hpp"
+#include "os/threads/posix_threads.hpp"
 
 namespace tutti::os {
 namespace {
@@ -35,9 +37,8 @@ class Yields {
   std::int64_t calls_ = 0;
 };
 
-// No function tells it. The C library keeps a flag after the value and the count of waiters.
 void catch_up_if_shared(const sem_t& semaphore) {
-  if (semaphore.__size[sizeof(std::uint64_t)] != 0) catch_up_with_computation();
+  if (is_shared(semaphore)) catch_up_with_computation();
 }
 
 }  // namespace
@@ -47,12 +48,17 @@ using namespace tutti;
 using namespace tutti::os;
 
 TUTTI_INTERPOSER int sched_yield() noexcept {
+  if (Scheduler* const threads = Scheduler::of_running_rank(); threads && !threads->is_alone()) {
+    TUTTI_LOCKS->yield();
+    return 0;
+  }
   if (world_of_running_rank == nullptr || !has_one_thread()) return TUTTI_REAL(sched_yield)();
   callers_own<Yields>().count(*world_of_running_rank);
   return Process::of_running_rank() != nullptr ? 0 : TUTTI_REAL(sched_yield)();
 }
 
 TUTTI_INTERPOSER int pthread_spin_lock(pthread_spinlock_t* lock) noexcept {
+  if (auto locks = TUTTI_LOCKS) return locks->lock(*lock, sim::never);
   if (world_of_running_rank == nullptr || !has_one_thread())
     return TUTTI_REAL(pthread_spin_lock)(lock);
   keep_trying(sim::horizon + 1, [=] { return pthread_spin_trylock(lock) == 0; });
@@ -60,16 +66,22 @@ TUTTI_INTERPOSER int pthread_spin_lock(pthread_spinlock_t* lock) noexcept {
 }
 
 TUTTI_INTERPOSER int pthread_barrier_wait(pthread_barrier_t* barrier) noexcept {
+  if (auto locks = TUTTI_LOCKS; locks && !is_shared(*barrier)) return locks->wait(*barrier);
   catch_up_with_computation();
   return TUTTI_REAL(pthread_barrier_wait)(barrier);
 }
 
 TUTTI_INTERPOSER int sem_wait(sem_t* semaphore) {
   catch_up_if_shared(*semaphore);
-  return TUTTI_REAL(sem_wait)(semaphore);
+  auto locks = TUTTI_LOCKS;
+  if (!locks) return TUTTI_REAL(sem_wait)(semaphore);
+  locks->wait(*semaphore, sim::never);
+  act_on_cancellation();
+  return 0;
 }
 
 TUTTI_INTERPOSER int sem_post(sem_t* semaphore) noexcept {
   catch_up_if_shared(*semaphore);
+  if (auto locks = TUTTI_LOCKS) return minus_one_if(locks->post(*semaphore));
   return TUTTI_REAL(sem_post)(semaphore);
 }

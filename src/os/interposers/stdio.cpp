@@ -12,6 +12,7 @@
 #include "os/fibers/process.hpp"
 #include "os/interposers/locks.hpp"
 #include "os/real.hpp"
+#include "os/threads/file_waits.hpp"
 
 namespace tutti::os {
 namespace {
@@ -59,6 +60,7 @@ using namespace tutti::os;
 
 TUTTI_INTERPOSER ssize_t read(int descriptor, void* buffer, std::size_t size) {
   Streams* const streams = descriptor == STDIN_FILENO ? streams_for(descriptor) : nullptr;
+  if (streams == nullptr) let_threads_run_until_readable(descriptor);
   if (streams == nullptr) return TUTTI_REAL(read)(descriptor, buffer, size);
   return streams->read({static_cast<char*>(buffer), size});
 }

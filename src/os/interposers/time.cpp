@@ -16,6 +16,7 @@
 #include "os/interposers/clocks.hpp"
 #include "os/processes/threads.hpp"
 #include "os/real.hpp"
+#include "os/threads/posix_threads.hpp"
 #include "os/world.hpp"
 
 namespace tutti::os {
@@ -68,6 +69,19 @@ sim::Time since_start(clockid_t clock, const timespec& moment) {
       {std::max<std::time_t>(moment.tv_sec, -1) - start.tv_sec, moment.tv_nsec - start.tv_nsec});
 }
 
+// Unlike a sleep in the simulation, it can be cancelled, and lets the rank's others run ahead.
+bool sleep_in_further_thread(sim::Time duration) {
+  Scheduler* const threads = Scheduler::of_running_rank();
+  if (threads == nullptr || !PosixThreads::of_rank().has_current()) return false;
+  {
+    const Step step(*threads, nullptr);
+    threads->await(&duration, threads->clock() + duration, Scheduler::Polling::no,
+                   [] { return PosixThreads::of_rank().is_cancelled(); });
+  }
+  act_on_cancellation();
+  return true;
+}
+
 bool is_real() {
   return world_of_running_rank == nullptr;
 }
@@ -90,6 +104,7 @@ sim::Time time_until(clockid_t clock, const timespec& deadline) {
 
 void sleep_for(sim::Time duration) {
   duration = std::clamp<sim::Time>(duration, 0, sim::horizon + 1);
+  if (sleep_in_further_thread(duration)) return;
   time_asleep().total += duration;
   world_of_running_rank->sleep(duration);
 }

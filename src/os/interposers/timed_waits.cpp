@@ -1,4 +1,4 @@
-// A deadline is taken from the simulated clock, and so it comes in simulated time.
+// The C library's waits that have a deadline.
 
 #include <linux/futex.h>
 #include <mqueue.h>
@@ -6,7 +6,6 @@
 #include <semaphore.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
-#include <threads.h>
 
 #include <cerrno>
 #include <optional>
@@ -14,53 +13,14 @@
 
 #include "os/date.hpp"
 #include "os/fibers/process.hpp"
-#include "os/interposers/clocks.hpp"
+#include "os/interposers/deadline_waits.hpp"
 #include "os/interposers/futex.hpp"
-#include "os/processes/deadlines.hpp"
+#include "os/interposers/simulated_threads.hpp"
 #include "os/real.hpp"
+#include "os/threads/posix_threads.hpp"
 
 namespace tutti::os {
 namespace {
-
-constexpr long nanoseconds_a_second = 1'000'000'000;
-constexpr timespec long_ago{};
-
-bool is_valid(const timespec* time) {
-  return time != nullptr && time->tv_nsec >= 0 && time->tv_nsec < nanoseconds_a_second;
-}
-
-timespec later(const timespec& start, sim::Time length) {
-  const long fraction = start.tv_nsec + length % sim::second / sim::nanosecond;
-  return {start.tv_sec + length / sim::second + fraction / nanoseconds_a_second,
-          fraction % nanoseconds_a_second};
-}
-
-// Until its process joins the run, a thread waits as long in real time.
-int wait_really(clockid_t clock, const timespec& deadline, auto wait) {
-  timespec now{};
-  TUTTI_REAL(clock_gettime)(clock, &now);
-  const timespec end = later(now, time_until(clock, deadline));
-  const int error = wait(&end);
-  if (error == ETIMEDOUT) reach_deadline(clock, deadline);
-  return error;
-}
-
-// `wait` takes a deadline on the real clock of the same name, and gives an error number.
-int wait_until(clockid_t clock, const timespec* deadline, auto wait) {
-  if (world_of_running_rank == nullptr || !is_valid(deadline)) return wait(deadline);
-  if (Process::of_running_rank() != nullptr) {
-    int error = 0;
-    keep_trying(time_until(clock, *deadline),
-                [&] { return (error = wait(&long_ago)) != ETIMEDOUT; });
-    return error;
-  }
-  if (!Deadlines::of_process().are_kept()) return wait_really(clock, *deadline, wait);
-
-  if (time_until(clock, *deadline) == 0) return wait(&long_ago);
-  Deadlines::Entry entry(instant_of(clock, *deadline));  // NOLINT(misc-const-correctness)
-  const int error = wait(entry.real_deadline());
-  return error == EINTR && entry.has_expired() ? wait(&long_ago) : error;
-}
 
 // The same for a call that gives -1 and sets errno.
 template <class Wait>
@@ -77,6 +37,10 @@ clockid_t clock_of(const pthread_cond_t& condition) {
   return (condition.__data.__wrefs & 2) != 0 ? CLOCK_MONOTONIC : CLOCK_REALTIME;
 }
 
+clockid_t clock_of_futex(long operation) {
+  return (operation & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
 // A timer runs in real time, so a deadline becomes a length of time. The timer does not tell its
 // clock, but a simulated monotonic time is hardly ever as late as the date.
 std::optional<itimerspec> as_length(const itimerspec* times) {
@@ -87,14 +51,38 @@ std::optional<itimerspec> as_length(const itimerspec* times) {
   return itimerspec{times->it_interval, later({}, time_until(clock, deadline) + sim::nanosecond)};
 }
 
-int as_c11_result(int error) {
-  if (error == ETIMEDOUT) return thrd_timedout;
-  return error == 0 ? thrd_success : thrd_error;
+// Simulated threads of one rank meet at a futex without Linux. Nothing for any other operation.
+std::optional<long> call_simulated_futex(PosixLocks locks, const SystemCallArguments& arguments) {
+  const auto [address, operation, value, timeout_address, unused, bits] = arguments;
+  const int command = static_cast<int>(operation) & FUTEX_CMD_MASK;
+  const int& word = *reinterpret_cast<const int*>(address);
+  if (command == FUTEX_WAKE) return locks.wake_at_futex(word, static_cast<int>(value));
+  if (command == FUTEX_WAKE_BITSET) return locks.wake_at_futex(word, Threading::everyone);
+  if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) return std::nullopt;
+
+  sim::Time deadline = sim::never;
+  if (const auto* const timeout = reinterpret_cast<const timespec*>(timeout_address)) {
+    if (!is_valid(timeout)) return -EINVAL;
+    timespec now{};
+    if (command == FUTEX_WAIT) clock_gettime(clock_of_futex(operation), &now);
+    deadline = instant_of(clock_of_futex(operation),
+                          command == FUTEX_WAIT ? later(now, to_time(*timeout)) : *timeout);
+  }
+  const bool is_shared = (operation & FUTEX_PRIVATE_FLAG) == 0;
+  return -locks.wait_at_futex(word, static_cast<int>(value), is_shared, deadline);
+}
+
+// `wait` takes an instant of the simulation.
+int wait_simulated(clockid_t clock, const timespec* deadline, auto wait) {
+  return is_valid(deadline) ? wait(std::max<sim::Time>(instant_of(clock, *deadline), 0)) : EINVAL;
 }
 
 }  // namespace
 
 long call_futex(const SystemCallArguments& arguments) {
+  if (const auto locks = locks_at(nullptr)) {
+    if (const std::optional<long> result = call_simulated_futex(*locks, arguments)) return *result;
+  }
   const auto [word, operation, expected, timeout_address, unused, bits] = arguments;
   const int command = static_cast<int>(operation) & FUTEX_CMD_MASK;
   const auto* timeout = reinterpret_cast<const timespec*>(timeout_address);
@@ -119,8 +107,7 @@ long call_futex(const SystemCallArguments& arguments) {
     return -error;
   }
 
-  const clockid_t clock =
-      (operation & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+  const clockid_t clock = clock_of_futex(operation);
   timespec deadline = *timeout;
   if (command == FUTEX_WAIT) {
     clock_gettime(clock, &deadline);
@@ -131,10 +118,17 @@ long call_futex(const SystemCallArguments& arguments) {
 
 }  // namespace tutti::os
 
+using namespace tutti;
 using namespace tutti::os;
 
 TUTTI_INTERPOSER int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
                                             clockid_t clock, const timespec* deadline) {
+  if (auto locks = TUTTI_LOCKS) {
+    const int error = wait_simulated(
+        clock, deadline, [&](sim::Time end) { return locks->wait(*condition, *mutex, end); });
+    act_on_cancellation();
+    return error;
+  }
   return wait_until(clock, deadline, [=](const timespec* end) {
     return TUTTI_REAL(pthread_cond_clockwait)(condition, mutex, clock, end);
   });
@@ -145,13 +139,10 @@ TUTTI_INTERPOSER int pthread_cond_timedwait(pthread_cond_t* condition, pthread_m
   return pthread_cond_clockwait(condition, mutex, clock_of(*condition), deadline);
 }
 
-TUTTI_INTERPOSER int cnd_timedwait(cnd_t* condition, mtx_t* mutex, const timespec* deadline) {
-  return as_c11_result(pthread_cond_timedwait(reinterpret_cast<pthread_cond_t*>(condition),
-                                              reinterpret_cast<pthread_mutex_t*>(mutex), deadline));
-}
-
 TUTTI_INTERPOSER int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock,
                                              const timespec* deadline) noexcept {
+  if (auto locks = TUTTI_LOCKS)
+    return wait_simulated(clock, deadline, [&](sim::Time end) { return locks->lock(*mutex, end); });
   return wait_until(clock, deadline, [=](const timespec* end) {
     return TUTTI_REAL(pthread_mutex_clocklock)(mutex, clock, end);
   });
@@ -162,13 +153,11 @@ TUTTI_INTERPOSER int pthread_mutex_timedlock(pthread_mutex_t* mutex,
   return pthread_mutex_clocklock(mutex, CLOCK_REALTIME, deadline);
 }
 
-TUTTI_INTERPOSER int mtx_timedlock(mtx_t* mutex, const timespec* deadline) {
-  return as_c11_result(
-      pthread_mutex_timedlock(reinterpret_cast<pthread_mutex_t*>(mutex), deadline));
-}
-
 TUTTI_INTERPOSER int pthread_rwlock_clockrdlock(pthread_rwlock_t* lock, clockid_t clock,
                                                 const timespec* deadline) noexcept {
+  if (auto locks = TUTTI_LOCKS)
+    return wait_simulated(clock, deadline,
+                          [&](sim::Time end) { return locks->lock(*lock, false, end); });
   return wait_until(clock, deadline, [=](const timespec* end) {
     return TUTTI_REAL(pthread_rwlock_clockrdlock)(lock, clock, end);
   });
@@ -176,6 +165,9 @@ TUTTI_INTERPOSER int pthread_rwlock_clockrdlock(pthread_rwlock_t* lock, clockid_
 
 TUTTI_INTERPOSER int pthread_rwlock_clockwrlock(pthread_rwlock_t* lock, clockid_t clock,
                                                 const timespec* deadline) noexcept {
+  if (auto locks = TUTTI_LOCKS)
+    return wait_simulated(clock, deadline,
+                          [&](sim::Time end) { return locks->lock(*lock, true, end); });
   return wait_until(clock, deadline, [=](const timespec* end) {
     return TUTTI_REAL(pthread_rwlock_clockwrlock)(lock, clock, end);
   });
@@ -191,19 +183,13 @@ TUTTI_INTERPOSER int pthread_rwlock_timedwrlock(pthread_rwlock_t* lock,
   return pthread_rwlock_clockwrlock(lock, CLOCK_REALTIME, deadline);
 }
 
-TUTTI_INTERPOSER int pthread_clockjoin_np(pthread_t thread, void** result, clockid_t clock,
-                                          const timespec* deadline) {
-  return wait_until(clock, deadline, [=](const timespec* end) {
-    return TUTTI_REAL(pthread_clockjoin_np)(thread, result, clock, end);
-  });
-}
-
-TUTTI_INTERPOSER int pthread_timedjoin_np(pthread_t thread, void** result,
-                                          const timespec* deadline) {
-  return pthread_clockjoin_np(thread, result, CLOCK_REALTIME, deadline);
-}
-
 TUTTI_INTERPOSER int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* deadline) {
+  if (auto locks = TUTTI_LOCKS) {
+    const int error = wait_simulated(clock, deadline,
+                                     [&](sim::Time end) { return locks->wait(*semaphore, end); });
+    act_on_cancellation();
+    return minus_one_if(error);
+  }
   return call_until(clock, deadline, [=](const timespec* end) {
     return TUTTI_REAL(sem_clockwait)(semaphore, clock, end);
   });

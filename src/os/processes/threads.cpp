@@ -58,6 +58,8 @@ int Threads::create(pthread_t* id, const pthread_attr_t* attributes, void* (*bod
       thread.chain = parent->chain;
     }
     threads_.splice(threads_.end(), made);
+    most_at_once_ =
+        std::max<int>(most_at_once_, std::ranges::count(threads_, false, &Thread::ended));
   }
   const int error = TUTTI_REAL(pthread_create)(id, attributes, run, &thread);
   if (error == 0) return 0;

@@ -23,6 +23,8 @@ class Threads {
 
   bool alone() const { return alone_.load(std::memory_order_relaxed); }
 
+  int most_at_once() const { return most_at_once_; }
+
   // pthread_create, and what follows a successful pthread_join.
   int create(pthread_t* id, const pthread_attr_t* attributes, void* (*body)(void*), void* argument);
   void joined(pthread_t id);
@@ -84,6 +86,7 @@ class Threads {
   std::mutex mutex_;
   std::list<Thread> threads_;  // the main one first
   std::atomic<bool> alone_ = true;
+  std::atomic<int> most_at_once_ = 1;
   std::atomic<bool> stirred_ = false;
   std::optional<Stopwatch> stopwatch_;  // far quicker than the CPU clock, but for one thread only
   sim::Time total_ = 0;

@@ -11,6 +11,13 @@
 #include "os/long_computation.hpp"
 
 namespace tutti::drivers {
+namespace {
+
+constexpr sim::Time usual_line_transfer = 100 * sim::nanosecond;
+constexpr sim::Time thread_wake_up = 5 * sim::microsecond;
+constexpr sim::Time thread_creation = 15 * sim::microsecond;
+
+}  // namespace
 
 FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& given)
     : ProgramDriver(given, memory_),
@@ -45,8 +52,11 @@ void FiberDriver::take_turns() {
 
 void FiberDriver::take_turn(kernel::Turn turn) {
   if (kernel().upcoming_turn(1)) prefetch_turns();
+  const kernel::Rank waiter = turn.rank;
+  if (waiter >= scenario().ranks()) [[unlikely]]
+    turn.rank = ranks_of_waiters_[waiter - scenario().ranks()];
   if (exit_tracker().has_ended(turn.rank)) return;  // it has left a progress task undone
-  port_.begin_turn(turn);
+  port_.begin_turn(turn, waiter);
   if (turn.token != kernel::program_token) {
     kernel::ProgressTask::prefetch_around(turn.token);
     kernel::ProgressTask& task = kernel::ProgressTask::from(turn.token);
@@ -58,7 +68,71 @@ void FiberDriver::take_turn(kernel::Turn turn) {
     }
   }
   abi::set_current(&*processes_[turn.rank]);
+  if (!threads_.empty()) [[unlikely]]
+    return resume_with_threads(turn.rank);
   fibers_.resume(turn.rank);
+}
+
+void FiberDriver::resume_with_threads(kernel::Rank rank) {
+  use_threads(threads_[rank].get());
+  fibers_.resume(rank);
+  if (exit_tracker().has_ended(rank)) threads_[rank].reset();
+}
+
+void FiberDriver::use_threads(RankThreads* threads) {
+  port_.set_threads(threads);
+  os::Scheduler::set_running(threads);
+}
+
+int FiberDriver::cores() {
+  job_.note(trace::Influence::cores);
+  return shares().cores(port_.rank());
+}
+
+os::Threading& FiberDriver::start_threads() {
+  const kernel::Rank rank = port_.rank();
+  os::Threading::Setup setup{cores(), shares().default_team(rank), scenario().stack_size};
+  if (scenario().measures_computation) {
+    const auto& node = scenario().model.network.node;
+    setup.line_transfer = node ? sim::from_seconds(node->latency.front()) : usual_line_transfer;
+    setup.wake_up = thread_wake_up;
+    setup.creation = thread_creation;
+  }
+  threads_.resize(scenario().ranks());
+  const double slowdown =
+      scenario().protocol().slowdown(*scenario().machine, scenario().hosts[rank]);
+  RankThreads::Owner& owner = *this;
+  threads_[rank] = std::make_unique<RankThreads>(setup, slowdown, owner, kernel(), port_, fibers_,
+                                                 *processes_[rank]);
+  use_threads(threads_[rank].get());
+  return *threads_[rank];
+}
+
+kernel::Rank FiberDriver::new_waiter() {
+  ranks_of_waiters_.push_back(port_.rank());
+  return scenario().ranks() + static_cast<kernel::Rank>(ranks_of_waiters_.size()) - 1;
+}
+
+void FiberDriver::refuse(std::string_view reason) {
+  conclude(report::refused(std::string(reason)));
+}
+
+void FiberDriver::stop_ranks() {
+  fibers_.flush_output();
+  for (kernel::Rank rank = 0; rank < std::ssize(threads_); ++rank) {
+    if (threads_[rank]) shares().note_threads(rank, threads_[rank]->most_threads());
+  }
+}
+
+std::vector<kernel::Rank> FiberDriver::blocked_ranks() const {
+  std::vector<kernel::Rank> ranks;
+  for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank) {
+    const RankThreads* const threads = threads_.empty() ? nullptr : threads_[rank].get();
+    const bool waits_in_itself = threads != nullptr && !threads->has_parked_threads();
+    if (standing_by_.contains(rank) || (waits_in_itself && !exit_tracker().has_ended(rank)))
+      ranks.push_back(rank);
+  }
+  return ranks;
 }
 
 // In two stages, since the first thing fetched says where the rest is.
@@ -67,6 +141,7 @@ void FiberDriver::prefetch_turns() {
   if (far && far->token != kernel::program_token) kernel::ProgressTask::prefetch_around(far->token);
 
   const kernel::Turn& near = *kernel().upcoming_turn(1);
+  if (near.rank >= scenario().ranks()) return;
   if (near.token == kernel::program_token) {
     prefetch(processes_[near.rank]);
     fibers_.prefetch(near.rank);
@@ -97,9 +172,20 @@ void FiberDriver::sleep(sim::Time duration) {
 
 void FiberDriver::stand_by() {
   port_.forget_computation();  // it has only tried for a lock since it was charged
-  standing_by_.insert(port_.rank());
+  if (RankThreads* const threads = port_.threads()) threads->arrive_at_once();
+  standing_by_.emplace(port_.rank(), port_.waiter());
   port_.stand_by();
-  standing_by_.erase(port_.rank());
+  port_.leave();
+}
+
+void FiberDriver::rouse(int rank) {
+  if (const auto entry = standing_by_.extract(rank)) port_.rouse(entry.mapped());
+}
+
+void FiberDriver::charge_command(double seconds, sim::Time /*start*/) {
+  if (!scenario().measures_computation) return;
+  port_.charge_computation();
+  port_.compute({seconds, kernel::Work::real_seconds});
   port_.leave();
 }
 
@@ -109,12 +195,18 @@ std::string FiberDriver::host_name() {
 
 void FiberDriver::rank_ended(int rank, int status) {
   port_.forget_computation();
+  if (const RankThreads* const threads = port_.threads()) {
+    threads->finish();
+    shares().note_threads(rank, threads->most_threads());
+  }
   const bool within_mpi = processes_[rank]->stage() == mpi::Process::Stage::running;
   record_end(rank, status, within_mpi,
              exit_tracker().would_blame(status, within_mpi) ? programs_call() : 0);
 }
 
 void FiberDriver::crashed(int rank, const os::Crash& crash, bool stack_overflow) {
+  if (const RankThreads* const threads = rank >= 0 ? port_.threads() : nullptr)
+    stack_overflow |= crash.signal == SIGSEGV && threads->current().has_overflowed(crash.address);
   const bool is_bad_access = crash.is_bad_access() && !stack_overflow;
   const std::optional<BadBuffer> buffer =
       is_bad_access ? memory_.buffer_in_copy(crash.was_writing) : std::nullopt;

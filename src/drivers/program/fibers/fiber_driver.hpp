@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "api/mpi/process.hpp"
@@ -9,6 +10,7 @@
 #include "base/code/copies.hpp"
 #include "drivers/program/fibers/fiber_memory.hpp"
 #include "drivers/program/fibers/fiber_port.hpp"
+#include "drivers/program/fibers/rank_threads.hpp"
 #include "drivers/program/program_driver.hpp"
 #include "drivers/program/scenario_job.hpp"
 #include "os/fibers/fibers.hpp"
@@ -18,7 +20,7 @@ namespace tutti::drivers {
 
 // A run whose ranks are fibers of this process. It is what they see of the world through their C
 // library.
-class FiberDriver final : public ProgramDriver, os::Fibers::Listener {
+class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThreads::Owner {
  public:
   // Throws InputError.
   FiberDriver(const os::Program& program, const scenario::Scenario& given);
@@ -48,22 +50,28 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener {
 
   void take_turns() override;
   void take_turn(kernel::Turn turn) override;
-  std::vector<kernel::Rank> blocked_ranks() const override {
-    return {standing_by_.begin(), standing_by_.end()};
-  }
-  void stop_ranks() override { fibers_.flush_output(); }
+  std::vector<kernel::Rank> blocked_ranks() const override;
+  void stop_ranks() override;
   std::vector<observe::CollectiveUse> collectives() const override;
 
   sim::Time read_clock() override;
   void sleep(sim::Time duration) override;
   sim::Time now() override { return kernel().now(); }
+  void charge_command(double seconds, sim::Time start) override;
   std::string host_name() override;
   bool has_host(std::string_view name) override { return scenario().has_host(name); }
   void stand_by() override;
-  void rouse(int rank) override { port_.rouse(rank); }
+  void rouse(int rank) override;
+  int cores() override;
+  os::Threading& start_threads() override;
   void rank_ended(int rank, int status) override;
   void crashed(int rank, const os::Crash& crash, bool stack_overflow) override;
 
+  kernel::Rank new_waiter() override;
+  [[noreturn]] void refuse(std::string_view reason) override;
+
+  void use_threads(RankThreads* threads);
+  void resume_with_threads(kernel::Rank rank);
   void watch_computation();
   void prefetch_turns();
 
@@ -72,8 +80,10 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener {
   Job job_{*this};
   os::Fibers fibers_;
   std::vector<std::optional<mpi::Process>> processes_;
-  std::set<kernel::Rank> standing_by_;
-  bool doing_task_ = false;  // of a rank that does not run
+  std::vector<std::unique_ptr<RankThreads>> threads_;      // by rank; empty until one asks for any
+  std::vector<kernel::Rank> ranks_of_waiters_;             // for the waiters above all ranks
+  std::multimap<kernel::Rank, kernel::Rank> standing_by_;  // ranks, and their waiters
+  bool doing_task_ = false;                                // of a rank that does not run
   bool has_reported_spinning_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/code/copies.hpp"
+#include "drivers/program/fibers/rank_threads.hpp"
 
 namespace tutti::drivers {
 
@@ -23,18 +24,29 @@ void FiberPort::enter(kernel::CallSite site) {
 
 void FiberPort::leave() {
   LocalPort::leave();
-  if (stopwatch_) {
-    estimator_->begin(rank());
-    computing_ = true;
-    stopwatch_->start();
-  }
+  if (threads_) [[unlikely]]
+    threads_->depart();
+  start_meter();
   spin_watch_.program_runs();
 }
 
+void FiberPort::suspend() {
+  if (threads_) [[unlikely]]
+    return threads_->suspend();
+  fibers_.yield();
+}
+
+void FiberPort::start_meter() {
+  if (!stopwatch_) return;
+  estimator_->begin(rank());
+  computing_ = true;
+  stopwatch_->start();
+}
+
 auto FiberPort::watch_poll(auto make) {
-  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  set_loop(spin_watch_.query_begins(waiter(), last_call()));
   const auto found = make();
-  spin_watch_.poll_ends(rank(), static_cast<bool>(found));
+  spin_watch_.poll_ends(waiter(), static_cast<bool>(found));
   return found;
 }
 
@@ -52,24 +64,29 @@ std::optional<kernel::Outcome> FiberPort::test_probe(kernel::Envelope envelope) 
 
 sim::Time FiberPort::read_clock() {
   if (estimator_) estimator_->note_reading(rank());
-  set_loop(spin_watch_.query_begins(rank(), last_call()));
+  set_loop(spin_watch_.query_begins(waiter(), last_call()));
   const sim::Time now = LocalPort::read_clock();
-  return spin_watch_.reading_ends(rank(), now);
+  return spin_watch_.reading_ends(waiter(), now);
 }
 
 void FiberPort::charge_computation(kernel::CallSite site) {
   QueryStreak* const streak = spin_watch_.program_stops();
-  if (std::exchange(computing_, false)) charge_burst(site);
+  if (threads_) [[unlikely]]
+    threads_->arrive(site);
+  else if (computing_)
+    charge_burst(stop_meter(site.return_address), site);
   spin_watch_.call_begins(streak);
 }
 
-void FiberPort::charge_burst(kernel::CallSite site) {
+kernel::Work FiberPort::stop_meter(kernel::Address site) {
+  if (!std::exchange(computing_, false)) return {};
   const sim::Time reading = stopwatch_->stop();
-  kernel::Work work;
-  if (spin_watch_.has_audited())
-    estimator_->abandon();
-  else
-    work = estimator_->end(site.return_address, reading);
+  if (!spin_watch_.has_audited()) return estimator_->end(site, reading);
+  estimator_->abandon();
+  return {};
+}
+
+void FiberPort::charge_burst(kernel::Work work, kernel::CallSite site) {
   if (const auto recorded = recorded_ ? recorded_->take(rank(), site) : std::nullopt) {
     if (trace::takes_time(*recorded)) compute(*recorded);
     return;

@@ -14,6 +14,8 @@
 
 namespace tutti::drivers {
 
+class RankThreads;
+
 // The port of ranks on fibers. It can charge what they compute between their calls.
 class FiberPort final : public kernel::LocalPort, public exec::Locator {
  public:
@@ -43,6 +45,18 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   // Charges the running rank for what it has computed since `leave`, and up to this call.
   void charge_computation(kernel::CallSite site = {});
 
+  // The running rank's, or null if it has not asked for any.
+  RankThreads* threads() const { return threads_; }
+  void set_threads(RankThreads* threads) { threads_ = threads; }
+
+  // The parts of `leave` and `charge_computation`, since the bursts of threads also end at `site`,
+  // outside MPI. A burst that is too short is kept for later.
+  void start_meter();
+  kernel::Work stop_meter(kernel::Address site);
+  void charge_burst(kernel::Work burst, kernel::CallSite site);
+
+  bool measures() const { return stopwatch_.has_value(); }
+  sim::Time shortest_burst() const { return shortest_burst_; }
   bool is_computing() const { return computing_; }
 
   // The running rank has ended, and owes nothing.
@@ -52,11 +66,11 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   }
 
  private:
-  void suspend() override { fibers_.yield(); }
-  void charge_burst(kernel::CallSite site);
+  void suspend() override;
   auto watch_poll(auto make);
 
   os::Fibers& fibers_;
+  RankThreads* threads_ = nullptr;
   SpinWatch spin_watch_;
   std::optional<os::Stopwatch> stopwatch_;
   std::unique_ptr<trace::RecordedBursts> recorded_;

@@ -144,6 +144,8 @@ void Coordinator::perform(kernel::Rank rank, Call call) {
       return;
     case Call::count_collective:
       return count_collective();
+    case Call::count_threads:
+      return shares().note_threads(rank, calls_.get<int>());
     case Call::share_memory:
       return share_memory();
     case Call::drop_memory:

@@ -8,6 +8,7 @@
 #include "base/code/backtrace.hpp"
 #include "drivers/program/spinning.hpp"
 #include "os/long_computation.hpp"
+#include "os/world.hpp"
 
 namespace tutti::drivers {
 
@@ -58,10 +59,23 @@ void Member::sleep(sim::Time duration) {
   });
 }
 
+// Time has passed already if the command has run for long.
+void Member::charge_command(double seconds, sim::Time start) {
+  if (!scenario_.measures_computation || Connection::is_in_use()) return;
+  outside_mpi([&] {
+    const double slowdown =
+        scenario_.protocol().slowdown(*scenario_.machine, scenario_.hosts[line_.rank()]);
+    const double left = seconds - sim::to_seconds(now() - start) / slowdown;
+    if (left > 0) port_.compute({left, kernel::Work::real_seconds});
+    return start;
+  });
+}
+
 void Member::say_goodbye(int status) {
   if (Connection::is_in_use()) return;
   const std::lock_guard lock(mpi_lock_);
   if (has_read_host_name) job_.note(trace::Influence::host_names);
+  if (os::has_asked_for_cores) job_.note(trace::Influence::cores);
   if (!os::Threads::of_process().alone()) job_.note(trace::Influence::threads);
   if (status != 0 || reported_within_mpi_) {
     const kernel::Address place = port_.portable(programs_call());
@@ -72,6 +86,8 @@ void Member::say_goodbye(int status) {
 
 void Member::send_news() {
   os::flush_standard_output();
+  if (const int threads = os::Threads::of_process().most_at_once(); threads > 1)
+    connection_.calls().put(Call::count_threads, threads);
   report_collectives();
   connection_.hand_over();
 }

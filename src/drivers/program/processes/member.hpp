@@ -21,6 +21,7 @@ class Member {
   // For the C library. Any thread may call them.
   sim::Time read_clock();
   void sleep(sim::Time duration);
+  void charge_command(double seconds, sim::Time start);
   sim::Time now() const { return connection_.now(); }
   const scenario::Scenario& scenario() const { return scenario_; }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "drivers/program/processes/start.hpp"
+#include "drivers/program/core_shares.hpp"
 
 namespace tutti::drivers {
 
@@ -11,7 +11,7 @@ Meter::Meter(const scenario::Scenario& scenario, os::Line& line)
     : measured_(scenario.measures_computation),
       drops_short_bursts_(scenario.ignored_below.has_value()),
       slowdown_(scenario.protocol().slowdown(*scenario.machine, scenario.hosts[line.rank()])),
-      cores_(cores_of(scenario, line.rank())),
+      cores_(CoreShares(scenario).cores(line.rank())),
       shortest_burst_(scenario.protocol().shortest_burst) {
   static_assert(sizeof(Experience) <= sizeof line.experience());
   if (measured_)

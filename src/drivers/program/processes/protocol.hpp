@@ -24,6 +24,7 @@ enum class Call : std::uint8_t {
   // These have no answer, and stay in the packet until something else needs one.
   drop_memory,
   count_collective,
+  count_threads,
   within_mpi,
   exit_call,
   warn,

@@ -5,6 +5,8 @@
 #include <fstream>
 
 #include "base/input_error.hpp"
+#include "drivers/program/core_shares.hpp"
+#include "os/world.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -44,6 +46,7 @@ int checked_process_count(const scenario::Scenario& scenario) {
 
 void start_ranks(const scenario::Scenario& scenario, char** command, os::Processes& processes) {
   const scenario::Options& options = scenario.options;
+  CoreShares shares(scenario);
   const std::string size = std::to_string(scenario.ranks());
   for (int rank = 0; rank < scenario.ranks(); ++rank) {
     const scenario::App& app = options.apps[app_of(options, rank)];
@@ -52,24 +55,17 @@ void start_ranks(const scenario::Scenario& scenario, char** command, os::Process
         .arguments = {command + app.first_word, command + app.first_word + app.words},
         .variables = {{"LD_PRELOAD", options.preload},
                       {os::host_variable, scenario.host_name(rank)},
+                      {os::cores_variable, std::to_string(shares.cores(rank))},
                       {"TUTTI_SIZE", size},
                       {"PMI_RANK", std::to_string(rank)},
                       {"PMI_SIZE", size}},
-        .defaults = {{"OMP_NUM_THREADS", std::to_string(cores_of(scenario, rank))},
+        .defaults = {{"OMP_NUM_THREADS", std::to_string(shares.default_team(rank))},
                      {"OMP_WAIT_POLICY", "passive"},  // or waiting would count as computing
                      {"PYTHONUNBUFFERED", "1"},       // or it would print out of turn
                      {"ASAN_OPTIONS", "verify_asan_link_order=0"}},
         .stack_size = scenario.stack_size,
     });
   }
-}
-
-int cores_of(const scenario::Scenario& scenario, int rank) {
-  const machine::HostId host = scenario.hosts[rank];
-  const std::int64_t cores = scenario.machine->host_cores(host);
-  if (cores == 1) return 1;
-  return static_cast<int>(
-      std::max<std::int64_t>(cores / std::ranges::count(scenario.hosts, host), 1));
 }
 
 }  // namespace tutti::drivers

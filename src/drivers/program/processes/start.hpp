@@ -19,7 +19,4 @@ int checked_process_count(const scenario::Scenario& scenario);
 // Throws InputError.
 void start_ranks(const scenario::Scenario& scenario, char** command, os::Processes& processes);
 
-// A rank's even share of its host's cores, and at least one.
-int cores_of(const scenario::Scenario& scenario, int rank);
-
 }  // namespace tutti::drivers
