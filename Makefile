@@ -69,7 +69,7 @@ sanitized-test: unit-test
 
 system-test: unit-test
 	@scripts/install-packages system-test
-	$(PYTHON) -m pytest -q tests/system
+	$(PYTHON) -m pytest -q --numprocesses $(JOBS) --dist loadfile tests/system
 
 # FUZZERS names some of the folders in tests/fuzz/seeds.
 FUZZ_SECONDS ?= 600

@@ -49,7 +49,8 @@ class Engine {
  public:
   // Both must outlive the engine. Ranks without `memory` move no data.
   explicit Engine(const scenario::Scenario& scenario, kernel::Memory* memory = nullptr)
-      : network_(*scenario.machine, scenario.model.network, scenario.options.tolerance),
+      : network_(*scenario.machine, scenario.model.network, scenario.options.tolerance,
+                 scenario.node_count()),
         kernel_(network_, memory ? *memory : no_memory_, scenario.hosts, scenario.protocol(),
                 scenario.cores) {}
 

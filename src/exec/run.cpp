@@ -15,6 +15,7 @@ Run::Run(Executor& executor, const coll::Call& call, coll::Schedule schedule,
 
 kernel::RequestId Run::start() {
   request_ = port_.open();
+  port_.charge({.starts_collective = true});
   advance();
   return request_;
 }

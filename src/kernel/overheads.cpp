@@ -52,9 +52,13 @@ sim::Time Overheads::cost_of(const Request& request, const Send& send) const {
 }
 
 void Overheads::charge(Rank rank, sim::Time now, Handling handling) {
+  const HandlingCosts& costs = protocol_.handling;
+  if (handling.starts_collective) {
+    if (costs.collective > 0) occupy(rank, now, sim::from_seconds(costs.collective));
+    return;
+  }
   occupy(rank, now);
   if (!node_model_) return;
-  const HandlingCosts& costs = protocol_.handling;
   const std::uint64_t bytes = handling.copied + handling.packed + handling.reduced;
   const double cold = uncached(rank, std::max(handling.footprint, 2 * bytes));
   const std::uint64_t fresh = handling.allocated >= costs.fresh_limit ? handling.allocated : 0;

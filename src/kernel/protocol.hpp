@@ -36,7 +36,8 @@ struct HandlingCosts {
   double reduce = 0;
   double fresh = 0;  // of a temporary buffer from this size on:
   std::uint64_t fresh_limit = 0;
-  double block = 0;  // for each block, not byte
+  double block = 0;       // for each block, not byte
+  double collective = 0;  // for each one that is started
 };
 
 // The seconds that a message's way adds to the price of its calls.

@@ -118,6 +118,7 @@ struct Handling {
   std::uint64_t allocated = 0;  // as one temporary buffer
   std::uint64_t blocks = 0;     // that it has had to find one by one
   std::uint64_t footprint = 0;  // as for a send
+  bool starts_collective = false;
 };
 
 // Where a program called MPI.

@@ -24,7 +24,8 @@ struct Remarks {
   std::set<std::string> profile_files;  // that were read with it
 };
 
-// The built-in cluster, with this many hosts. Throws InputError beyond max_hosts.
-std::unique_ptr<Machine> default_cluster(HostId hosts);
+// The built-in cluster, with this many hosts. Its description leaves out those that are kept for
+// spawned ranks. Throws InputError beyond max_hosts.
+std::unique_ptr<Machine> default_cluster(HostId used, HostId spare = 0);
 
 }  // namespace tutti::machine

@@ -69,6 +69,7 @@ network::Model network_of(const NativeModel& model) {
           .wire_overhead = model.wire_overhead,
           .burst_bytes = model.burst,
           .queue_bytes = model.queue,
+          .fragmentation = model.fragmentation,
           .equal_shares = true,
           .node = node_of(model)};
 }
@@ -92,7 +93,8 @@ kernel::Protocol protocol_of(const NativeModel& model) {
                        .reduce = 1 / model.reduce_bandwidth,
                        .fresh = 1 / model.fresh_bandwidth,
                        .fresh_limit = static_cast<std::uint64_t>(model.fresh_limit),
-                       .block = model.block_overhead};
+                       .block = model.block_overhead,
+                       .collective = model.collective_overhead};
   protocol.transport = {
       .first_fragment = static_cast<std::uint64_t>(model.first_fragment),
       .local_eager_limit = static_cast<std::uint64_t>(model.local_eager_limit),

@@ -25,6 +25,7 @@ struct Model {
   double wire_overhead = 0;          // what packets' headers add to the bytes, as a fraction
   double burst_bytes = 0;            // what a link that has idled lets through at once
   double queue_bytes = 0;            // the most that a new transfer finds ahead of it at a link
+  double fragmentation = 0;          // links of latency for each doubling of the nodes in use
   bool equal_shares = false;         // otherwise routes with less latency get more of a link
   std::optional<NodeModel> node;     // without it, a host's route to itself is used
 

@@ -16,9 +16,10 @@
 namespace tutti::network {
 
 struct Network::State {
-  State(const machine::Machine& platform, Model parameters, double tolerance)
+  State(const machine::Machine& platform, Model parameters, double tolerance,
+        std::size_t nodes_in_use)
       : model(std::move(parameters)),
-        paths(platform, model, resources),
+        paths(platform, model, resources, nodes_in_use),
         solver(flows, resources, tolerance) {
     if (model.node) nodes.emplace(platform, *model.node, resources);
     const std::vector<machine::ChangingLink> links = platform.changing_links();
@@ -77,8 +78,10 @@ struct Network::State {
   std::vector<std::uint32_t> ended_streams;
 };
 
-Network::Network(const machine::Machine& platform, const Model& model, double tolerance)
-    : platform_(platform), state_(std::make_unique<State>(platform, model, tolerance)) {}
+Network::Network(const machine::Machine& platform, const Model& model, double tolerance,
+                 std::size_t nodes_in_use)
+    : platform_(platform),
+      state_(std::make_unique<State>(platform, model, tolerance, nodes_in_use)) {}
 
 Network::~Network() = default;
 

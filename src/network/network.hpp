@@ -17,7 +17,8 @@ class Network {
  public:
   // The platform must outlive the network. `tolerance` is about how far times may stray from the
   // exact ones, as a fraction.
-  Network(const machine::Machine& platform, const Model& model, double tolerance);
+  Network(const machine::Machine& platform, const Model& model, double tolerance,
+          std::size_t nodes_in_use = 1);
   ~Network();
 
   const machine::Machine& platform() const { return platform_; }

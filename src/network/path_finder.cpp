@@ -16,11 +16,13 @@ constexpr Weight most_crossings = 4000;
 
 }  // namespace
 
-PathFinder::PathFinder(const machine::Machine& platform, const Model& model, Resources& resources)
+PathFinder::PathFinder(const machine::Machine& platform, const Model& model, Resources& resources,
+                       std::size_t nodes_in_use)
     : platform_(platform),
       model_(model),
       resources_(resources),
       reverse_weight_(static_cast<Weight>(std::lround(model.cross_traffic * full_weight))),
+      further_links_(model.fragmentation * std::max(std::log2(nodes_in_use) - 1, 0.0)),
       cache_(first_cache_size(platform.host_count())) {}
 
 std::size_t PathFinder::first_cache_size(std::size_t hosts) {
@@ -49,6 +51,7 @@ void PathFinder::compute(machine::HostId from, machine::HostId to, Found& found,
     latency += link.latency;
     penalty += link.latency + model_.weight_s / link.bandwidth;
   }
+  if (!route_.empty()) latency += further_links_ * route_.front().latency;
   if (latency == 0 || model_.equal_shares) penalty = 1;
   const double window_rate =
       latency > 0 && model_.tcp_window > 0 ? model_.tcp_window / (2 * latency) : unlimited;

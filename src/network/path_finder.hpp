@@ -23,7 +23,8 @@ class PathFinder {
     Path path;
   };
 
-  PathFinder(const machine::Machine& platform, const Model& model, Resources& resources);
+  PathFinder(const machine::Machine& platform, const Model& model, Resources& resources,
+             std::size_t nodes_in_use);
 
   // The result is valid until the next call.
   const Found& find(machine::HostId from, machine::HostId to) {
@@ -58,6 +59,7 @@ class PathFinder {
   const Model& model_;
   Resources& resources_;
   Weight reverse_weight_;
+  double further_links_;      // for the latency
   std::vector<Found> cache_;  // its size is a power of two
 
   machine::Route route_;

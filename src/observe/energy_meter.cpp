@@ -33,6 +33,7 @@ double EnergyMeter::Host::joules_until(sim::Time time) const {
 void EnergyMeter::began_turn(kernel::Turn turn, kernel::Rank waiter) {
   rank_ = turn.rank;
   waiter_ = waiter;
+  hosts_[host_of_rank_[rank_]].is_used = true;
   if (turn.token == kernel::program_token) set_computing(false);
 }
 
@@ -49,7 +50,7 @@ void EnergyMeter::set_computing(bool is_computing) {
 double EnergyMeter::joules() const {
   double sum = 0;
   for (const Host& host : hosts_)
-    sum += host.joules_until(kernel_.elapsed());
+    sum += host.is_used ? host.joules_until(kernel_.elapsed()) : 0;
   return sum;
 }
 

@@ -25,6 +25,7 @@ class EnergyMeter final : kernel::Observer {
   struct Host {
     machine::Power power;
     std::uint32_t cores = 1;
+    bool is_used = false;  // a spare rank may never run
     std::uint32_t computing = 0;
     sim::Time since = 0;
     double joules = 0;  // until `since`

@@ -109,6 +109,13 @@ bool opens_libraries(const std::string& path) {
   return std::ranges::count(ElfFile(path).symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
 }
 
+bool spawns_ranks(const std::string& path) {
+  if (is_script(path)) return false;
+  return std::ranges::any_of(ElfFile(path).symbols(), [](const ElfFile::Symbol& symbol) {
+    return symbol.imported && is_listed("MPI_Comm_spawn* mpi_comm_spawn*", symbol.name);
+  });
+}
+
 bool is_linked_with_mpi() {
   return ask_own_executable([](const ElfFile& file) { return needs_library(file, "libmpi"); });
 }

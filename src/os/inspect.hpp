@@ -16,6 +16,9 @@ std::vector<std::string> libraries_named_by(const std::string& path);
 // Whether it may load more as it runs.
 bool opens_libraries(const std::string& path);
 
+// Whether it imports a function that starts ranks.
+bool spawns_ranks(const std::string& path);
+
 // Of this process's own executable.
 bool is_linked_with_mpi();
 bool starts_mpi();

@@ -16,7 +16,7 @@ using Note = std::optional<std::string>;
 Note on_crowded_hosts(const scenario::Scenario& scenario) {
   const machine::Machine& platform = *scenario.machine;
   std::vector<std::uint32_t> ranks(std::ranges::max(scenario.hosts) + 1);
-  for (const machine::HostId host : scenario.hosts)
+  for (const machine::HostId host : scenario.first_hosts())
     ++ranks[host];
   std::uint64_t crowded = 0;
   machine::HostId first = 0;
@@ -33,7 +33,7 @@ Note on_unused_speed(const scenario::Scenario& scenario, const kernel::Kernel& k
   const auto has_one = [&](machine::HostId host) {
     return scenario.machine->has_chosen_speed(host);
   };
-  if (kernel.cores().has_priced_flops() || std::ranges::none_of(scenario.hosts, has_one))
+  if (kernel.cores().has_priced_flops() || std::ranges::none_of(scenario.first_hosts(), has_one))
     return std::nullopt;
   return "nodes.speed had no effect, as no work was stated in flops. For measured computation, "
          "nodes.core_speed says how many times as fast as this machine's a core is";

@@ -73,7 +73,7 @@ Recording::Recording(const scenario::Scenario& scenario, kernel::Kernel& kernel,
   scenario::Options options = scenario.options;
   options.trace = scenario.trace;
   note_outputs(options);
-  if (observe::EnergyMeter::can_measure(*scenario.machine, scenario.hosts))
+  if (observe::EnergyMeter::can_measure(*scenario.machine, scenario.first_hosts()))
     energy_meter_.emplace(kernel, *scenario.machine, scenario.hosts);
   if (!scenario.keeps_history()) return;
   parts_ = std::make_unique<Parts>(kernel, scenario, std::move(names));

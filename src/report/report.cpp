@@ -23,7 +23,7 @@ const char* driver_of(const scenario::Options& options) {
 
 std::pair<double, double> core_speeds_in(const scenario::Scenario& scenario) {
   const auto speed = [&](machine::HostId host) { return scenario.machine->core_speed(host); };
-  const auto [slowest, fastest] = std::ranges::minmax(scenario.hosts, {}, speed);
+  const auto [slowest, fastest] = std::ranges::minmax(scenario.first_hosts(), {}, speed);
   return {speed(slowest), speed(fastest)};
 }
 
@@ -54,11 +54,11 @@ Report::Report(const scenario::Scenario& scenario) : scenario_(scenario) {
 
 int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                     std::vector<observe::CollectiveUse> collectives, const Recording& recording,
-                    const trace::Recorded& trace, observe::ThreadUse threads) const {
+                    const trace::Recorded& trace, const Cast& cast) const {
   const scenario::Options& options = scenario_.options;
   observe::Summary summary{.ending = verdict.ending,
                            .status = verdict.status,
-                           .ranks = scenario_.ranks(),
+                           .ranks = cast.ranks > 0 ? cast.ranks : scenario_.ranks(),
                            .ranks_as = driver_of(options),
                            .obstacle_to_fibers = without_advice(options.obstacle_to_fibers),
                            .platform = scenario_.machine->description(),
@@ -73,7 +73,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .simulated = kernel.elapsed(),
                            .traffic = kernel.traffic(),
                            .collectives = std::move(collectives),
-                           .threads = threads,
+                           .threads = cast.threads,
                            .notes = notes_on(scenario_, kernel),
                            .trust = scenario_.model.trust,
                            .joules = recording.joules(),

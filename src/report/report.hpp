@@ -12,6 +12,12 @@
 
 namespace tutti::report {
 
+// Who has taken part in a program's run.
+struct Cast {
+  int ranks = 0;  // spawned ones too
+  observe::ThreadUse threads;
+};
+
 // Tells the user how a run ended.
 class Report {
  public:
@@ -21,7 +27,7 @@ class Report {
   // Gives the exit status. The recording must be concluded.
   int deliver(const Verdict& verdict, const kernel::Kernel& kernel,
               std::vector<observe::CollectiveUse> collectives, const Recording& recording,
-              const trace::Recorded& trace = {}, observe::ThreadUse threads = {}) const;
+              const trace::Recorded& trace = {}, const Cast& cast = {}) const;
 
  private:
   const scenario::Scenario& scenario_;

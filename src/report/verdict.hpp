@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,16 @@ class ExitTracker {
         glossary_(kernel, std::move(function_name), code),
         ended_(ranks),
         left_(ranks) {}
+
+  // The last ranks are spare. They count as ended until they are spawned.
+  void set_aside(int spares) {
+    std::fill(ended_.end() - spares, ended_.end(), true);
+    left_ -= spares;
+  }
+  void rank_spawned(kernel::Rank rank) {
+    ended_[rank] = false;
+    ++left_;
+  }
 
   // `within_mpi`: after MPI_Init and before MPI_Finalize. `exit_call` is 0 if it is not known.
   void rank_ended(kernel::Rank rank, int status, bool within_mpi, kernel::Address exit_call = 0);

@@ -33,7 +33,7 @@ struct Scenario {
   Options options;  // as given; where a file can say the same, the members below have the last word
 
   std::shared_ptr<const machine::Machine> machine;
-  std::vector<machine::HostId> hosts;  // by rank
+  std::vector<machine::HostId> hosts;  // by rank; the last are the spare ranks, for spawning
   model::Model model;
   std::vector<std::uint32_t> cores;  // by rank, within its host; see kernel::Places
 
@@ -54,9 +54,21 @@ struct Scenario {
   Log log;
 
   int ranks() const { return static_cast<int>(hosts.size()); }
+  int first_ranks() const { return ranks() - options.spare_ranks; }
+  std::span<const machine::HostId> first_hosts() const {
+    return std::span(hosts).first(first_ranks());
+  }
   const kernel::Protocol& protocol() const { return model.protocol; }
   sim::Time time_limit() const { return sim::from_seconds(options.time_limit); }
   std::string host_name(int rank) const { return machine->host_name(hosts[rank]); }
+
+  // Those that the first ranks run on.
+  std::size_t node_count() const {
+    std::vector<bool> is_used(hosts.empty() ? 0 : std::ranges::max(hosts) + 1);
+    for (const machine::HostId host : first_hosts())
+      is_used[host] = true;
+    return std::ranges::count(is_used, true);
+  }
 
   // Whether some rank runs on a host of this name.
   bool has_host(std::string_view name) const {
@@ -80,13 +92,5 @@ struct Scenario {
     return coll::Chooser(selector, algorithms, options.plugins, model.selector);
   }
 };
-
-// The index of the rank's program. The last has all the ranks that are left.
-inline int app_of(const Options& options, int rank) {
-  int app = 0;
-  while (app + 1 < std::ssize(options.apps) && rank >= options.apps[app].ranks)
-    rank -= options.apps[app++].ranks;
-  return app;
-}
 
 }  // namespace tutti::scenario

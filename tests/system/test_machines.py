@@ -210,13 +210,13 @@ def test_nested_zones_become_a_route_table(play, describe, saved):
 
 
 @pytest.mark.parametrize("preset, ranks, expected", [
-    ("ethernet", 33, "of 2 nodes with 32 cores"),
+    ("ethernet", 65, "of 2 nodes with 64 cores"),
     ("infiniband", 64 * 40, "1-level fat tree 'infiniband' of 40 nodes"),
     ("infiniband", 64 * 800, "2-level fat tree 'infiniband' of 800 nodes"),
     ("infiniband", 64 * 800 + 1, "3-level fat tree 'infiniband' of 801 nodes"),
-    ("dragonfly", 128 * 5860, "46-group dragonfly 'dragonfly' of 5,860 nodes"),
-    ("torus", 16 * 1024, "4x4x4x4x4 torus"),
-    ("torus", 16 * 33, "3x2x2x2x2 torus"),
+    ("dragonfly", 64 * 5860, "46-group dragonfly 'dragonfly' of 5,860 nodes"),
+    ("torus", 64 * 1024, "4x4x4x4x4 torus"),
+    ("torus", 64 * 33, "3x2x2x2x2 torus"),
 ])
 def test_presets_grow(preset, ranks, expected, describe):
     assert expected in describe(preset, "-n", ranks)

@@ -63,7 +63,7 @@ def test_thousands_of_ranks_make_communicators(build, simulate):
     ("swapped", ["not a communicator"]),
     ("short", ["MPI_Recv", "truncated", "8 bytes", "room for 4"]),
     ("twice", ["MPI_Waitall", "requests[1]"]),
-    ("missing", ["MPI_Comm_spawn", "does not implement"]),
+    ("missing", ["MPIX_Comm_revoke", "does not implement"]),
 ])
 def test_a_mistake_ends_the_run_and_is_explained(build, tutti, mistake, words):
     result = tutti("run", "-n", 2, build("mpi/mistakes.c"), mistake)

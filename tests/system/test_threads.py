@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 
 import pytest
 
@@ -46,6 +47,8 @@ def timed(build):
     return build("threads/timed.c", "-fopenmp")
 
 
+# LLVM 14's own runtime gets lastprivate wrong when threads steal chunks.
+@pytest.mark.parametrize("constructs", ["g++"], indirect=True)
 def test_constructs_pass_with_the_real_runtime(constructs, monkeypatch):
     monkeypatch.setenv("OMP_WAIT_POLICY", "passive")
     assert output_of("mpiexec.mpich", "-n", 1, constructs, 1) == "ok\n"
@@ -75,21 +78,25 @@ def times_of(result):
     return [float(word) for word in result.stdout.split()]
 
 
+def medians_of(result, scenes):
+    return [statistics.median(times_of(result)[scene::scenes]) for scene in range(scenes)]
+
+
 def test_declared_work_takes_the_time_of_its_schedule(timed, run):
     result = run(2, *NODES, "nodes.cores=4", "--compute", "none", timed, "declared", *SCENES)
     assert times_of(result) == pytest.approx(list(SCENES.values()), abs=0.001)
 
 
 def test_measured_work_takes_the_time_of_its_schedule(timed, run):
-    result = run(2, *NODES, "nodes.cores=4", timed, *SCENES)
-    assert times_of(result) == pytest.approx(list(SCENES.values()), abs=0.45)
+    result = run(2, *NODES, "nodes.cores=4", timed, *5 * list(SCENES))
+    assert medians_of(result, len(SCENES)) == pytest.approx(list(SCENES.values()), abs=0.45)
     assert "up to 4 a rank, on 4 cores" in result.stderr and result.report["threads"] == 4
 
 
 def test_threads_beyond_the_cores_take_turns(timed, run, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "4")
-    result = run(1, *NODES, "nodes.cores=1", timed, "static", "critical")
-    assert times_of(result) == pytest.approx([12, 8], abs=0.9)
+    result = run(1, *NODES, "nodes.cores=1", timed, *5 * ["static", "critical"])
+    assert medians_of(result, 2) == pytest.approx([12, 8], abs=0.9)
     assert "on 1 core, so they take turns" in result.stderr
 
 

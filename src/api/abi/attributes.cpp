@@ -80,7 +80,7 @@ std::optional<int> predefined_value(int keyval) {
     case MPI_WTIME_IS_GLOBAL:
       return 1;
     case MPI_UNIVERSE_SIZE:
-      return job().size();
+      return job().universe_size();
     case MPI_APPNUM:
       return job().app_number(process().rank());
     case MPI_LASTUSEDCODE:

@@ -20,10 +20,6 @@ namespace {
 constexpr const char* no_rank_message =
     "no rank is running: start the program with 'tutti run -n RANKS PROGRAM'";
 
-constexpr const char* no_spawning_message =
-    "Tutti does not implement starting ranks during a run: start them all at once, as in "
-    "'tutti run -n 1 manager : -n 3 worker'";
-
 // No other rank runs between keeping a failure and handling it.
 std::optional<CodedError> kept_failure;
 
@@ -92,10 +88,7 @@ int refuse_outside_mpi(std::uint32_t row) {
 
 int refuse_unimplemented(std::uint32_t row, int blamed) {
   const std::string_view name = function_name(row);
-  const CodedError error(MPI_ERR_UNSUPPORTED_OPERATION,
-                         name.starts_with("MPI_Comm_spawn")
-                             ? no_spawning_message
-                             : "Tutti does not implement this function");
+  const CodedError error(MPI_ERR_UNSUPPORTED_OPERATION, "Tutti does not implement this function");
 
   // The tool interface has no handlers, and programs do without it when it fails to start.
   const int code = name.starts_with("MPI_T_") ? error.code : raise_error(row, blamed, error, false);

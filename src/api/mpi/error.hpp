@@ -54,6 +54,7 @@ enum class ErrorClass : std::uint8_t {
   rma_sync,
   root,
   service,
+  spawn,
   session,
   size,
   tag,

@@ -53,7 +53,7 @@ void add_memory_kinds(Info& info) {
 
 Info environment_info(const Process& process) {
   Info info;
-  info.set("maxprocs", std::to_string(process.job().size()));
+  info.set("maxprocs", std::to_string(process.job().world().size));
   info.set("host", process.job().host_name(process.rank()));
   add_memory_kinds(info);
   return info;

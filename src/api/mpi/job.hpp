@@ -36,19 +36,51 @@ struct Culprit {
 enum class Mismatches : std::uint8_t { error, warning, ignore };
 inline constexpr std::string_view mismatch_advice = "; --type-mismatch warning lets this pass";
 
+// The ranks of one MPI_COMM_WORLD. The kernel numbers those of all worlds in one sequence.
+struct World {
+  kernel::Rank first = 0;
+  int size = 0;
+  kernel::ContextId context = kernel::world_context;
+
+  // If they were spawned: by which rank, and the port at which it awaits them.
+  kernel::Rank parent = kernel::unknown_rank;
+  std::uint32_t port = 0;
+};
+
+// One program of a new world.
+struct Application {
+  std::string path;
+  std::vector<std::string> arguments;  // from the program's own name on
+  std::string directory;
+  int ranks = 0;
+};
+
 // What the ranks of one operating-system process have in common. Whoever runs them supplies the
 // hosts and the ways to end the run.
 class Job {
  public:
-  Job(int size, kernel::Port& port, exec::Executor* executor)
-      : port_(port), executor_(executor), world_(Group::progression(0, size)) {}
+  Job(const World& world, kernel::Port& port, exec::Executor* executor)
+      : port_(port),
+        executor_(executor),
+        world_(world),
+        world_group_(Group::progression(world.first, world.size)) {}
   virtual ~Job() = default;
 
-  int size() const { return world_->size(); }
   kernel::Port& port() const { return port_; }
   exec::Executor& executor() const { return *executor_; }
-  const Ref<const Group>& world() const { return world_; }
+  const World& world() const { return world_; }
+  const Ref<const Group>& world_group() const { return world_group_; }
   GroupCache& groups() { return groups_; }
+
+  // No rank of any world has a higher number: by the end of the run, and so far.
+  virtual int most_ranks() const { return world_.size; }
+  virtual int ranks_so_far() { return world_.size; }
+
+  // How many ranks can run at once on cores of their own, or have been started at first.
+  virtual int universe_size() const { return world_.size; }
+
+  // Starts a world, and gives its first rank. Throws Error.
+  virtual kernel::Rank spawn(const World& world, std::span<const Application> commands);
 
   // Ranks on one host have the same index, which is not negative.
   virtual std::int32_t host_index(kernel::Rank rank) const = 0;
@@ -109,7 +141,8 @@ class Job {
  private:
   kernel::Port& port_;
   exec::Executor* executor_;
-  Ref<const Group> world_;
+  World world_;
+  Ref<const Group> world_group_;
   trace::Announcer* announcer_ = nullptr;
   GroupCache groups_;
   Mismatches mismatches_ = Mismatches::error;

@@ -35,6 +35,10 @@ class Process {
   Communicator& self();
   Communicator* find_self() const { return self_.get(); }
 
+  // The ranks of all worlds, for the library's own messages.
+  Communicator& universe();
+  Ref<Communicator> new_universe();
+
   // Around a call that uses the port. A call from a callback counts as part of the outer call.
   void enter(kernel::CallSite site) {
     seconds_away_ = 0;

@@ -84,7 +84,7 @@ std::string_view process_set_name(int index) {
 }
 
 Ref<const Group> find_process_set(Process& process, std::string_view name) {
-  if (same_but_for_case(name, world_set)) return process.job().world();
+  if (same_but_for_case(name, world_set)) return process.job().world_group();
   return same_but_for_case(name, self_set) ? process.self().group() : Ref<const Group>();
 }
 
@@ -100,8 +100,7 @@ Info describe_process_set(const Session& session, std::string_view name) {
 }
 
 Ref<Communicator> parent_of_groups(Process& process, const ErrorHandler& handler) {
-  auto parent =
-      make_ref<Communicator>(process, process.job().world(), process.rank(), kernel::world_context);
+  Ref<Communicator> parent = process.new_universe();
   parent->details().error_handler = Ref(handler);
   parent->details().session = process.local<SessionState>().last_to_give_a_group;
   return parent;

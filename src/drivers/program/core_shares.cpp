@@ -15,10 +15,10 @@ bool shares_out_cores(const scenario::Options& options) {
 int CoreShares::cores(int rank) {
   const machine::HostId own = scenario_.hosts[rank];
   const std::int64_t cores = scenario_.machine->host_cores(own);
-  if (cores == 1) return 1;
+  if (cores == 1 || rank >= scenario_.first_ranks()) return 1;
   if (ranks_by_host_.empty()) {
     ranks_by_host_.resize(std::ranges::max(scenario_.hosts) + 1);
-    for (const machine::HostId host : scenario_.hosts)
+    for (const machine::HostId host : scenario_.first_hosts())
       ++ranks_by_host_[host];
   }
   return static_cast<int>(std::max<std::int64_t>(cores / ranks_by_host_[own], 1));

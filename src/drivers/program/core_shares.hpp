@@ -16,7 +16,7 @@ class CoreShares {
  public:
   explicit CoreShares(const scenario::Scenario& scenario) : scenario_(scenario) {}
 
-  // An even share of its host's, and at least one.
+  // An even share of its host's, and at least one. A spawned rank has one.
   int cores(int rank);
 
   // The threads of an OpenMP team, unless the program or OMP_NUM_THREADS says otherwise.

@@ -48,6 +48,7 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
                     [this](const report::Verdict& verdict) { conclude(verdict); }),
       progress_(kernel(), os::real_seconds()),
       watchdog_([this](int signal) { conclude(report::interrupted(signal)); }) {
+  exit_tracker_.set_aside(scenario.options.spare_ranks);
   engine_.stop_at(scenario.time_limit());
   if (scenario.is_recorded())
     recorder_.emplace(recorder_setup(scenario), kernel(),
@@ -83,7 +84,8 @@ void ProgramDriver::conclude(const report::Verdict& verdict) {
   const report::Verdict recorded =
       recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
   _exit(report_.deliver(recorded, kernel(), collectives(), recording_,
-                        recorder_ ? recorder_->copy() : trace::Recorded(), shares_.use()));
+                        recorder_ ? recorder_->copy() : trace::Recorded(),
+                        {started_ranks(), shares_.use()}));
 }
 
 report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const {

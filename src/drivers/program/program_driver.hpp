@@ -38,6 +38,8 @@ class ProgramDriver : public engine::Driver {
 
   virtual std::vector<observe::CollectiveUse> collectives() const = 0;
 
+  virtual int started_ranks() const { return scenario_.ranks(); }
+
   // Those that wait outside MPI, in order, and whether one may come back whatever the others do.
   virtual std::vector<kernel::Rank> blocked_ranks() const = 0;
   virtual bool awaits_real_world() const { return false; }
@@ -51,6 +53,8 @@ class ProgramDriver : public engine::Driver {
   void attend_to_real_world() {
     if (Watchdog::stop_signal() != 0 || watchdog_.tick()) look_around();
   }
+
+  void record_start(kernel::Rank spare) { exit_tracker_.rank_spawned(spare); }
 
   // `within_mpi`: after MPI_Init and before MPI_Finalize.
   void record_end(kernel::Rank rank, int status, bool within_mpi, kernel::Address exit_call);

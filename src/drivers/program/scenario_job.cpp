@@ -8,9 +8,9 @@
 
 namespace tutti::drivers {
 
-ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
-                         const exec::Locator& locator)
-    : mpi::Job(scenario.ranks(), port, &executor_),
+ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, const mpi::World& world,
+                         kernel::Port& port, const exec::Locator& locator)
+    : mpi::Job(world, port, &executor_),
       scenario_(scenario),
       chooser_(scenario.new_chooser()),
       executor_(port, &locator, chooser_, *scenario.machine, scenario.hosts),
@@ -27,6 +27,16 @@ ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port,
                                .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
                                .shortest_seconds = scenario.ignored_below.value_or(0)};
   if (scenario.fold_from > 0) os::fold_from = scenario.fold_from;
+}
+
+// The built-in cluster grows with the run, so its hosts say nothing.
+int ScenarioJob::universe_size() const {
+  if (scenario_.options.platform.empty()) return scenario_.first_ranks();
+  const machine::Machine& platform = *scenario_.machine;
+  std::int64_t cores = 0;
+  for (machine::HostId host = 0; host < platform.host_count() && cores < most_ranks(); ++host)
+    cores += platform.host_cores(host);
+  return static_cast<int>(std::clamp<std::int64_t>(cores, scenario_.first_ranks(), most_ranks()));
 }
 
 bool ScenarioJob::is_folded(kernel::Address data) const {

@@ -13,12 +13,14 @@ namespace tutti::drivers {
 class ScenarioJob : public mpi::Job {
  public:
   // Throws InputError.
-  ScenarioJob(const scenario::Scenario& scenario, kernel::Port& port, const exec::Locator& locator);
+  ScenarioJob(const scenario::Scenario& scenario, const mpi::World& world, kernel::Port& port,
+              const exec::Locator& locator);
 
   std::int32_t host_index(kernel::Rank rank) const final;
   std::string host_name(kernel::Rank rank) const final;
   std::array<int, 3> place_in_host(kernel::Rank rank) const final;
-  int app_number(kernel::Rank rank) const final { return app_of(scenario_.options, rank); }
+  int most_ranks() const final { return scenario_.ranks(); }
+  int universe_size() const final;
   std::vector<std::pair<std::string, std::string>> parameters() const final {
     return scenario_.model.parameters;
   }

@@ -54,9 +54,10 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
 }  // namespace
 
 Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const CallOf& call_of,
-                    const ScheduleOf& schedule_of, engine::Limits limits) {
+                    const ScheduleOf& schedule_of, engine::Limits limits, int calls) {
   kernel::Protocol& protocol = scenario.model.protocol;
   if (protocol.transport) protocol.transport->start_skew = 0;
+  protocol.handling.collective *= calls;
   limits.time += protocol.start_cost;
 
   engine::Engine engine(scenario);

@@ -14,8 +14,9 @@ struct Timed : engine::Result {
 };
 
 // Runs ranks that are nothing but schedules, with no program and no data. They all start at once,
-// and the times of the limit and of the result count from then.
+// and the times of the limit and of the result count from then. A schedule stands for so many
+// `calls` of collectives.
 Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const CallOf& call_of,
-                    const ScheduleOf& schedule_of, engine::Limits limits = {});
+                    const ScheduleOf& schedule_of, engine::Limits limits = {}, int calls = 1);
 
 }  // namespace tutti::drivers

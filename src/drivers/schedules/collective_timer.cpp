@@ -64,7 +64,7 @@ Timed CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes, engine::L
   const auto schedule_of = [&](const coll::Call& call) {
     return calls == 1 ? plan.schedule(call) : in_a_row(&plan, call, calls);
   };
-  return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits);
+  return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits, calls);
 }
 
 }  // namespace tutti::drivers

@@ -23,6 +23,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A script or a library may spawn too, so every run on processes has room for that.
+constexpr int most_spawned = 1024;
+
 bool is_program(const fs::path& path) {
   std::error_code unknown;
   return fs::is_regular_file(path, unknown) && access(path.c_str(), X_OK) == 0;
@@ -123,7 +126,9 @@ void launch(scenario::Options options, std::vector<std::string> command) {
         program, *obstacle);
   }
   if (!obstacle && options.ranks_as != "processes") {
-    const std::optional<std::string> doubt = os::doubt_about_fibers(program, command);
+    const std::optional<std::string> doubt = os::spawns_ranks(program)
+                                                 ? "it may start more ranks (MPI_Comm_spawn)"
+                                                 : os::doubt_about_fibers(program, command);
     if (options.ranks_as == "auto")
       obstacle = doubt;
     else if (doubt && !options.quiet)
@@ -136,6 +141,7 @@ void launch(scenario::Options options, std::vector<std::string> command) {
 
   preload_libraries(options.abi, apps, RanksAs::processes);
   options.apps = apps;
+  options.spare_ranks = most_spawned;
   options.preload = std::getenv("LD_PRELOAD");
   options.obstacle_to_fibers = obstacle.value_or("");
   command.insert(command.begin(), "tutti");

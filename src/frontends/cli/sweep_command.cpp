@@ -18,7 +18,7 @@ namespace {
 constexpr const char* sweep_examples = R"(Examples:
   tutti sweep -n 1,4,16,64 ./app input.txt
   tutti sweep -n 64,512 --platform ethernet,infiniband --set scale.bandwidth=1,2 --csv ./app
-  tutti sweep -n 8,64,512 --weak --metric 'FOM += +(\S+)' ./app --grid {x3},{y3},{z3}
+  tutti sweep -n 8,64,512 --weak --metric 'FOM += +(\S+)' ./app {x3} {y3} {z3}
   tutti sweep --set scale.latency=1,2,4 --platform torus app.ti
   tutti sweep -n 256 --algorithm bcast=all --slurm --sbatch=--time=30 ./app)";
 

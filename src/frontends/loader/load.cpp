@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "frontends/loader/native_settings.hpp"
 #include "frontends/loader/place_ranks.hpp"
+#include "frontends/loader/spare_ranks.hpp"
 #include "frontends/smpi/model.hpp"
 #include "frontends/smpi/settings.hpp"
 #include "frontends/smpi/xml/platform_file.hpp"
@@ -89,7 +90,8 @@ class Loader {
         throw InputError("without a platform, the number of ranks must be given");
       const PlainChanges changes = plain_changes(options);
       choose_model(options.as_smpirun, changes.model, {});
-      scenario_.machine = with_scaling(machine::default_cluster(options.ranks), changes.scaling);
+      scenario_.machine = with_scaling(machine::default_cluster(options.ranks, options.spare_ranks),
+                                       changes.scaling);
     } else if (machine::is_machine_file(options.platform)) {
       build(machine::MachineFile(options.platform, machine::parse_changes(options.set)));
     } else {
@@ -117,6 +119,7 @@ class Loader {
     scenario_.cores =
         bind_ranks(*scenario_.machine, scenario_.hosts,
                    options_.bind.empty() ? usual : options_.bind, options_.ranks_per_host);
+    place_spare_ranks(scenario_);
     smpi::apply_to_ranks(smpi_, scenario_);
   }
 

@@ -12,7 +12,8 @@ namespace tutti::machine {
 
 std::string Cluster::description() const {
   return fmt::format("{} {} of {}, links of {} and {}", topology->name(), quote(id),
-                     counted(host_count(), "host"), format_bandwidth(wiring.cable.bandwidth),
+                     counted(host_count() - spare_hosts, "host"),
+                     format_bandwidth(wiring.cable.bandwidth),
                      format_latency(wiring.cable.latency));
 }
 
@@ -73,7 +74,8 @@ PlatformParts parts_of(const std::shared_ptr<const Cluster>& cluster) {
 
 // 200 Gb/s cards on a switch that never blocks. Flows then meet only at their ends, so contention
 // stays local however large the cluster is.
-std::unique_ptr<Machine> default_cluster(HostId hosts) {
+std::unique_ptr<Machine> default_cluster(HostId used, HostId spare) {
+  const HostId hosts = used + spare;
   constexpr Wiring wiring = {.cable = {.bandwidth = 25e9, .latency = 500e-9}};
   constexpr LinkSpec memory = {.bandwidth = 50e9, .latency = 100e-9, .sharing = Sharing::fat_pipe};
   if (hosts == 0 || hosts > max_hosts)
@@ -87,7 +89,8 @@ std::unique_ptr<Machine> default_cluster(HostId hosts) {
               .wiring = wiring,
               .topology = make_crossbar(hosts, std::nullopt, wiring, numbering),
               .loopbacks = numbering.links(hosts, memory, LinkRole::loopback),
-              .links = numbering.take_ranges()})));
+              .links = numbering.take_ranges(),
+              .spare_hosts = spare})));
 }
 
 }  // namespace tutti::machine

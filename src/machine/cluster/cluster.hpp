@@ -26,6 +26,7 @@ struct Cluster {
   std::optional<LinkFamily> loopbacks;  // without them, a host reaches itself through the network
   std::vector<LinkRange> links;         // at least one, by increasing ids
   std::string router_name;
+  HostId spare_hosts = 0;
 
   std::string description() const;
   HostId host_count() const { return names.count(); }

@@ -136,4 +136,14 @@ void Process::finish() {
   std::fflush(nullptr);
 }
 
+// If setenv has made the list, a rank's next setenv would free it.
+char** Process::own_environment() {
+  std::size_t length = 0;
+  while (environ != nullptr && environ[length] != nullptr)
+    ++length;
+  char** const copy = new char*[length + 1]();
+  std::copy_n(environ, length, copy);
+  return environ = copy;
+}
+
 }  // namespace tutti::os

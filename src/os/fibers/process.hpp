@@ -98,6 +98,8 @@ class Process {
   std::size_t bytes_per_rank() const;
 
  private:
+  static char** own_environment();
+
   struct Rank {
     RankState state;
     std::unique_ptr<char*[]> arguments;
@@ -116,7 +118,7 @@ class Process {
   World& world_;
   int argc_;
   std::string arguments_;  // each ends with a zero
-  char** first_environment_ = environ;
+  char** first_environment_ = own_environment();
   Executable executable_;
   std::vector<CppHook> hooks_ = cpp_hooks_of(executable_);
   Streams streams_;

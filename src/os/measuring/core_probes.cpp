@@ -78,10 +78,10 @@ double probe_stream_rate() {
   return static_cast<double>(arrays.size() * sizeof(double)) / least;
 }
 
-long count_page_faults() {
+PageFaults count_page_faults() {
   rusage usage{};
   TUTTI_REAL(getrusage)(RUSAGE_THREAD, &usage);
-  return usage.ru_minflt;
+  return {usage.ru_minflt, usage.ru_maxrss};
 }
 
 // A larger one is shared by many cores, and one of them cannot keep more.

@@ -16,7 +16,11 @@ double probe_stream_rate();
 
 std::uint64_t last_level_cache();
 
-// So far, of this thread.
-long count_page_faults();
+// So far: this thread's page faults, and the most memory that the process has held.
+struct PageFaults {
+  long count = 0;
+  long peak_kib = 0;
+};
+PageFaults count_page_faults();
 
 }  // namespace tutti::os

@@ -72,6 +72,9 @@ constexpr std::uint64_t samples_in_cache = 8;  // where that takes no more
 constexpr std::size_t most_samples = 256;
 constexpr int most_faults = 600;
 
+// About 100 us. The stopwatch leaves out the time of another process by itself.
+constexpr std::int64_t most_ticks_of_a_fault = 300'000;
+
 long call_linux(long number, auto... arguments) {
   [[maybe_unused]] const auto word = []<class T>(T argument) {
     if constexpr (std::is_pointer_v<T>)
@@ -287,7 +290,9 @@ void TrafficWatch::on_signal(int signal, siginfo_t* details, void* context) {
       call_linux(SYS_rt_tgsigqueueinfo, call_linux(SYS_getpid), call_linux(SYS_gettid), signal,
                  details);
   }
-  watch.seen_.lost_ticks += Stopwatch::ticks() - start + watch.ticks_of_a_signal_;
+  const std::int64_t handling = Stopwatch::ticks() - start;
+  const bool was_preempted = goes_on && is_fault && handling > most_ticks_of_a_fault;
+  watch.seen_.lost_ticks += (was_preempted ? 0 : handling) + watch.ticks_of_a_signal_;
 }
 
 void TrafficWatch::stop() {

@@ -61,7 +61,7 @@ Children::Children() : coordinator_(getpid()), users_file_limit_(limit_on(RLIMIT
 }
 
 void Children::start(const Launch& launch, Outlets outlets) {
-  const int rank = static_cast<int>(lifelines_.size());
+  const int rank = launch.rank;
   File lifeline(open(lifeline_.reading.path().c_str(), O_RDONLY | O_CLOEXEC), "open a pipe");
   const pid_t child = fork();
   if (child == 0) become(launch, outlets, lifeline.descriptor());
@@ -73,7 +73,7 @@ void Children::start(const Launch& launch, Outlets outlets) {
 void Children::become(const Launch& launch, Outlets outlets, int lifeline) const {
   // Ctrl-C is to reach the coordinator alone. But in its session, only its group may read a
   // terminal.
-  const bool has_input = lifelines_.empty();
+  const bool has_input = launch.rank == 0;
   if (has_input && isatty(STDIN_FILENO) != 0)
     setsid();
   else
@@ -97,7 +97,8 @@ void Children::become(const Launch& launch, Outlets outlets, int lifeline) const
   for (const auto& [name, value] : launch.variables)
     setenv(name.c_str(), value.c_str(), 1);
 
-  *outlets.start_error = execute(launch.path, launch.arguments);
+  const bool has_arrived = launch.directory.empty() || chdir(launch.directory.c_str()) == 0;
+  *outlets.start_error = has_arrived ? execute(launch.path, launch.arguments) : errno;
   _exit(EXIT_FAILURE);
 }
 

@@ -16,8 +16,10 @@ namespace tutti::os {
 
 // How to start one rank.
 struct Launch {
+  int rank = 0;
   std::string path;
   std::vector<std::string> arguments;            // from the program's own name on
+  std::string directory;                         // if it is not the run's
   std::map<std::string, std::string> variables;  // for its environment
   std::map<std::string, std::string> defaults;   // the same, unless the user has set them
   std::uint64_t stack_size = 0;                  // at least
@@ -45,7 +47,7 @@ class Children {
 
   Children();
 
-  // Ranks start in order. Only rank 0 has any input. Throws InputError.
+  // Only rank 0 has any input. Throws InputError.
   void start(const Launch& launch, Outlets outlets);
 
   // Becomes readable when there are departures.
@@ -65,7 +67,7 @@ class Children {
   sigset_t users_signal_mask_{};
   File signals_;
   Pipe lifeline_ = Pipe::make();
-  std::vector<File> lifelines_;  // by rank: a group must die even if it has closed its own
+  std::vector<File> lifelines_;  // one each: a group must die even if it has closed its own
   std::map<pid_t, int> running_;
 };
 

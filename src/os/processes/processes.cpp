@@ -58,7 +58,7 @@ void Processes::watch(const File& file, int event) {
 }
 
 void Processes::start(Launch launch) {
-  const int rank = static_cast<int>(ranks_.size());
+  const int rank = launch.rank;
   launch.variables[area_variable] = memory_.path();
   launch.variables[rank_variable] = std::to_string(rank);
   Pipe output = Pipe::make();
@@ -67,6 +67,7 @@ void Processes::start(Launch launch) {
                            &area_.slot(rank).start_error});
   watch(output.reading, 2 * rank);
   watch(errors.reading, 2 * rank + 1);
+  ranks_.resize(rank);
   ranks_.push_back({{std::move(output.reading), std::move(errors.reading)}});
   open_outputs_ += 2;
 }

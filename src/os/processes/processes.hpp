@@ -27,7 +27,7 @@ class Processes {
     virtual void still_waiting() = 0;
   };
 
-  // Both throw InputError. Ranks start in order, and run freely until they join.
+  // Both throw InputError. Ranks start in rising order, and run freely until they join.
   Processes(int ranks, bool tag_output, Listener& listener);
   void start(Launch launch);
 

@@ -75,7 +75,7 @@ class Port final : public kernel::Port {
 // Keeps the message of a fatal error, and goes on.
 class Job final : public mpi::Job {
  public:
-  Job(int size, kernel::Port& port) : mpi::Job(size, port, nullptr) {}
+  Job(int size, kernel::Port& port) : mpi::Job({.size = size}, port, nullptr) {}
 
   std::int32_t host_index(kernel::Rank rank) const override { return rank; }
   std::string host_name(kernel::Rank /*rank*/) const override { return "host"; }

@@ -23,11 +23,13 @@ class ControlChannel {
     return {comm, Purpose::some, tag};
   }
 
-  static ControlChannel of_port(Communicator& world, std::uint32_t number) {
-    return {world, Purpose::port, number};
+  static ControlChannel of_port(Communicator& universe, std::uint32_t number) {
+    return {universe, Purpose::port, number};
   }
 
-  static ControlChannel of_services(Communicator& world) { return {world, Purpose::service, 0}; }
+  static ControlChannel of_services(Communicator& universe) {
+    return {universe, Purpose::service, 0};
+  }
 
   // It never waits.
   template <class T>

@@ -108,7 +108,8 @@ PortAddress address_of_port(const Process& process, std::string_view port) {
   // NOLINTNEXTLINE(cert-err34-c): only a name that comes out the same again is taken.
   std::sscanf(std::string(port).c_str(), "tutti://rank/%9d/port/%9u", &address.owner,
               &address.number);
-  if (address.owner < 0 || address.owner >= process.job().size() || name_of_port(address) != port) {
+  if (address.owner < 0 || address.owner >= process.job().most_ranks() ||
+      name_of_port(address) != port) {
     fail(ErrorClass::port, "'{}' is not a port that MPI_Open_port has given in this run", port);
   }
   return address;
@@ -131,7 +132,7 @@ kernel::Rank rank_across(Process& process, int socket) {
     process.port().sleep(sim::from_seconds(seconds_between_polls));
   }
   const bool answered = ::recv(socket, &rank, sizeof rank, MSG_WAITALL) == sizeof rank;
-  if (!answered || rank < 0 || rank >= process.job().size()) {
+  if (!answered || rank < 0 || rank >= process.job().most_ranks()) {
     fail(ErrorClass::other, "no rank of this run has called MPI_Comm_join at the other end");
   }
   return rank;
@@ -178,7 +179,7 @@ Ref<Communicator> accept_at_port(Communicator& local, int leader, std::string_vi
     Process& process = local.process();
     check_port_is_own(process, port);
     const std::uint32_t number = address_of_port(process, port).number;
-    return answer_offer(local, ControlChannel::of_port(process.world(), number),
+    return answer_offer(local, ControlChannel::of_port(process.universe(), number),
                         kernel::any_source);
   });
 }
@@ -187,13 +188,31 @@ Ref<Communicator> connect_to_port(Communicator& local, int leader, std::string_v
   return conclude_pact(local, leader, [&] {
     Process& process = local.process();
     const PortAddress address = address_of_port(process, port);
-    return make_offer(local, ControlChannel::of_port(process.world(), address.number),
+    return make_offer(local, ControlChannel::of_port(process.universe(), address.number),
                       process.rank(), address.owner);
   });
 }
 
+Ref<Communicator> accept_children(Communicator& local, int leader,
+                                  const std::function<void(std::uint32_t port)>& start) {
+  return conclude_pact(local, leader, [&] {
+    Process& process = local.process();
+    const std::uint32_t number = process.local<OpenPorts>().opened++;
+    start(number);
+    return answer_offer(local, ControlChannel::of_port(process.universe(), number),
+                        kernel::any_source);
+  });
+}
+
+Ref<Communicator> connect_to_parent(Process& process) {
+  const World& world = process.job().world();
+  return connect_to_port(process.world(), 0, name_of_port({world.parent, world.port}));
+}
+
 Ref<Communicator> link_by_socket(Process& process, int socket) {
-  const auto remote = [&] { return RemoteLeader{process.world(), rank_across(process, socket)}; };
+  const auto remote = [&] {
+    return RemoteLeader{process.universe(), rank_across(process, socket)};
+  };
   return link(process.self(), 0, remote, 0);
 }
 

@@ -30,6 +30,11 @@ void close_port(Process& process, std::string_view port);
 Ref<Communicator> accept_at_port(Communicator& local, int leader, std::string_view port);
 Ref<Communicator> connect_to_port(Communicator& local, int leader, std::string_view port);
 
+// The same between a group and a world that its leader starts, and tells the number of a port.
+Ref<Communicator> accept_children(Communicator& local, int leader,
+                                  const std::function<void(std::uint32_t port)>& start);
+Ref<Communicator> connect_to_parent(Process& process);
+
 // With the rank at the other end of a socket.
 Ref<Communicator> link_by_socket(Process& process, int socket);
 

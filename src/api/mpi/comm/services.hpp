@@ -13,4 +13,7 @@ void publish_service(Process& process, std::string_view service, std::string_vie
 void unpublish_service(Process& process, std::string_view service, std::string_view port);
 std::string look_up_service(Process& process, std::string_view service);
 
+// To ranks that did not yet exist when those were published.
+void pass_services_on(Process& process, const World& spawned);
+
 }  // namespace tutti::mpi

@@ -45,7 +45,7 @@ float BurstTimes::estimate(const Reading& reading, Own* own, Sensitivities& of_p
   earn(reading.seconds, reading.switching);
   last_estimate_ = choose(reading, value, doubt, own);
 
-  faulting_ += (static_cast<float>(reading.page_faults > 0) - faulting_) / 16;
+  faulting_ += (static_cast<float>(reading.huge_faults > 0) - faulting_) / 16;
   if (own != nullptr) own->add(value);
   constexpr std::uint32_t most_left_out = 8;
   const bool is_trusted = is_clean && slowdown < least_doubt;
@@ -101,7 +101,7 @@ float BurstTimes::choose(const Reading& reading, float value, float doubt, const
   const float highest = std::min(reading.seconds, value * doubt) * drift + error;
   const float longest =
       reading.was_preempted ? longest_return + reading.warming : longest_interrupt;
-  const int odd_faults = faulting_ < 0.75F ? std::min(reading.page_faults, most_blamed_faults) : 0;
+  const int odd_faults = faulting_ < 0.75F ? std::min(reading.huge_faults, most_blamed_faults) : 0;
   const float interrupted = std::min(longest, credit_ + longest_interrupt) +
                             longest_fault * static_cast<float>(odd_faults);
   const auto near = typical_.between(lowest, highest);

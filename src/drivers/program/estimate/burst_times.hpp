@@ -19,7 +19,7 @@ struct Reading {
   float warming = 0;     // the seconds that it takes to fetch the rank's data
   bool was_preempted = false;
   bool was_watched = false;
-  int page_faults = 0;
+  int huge_faults = 0;  // of pages
 
   // The seconds that have been taken off for a watch, and for a switch between processes.
   float watching = 0;
@@ -69,7 +69,7 @@ class BurstTimes {
   float last_estimate_ = 0;
   float credit_ = 0;  // seconds that may yet be blamed on interrupts, beyond a first allowance
 
-  float faulting_ = 0;  // the share of the latest bursts that had page faults
+  float faulting_ = 0;  // the share of the latest bursts that had such faults
 
   Sensitivities sensitivities_;
   float sensitivity_ = 0;

@@ -49,18 +49,20 @@ Estimator::Estimator(const scenario::Scenario& scenario, int rank, Experience& e
 
 void Estimator::set_up(const scenario::Scenario& scenario, int first_rank) {
   os::RankMemory::begin_noting();
-  shares_caches_ = scenario.ranks() > 1;
+  shares_caches_ = scenario.first_ranks() > 1 || first_rank > 0;
   real_cache_ = os::last_level_cache();
   if (!scenario.model.network.node) return;
 
   // A rank has its share of the node's caches, but cannot reach beyond its own last level.
   std::unordered_map<machine::HostId, int> ranks_of_host;
-  for (const machine::HostId host : scenario.hosts)
+  for (const machine::HostId host : scenario.first_hosts())
     ++ranks_of_host[host];
   for (std::size_t i = 0; i < ranks_.size(); ++i) {
     const machine::HostId host = scenario.hosts[first_rank + i];
     const machine::Inside& inside = scenario.machine->inside(host);
-    const double share = static_cast<double>(inside.cores) / ranks_of_host[host];
+    const double share = first_rank < scenario.first_ranks()
+                             ? static_cast<double>(inside.cores) / ranks_of_host[host]
+                             : 1;
     const double reach =
         inside.cores_per_cache > 0 ? inside.cores_per_cache : inside.cores / inside.numa_domains;
     ranks_[i].cache = static_cast<std::uint64_t>(inside.cache * std::min(share, reach)) + 1;
@@ -87,9 +89,9 @@ void Estimator::prepare(const Rank& rank) {
   Experience::Origin& origin = *burst_.origin;
   const bool is_new = origin.visits == 1;
   if (shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1)) {
-    const std::int64_t start = os::Stopwatch::ticks();
+    clock_.start();
     const std::uint64_t bytes = rank.memory.warm(real_cache_);
-    const double cost = seconds_of(os::Stopwatch::ticks() - start);
+    const double cost = sim::to_seconds(clock_.stop());
     pay(origin.warming, cost);
     burst_.is_warm = true;
     if (bytes > 0) experience_.warming_rate = static_cast<double>(bytes) / cost;
@@ -102,10 +104,10 @@ void Estimator::prepare(const Rank& rank) {
   if (rank.cache > 0 && burst_.data > rank.cache && may_leave_cache &&
       affords(origin.watching, experience_.watch_cost, true)) {
     if (experience_.stream_rate == 0) experience_.stream_rate = os::probe_stream_rate();
-    const std::int64_t start = os::Stopwatch::ticks();
+    clock_.start();
     burst_.is_watched = os::begin_watch(rank.memory.ranges(), rank.cache, is_process_ ? 2 : 1);
     // Ending it takes about as long again.
-    experience_.watch_cost = 2 * seconds_of(os::Stopwatch::ticks() - start);
+    experience_.watch_cost = 2 * sim::to_seconds(clock_.stop());
     pay(origin.watching, experience_.watch_cost);
   }
   burst_.began = os::Stopwatch::ticks();
@@ -154,10 +156,14 @@ float Estimator::without_switch(float seconds) {
   return seconds < 1.5F * empty ? 0 : seconds - empty;
 }
 
+// Only the fault of a huge page takes long, and it shows in the memory that the process holds.
 // Those of Tutti's own work since the last look count too.
-int Estimator::new_page_faults() {
-  const long before = std::exchange(page_faults_, os::count_page_faults());
-  return static_cast<int>(page_faults_ - before);
+int Estimator::new_huge_faults() {
+  constexpr long most_of_a_huge_page = 1536;
+  const os::PageFaults before = std::exchange(page_faults_, os::count_page_faults());
+  return static_cast<int>(
+      std::min(page_faults_.count - before.count,
+               (page_faults_.peak_kib - before.peak_kib) / most_of_a_huge_page));
 }
 
 void Estimator::abandon() {
@@ -205,7 +211,7 @@ kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
                         .warming = static_cast<float>(warming_cost()),
                         .was_preempted = elapsed > seconds + shortest_preemption,
                         .was_watched = was_watched,
-                        .page_faults = net >= shortest_with_fault ? new_page_faults() : 0,
+                        .huge_faults = net >= shortest_with_fault ? new_huge_faults() : 0,
                         .watching = lost,
                         .switching = experience_.empty_burst};
   const float estimated = times.estimate(reading, own_times(times), experience_.sensitivities);

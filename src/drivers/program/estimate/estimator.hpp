@@ -7,6 +7,7 @@
 
 #include "drivers/program/estimate/experience.hpp"
 #include "kernel/vocabulary.hpp"
+#include "os/measuring/core_probes.hpp"
 #include "os/measuring/rank_memory.hpp"
 #include "os/stopwatch.hpp"
 #include "scenario/scenario.hpp"
@@ -68,7 +69,7 @@ class Estimator {
   double warming_cost() const;
   float crowding();
   float without_switch(float seconds);
-  int new_page_faults();
+  int new_huge_faults();
   kernel::Work estimate(BurstTimes& times, float seconds);
   BurstTimes::Own* own_times(const BurstTimes& times);
   kernel::Work split(float seconds) const;
@@ -81,7 +82,7 @@ class Estimator {
       own_times_;  // by the index of all ranks', and then by rank
   bool shares_caches_ = false;
   bool is_process_ = false;
-  long page_faults_ = 0;
+  os::PageFaults page_faults_;
   std::uint64_t real_cache_ = 0;
   os::Stopwatch clock_;
   std::int64_t probed_ = 0;  // in ticks

@@ -226,7 +226,9 @@ void FiberDriver::crashed(int rank, const os::Crash& crash, bool stack_overflow)
 }
 
 FiberDriver::Job::Job(FiberDriver& driver)
-    : ScenarioJob(driver.scenario(), driver.port_, driver.port_), driver_(driver) {}
+    : ScenarioJob(driver.scenario(), {.size = driver.scenario().ranks()}, driver.port_,
+                  driver.port_),
+      driver_(driver) {}
 
 void FiberDriver::Job::abort(int code) {
   driver_.call_checker().abort(driver_.port_.rank(), code, programs_call());

@@ -37,7 +37,7 @@ Coordinator::Coordinator(const scenario::Scenario& given, char** command)
 }
 
 void Coordinator::take_turns() {
-  start_ranks(scenario(), command_, processes_);
+  launcher_.start_first_world(command_);
   engine().run(*this);
   if (exit_tracker().all_ended()) processes_.let_output_end();
 }
@@ -46,8 +46,10 @@ void Coordinator::take_turn(kernel::Turn turn) {
   blocked_.note_activity();
   idle_since_.reset();
   const kernel::Rank rank = server_.rank_of(turn);
+  players_[rank].has_had_turn = true;
   if (exit_tracker().has_ended(rank)) return;
-  if (!std::exchange(players_[rank].has_run, true)) orders_[rank].put_text(encoded_options_);
+  if (!std::exchange(players_[rank].has_run, true))
+    orders_[rank].put(std::span(encoded_options_), launcher_.birth_of(rank));
   if (server_.take_turn(turn)) serve(rank);
   admit_knocking(0);
 }
@@ -148,6 +150,10 @@ void Coordinator::perform(kernel::Rank rank, Call call) {
       return shares().note_threads(rank, calls_.get<int>());
     case Call::share_memory:
       return share_memory();
+    case Call::count_ranks:
+      return server_.answer(launcher_.ranks_so_far());
+    case Call::spawn:
+      return spawn();
     case Call::drop_memory:
       return drop_memory();
     case Call::exit_call:
@@ -192,6 +198,28 @@ void Coordinator::count_collective() {
     known.sizes.add(calls_.get<SimilarCalls>());
 }
 
+void Coordinator::spawn() {
+  const auto world = calls_.get<mpi::World>();
+  std::vector<mpi::Application> commands(calls_.get<std::size_t>());
+  for (mpi::Application& command : commands) {
+    command.path = calls_.get_text();
+    command.directory = calls_.get_text();
+    command.ranks = calls_.get<int>();
+    command.arguments.resize(calls_.get<std::size_t>());
+    std::ranges::generate(command.arguments, [this] { return calls_.get_text(); });
+  }
+  try {
+    const kernel::Rank first = launcher_.spawn(world, commands, exit_tracker().ended());
+    for (kernel::Rank rank = first; rank < first + world.size; ++rank) {
+      record_start(rank);
+      if (players_[rank].has_had_turn) server_.rouse(rank);
+    }
+    server_.answer(first, std::span<const char>());
+  } catch (const InputError& error) {
+    server_.answer(kernel::unknown_rank, std::span<const char>(std::string_view(error.what())));
+  }
+}
+
 void Coordinator::share_memory() {
   SharedBlock& block = shared_blocks_[calls_.get<std::uint64_t>()];
   const auto bytes = calls_.get<std::uint64_t>();
@@ -207,9 +235,9 @@ void Coordinator::drop_memory() {
 // An orderly end counts only in the rank's turn, so that it does not depend on real time.
 void Coordinator::departed(const os::Departure& departure, const os::RankSlot& slot) {
   if (slot.start_error != 0) {
-    const scenario::App& app = options().apps[app_of(options(), departure.rank)];
-    conclude(report::refused(
-        fmt::format("cannot run '{}': {}", app.path, os::why_not_started(slot.start_error))));
+    conclude(
+        report::refused(fmt::format("cannot run '{}': {}", launcher_.program_of(departure.rank),
+                                    os::why_not_started(slot.start_error))));
   }
   if (departure.signal != 0) {
     stop_ranks();

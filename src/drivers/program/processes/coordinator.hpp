@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "drivers/program/processes/blocked_ranks.hpp"
+#include "drivers/program/processes/launcher.hpp"
 #include "drivers/program/processes/port_server.hpp"
 #include "drivers/program/processes/remote_memory.hpp"
 #include "drivers/program/program_driver.hpp"
@@ -21,6 +22,7 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
 
  private:
   struct Player {
+    bool has_had_turn = false;  // perhaps before it was spawned
     bool has_run = false;
     bool within_mpi = false;
     bool may_knock = false;
@@ -40,6 +42,7 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   void stop_ranks() override;
   std::vector<observe::CollectiveUse> collectives() const override { return collectives_; }
   std::vector<kernel::Rank> blocked_ranks() const override { return blocked_.ranks(); }
+  int started_ranks() const override { return launcher_.started(); }
   bool awaits_real_world() const override { return blocked_.await_world(); }
 
   void departed(const os::Departure& departure, const os::RankSlot& slot) override;
@@ -54,6 +57,7 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   void serve(kernel::Rank rank);
   void perform(kernel::Rank rank, Call call);
   void count_collective();
+  void spawn();
   void share_memory();
   void drop_memory();
   void note_departures();
@@ -63,6 +67,7 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   os::Packet calls_;
   std::vector<os::Packet> orders_;
   os::Processes processes_;
+  Launcher launcher_{scenario(), processes_};
   RemoteMemory memory_{processes_, orders_};
   PortServer server_{kernel(), code(), calls_, orders_};
   std::vector<Player> players_;

@@ -5,6 +5,7 @@
 
 #include "api/abi/runtime.hpp"
 #include "api/mpi/agreement/collective_call.hpp"
+#include "api/mpi/error.hpp"
 #include "base/code/backtrace.hpp"
 #include "drivers/program/spinning.hpp"
 #include "os/long_computation.hpp"
@@ -15,6 +16,7 @@ namespace tutti::drivers {
 Member::Member(os::Line& line, scenario::Scenario scenario, os::Packet first)
     : line_(line),
       scenario_(std::move(scenario)),
+      birth_(first.get<Birth>()),
       connection_(line, std::move(first), [this] { report_collectives(); }) {
   abi::set_current(&process_);
   line.tell_mpi_by(MpiLock::is_held);
@@ -131,7 +133,8 @@ void Member::Port::leave() {
 }
 
 Member::Job::Job(Member& member)
-    : ScenarioJob(member.scenario_, member.port_, member.port_), member_(member) {}
+    : ScenarioJob(member.scenario_, member.birth_.world, member.port_, member.port_),
+      member_(member) {}
 
 std::shared_ptr<std::byte> Member::Job::share_memory(std::uint64_t key, std::uint64_t bytes,
                                                      int sharers) {
@@ -141,6 +144,30 @@ std::shared_ptr<std::byte> Member::Job::share_memory(std::uint64_t key, std::uin
   const int descriptor = connection.results().get<int>();
   connection.calls().put(Call::drop_memory, key, sharers);
   return os::map_shared(member_.line_.path_of(descriptor));
+}
+
+int Member::Job::ranks_so_far() {
+  Connection& connection = member_.connection_;
+  connection.calls().put(Call::count_ranks);
+  connection.hand_over();
+  return connection.results().get<int>();
+}
+
+kernel::Rank Member::Job::spawn(const mpi::World& world,
+                                std::span<const mpi::Application> commands) {
+  Connection& connection = member_.connection_;
+  connection.calls().put(Call::spawn, world, commands.size());
+  for (const mpi::Application& command : commands) {
+    connection.calls().put(std::span(command.path), std::span(command.directory), command.ranks,
+                           command.arguments.size());
+    for (const std::string& argument : command.arguments)
+      connection.calls().put_text(argument);
+  }
+  connection.hand_over();
+  const auto first = connection.results().get<kernel::Rank>();
+  const std::string refusal = connection.results().get_text();
+  if (!refusal.empty()) mpi::fail(mpi::ErrorClass::spawn, "{}", refusal);
+  return first;
 }
 
 void Member::Job::abort(int code) {

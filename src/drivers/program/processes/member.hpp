@@ -47,6 +47,10 @@ class Member {
 
     std::shared_ptr<std::byte> share_memory(std::uint64_t key, std::uint64_t bytes,
                                             int sharers) override;
+    int app_number(kernel::Rank /*rank*/) const override { return member_.birth_.app; }
+    int ranks_so_far() override;
+    kernel::Rank spawn(const mpi::World& world,
+                       std::span<const mpi::Application> commands) override;
     void abort(int code) override;
     void fail(std::string_view message) override;
     void warn(std::string_view message) override;
@@ -69,6 +73,7 @@ class Member {
 
   os::Line& line_;
   const scenario::Scenario scenario_;
+  const Birth birth_;
   Connection connection_;
   Meter meter_{scenario_, line_};
   MpiLock mpi_lock_{line_, connection_, meter_};

@@ -26,6 +26,8 @@ class PortServer final : kernel::LocalPort {
   // The rank gets the baton outside the kernel's turns.
   void admit(kernel::Rank rank);
 
+  using LocalPort::rouse;
+
   void perform(Call call);
 
   // The last order that the rank is given: the results of its call, or none.

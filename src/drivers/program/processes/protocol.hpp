@@ -7,6 +7,7 @@
 #include <array>
 #include <ranges>
 
+#include "api/mpi/job.hpp"
 #include "kernel/vocabulary.hpp"
 #include "os/processes/packet.hpp"
 
@@ -15,6 +16,12 @@ namespace tutti::drivers {
 // A message of up to this size travels inside a packet. A larger one stays in its rank until it is
 // matched, and then crosses on the bounce buffer.
 inline constexpr std::uint64_t largest_enclosure = 64 << 10;
+
+// A rank's first packet starts with the run's options, and this.
+struct Birth {
+  mpi::World world;
+  int app = 0;
+};
 
 // A rank numbers its waits, of which each thread can be in one.
 using Seat = std::int32_t;
@@ -33,7 +40,10 @@ enum class Call : std::uint8_t {
   fail_collective,
   name_communicator,
 
-  share_memory,  // answered at once
+  // These are answered at once.
+  share_memory,
+  count_ranks,
+  spawn,
 
   wait,  // a seat, and a Wait
   rest,  // the turn is over, unless a wait in this packet is too; what its threads wait for

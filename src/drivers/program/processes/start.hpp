@@ -16,7 +16,4 @@ scenario::Options with_lasting_files(scenario::Options options);
 // Throws InputError if the machine cannot hold a process for each rank.
 int checked_process_count(const scenario::Scenario& scenario);
 
-// Throws InputError.
-void start_ranks(const scenario::Scenario& scenario, char** command, os::Processes& processes);
-
 }  // namespace tutti::drivers

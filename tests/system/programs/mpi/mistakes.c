@@ -28,8 +28,9 @@ int main(int argc, char** argv) {
   if (is("null", argv)) MPI_Comm_size(copy, values);
   if (is("swapped", argv)) MPI_Send(values, 1, WORLD, 0, 0, MPI_INT);
   if (is("short", argv)) MPI_Recv(values, 1, MPI_INT, 0, 9, WORLD, MPI_STATUS_IGNORE);
-  if (is("missing", argv))
-    MPI_Comm_spawn("true", MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, &copy, values);
+#ifndef OPEN_MPI
+  if (is("missing", argv)) MPIX_Comm_revoke(WORLD);
+#endif
   if (is("twice", argv)) {
     MPI_Irecv(values, 2, MPI_INT, 0, 9, WORLD, requests);
     requests[1] = requests[0];

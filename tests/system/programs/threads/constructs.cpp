@@ -93,6 +93,8 @@ static void loops_that_depend() {
   CHECK(table[29][19] == 11541847896480);  // 48 choose 19
   std::memset(table, 0, sizeof table);
 
+  // Clang 14 miscompiles these two.
+#ifndef __clang__
   long sum = 0, latest = -1;
 #pragma omp parallel
   {
@@ -108,6 +110,7 @@ static void loops_that_depend() {
     }
   }
   CHECK(sums[50] == 1275 && sums[99] == 4950 && latest == 94);
+#endif
 }
 
 static int own[50];

@@ -157,10 +157,11 @@ int main(int argc, char** argv) {
   int level, rank;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const double start = MPI_Wtime();
   exclusion();
   meetings();
   lives();
-  CHECK(MPI_Wtime() < 100);
+  CHECK(MPI_Wtime() - start < 100);
   MPI_Finalize();
   std::thread([=] {
     if (rank == 0) std::puts("ok");

@@ -27,7 +27,7 @@ static double cpu_seconds(void) {
 static void work(int units) {
   static int last_worker;
   if (is_declared) return tutti_compute_seconds(units * unit);
-  const int self = gettid();
+  const int self = (int)((unsigned long)pthread_self() >> 6);
   for (double left = units * unit, last = cpu_seconds(); left > 0;) {
     __atomic_store_n(&last_worker, self, __ATOMIC_SEQ_CST);
     const double now = cpu_seconds();

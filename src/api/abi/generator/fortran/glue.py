@@ -72,7 +72,10 @@ def c_argument(procedure: Procedure, argument: Argument, f08: bool) -> str:
         case Role.TEXT_LENGTH:
             return f"TextLength({name})"
         case Role.TEXT_LIST:
-            return "nullptr"  # only spawning has these, and it is refused
+            lists = {"argv": "arguments({}, 1).get()[0]",
+                     "array_of_argv": "arguments({}, *count).get()",
+                     "array_of_commands": "commands({}, *count).get()[0]"}
+            return "TextLists::" + lists[name].format(f"{name}, {name}_length, *root, *comm")
         case Role.INDEX:
             return f"IndexOut({name})"
         case Role.INDICES:
@@ -129,7 +132,8 @@ def definition(procedure: Procedure, f08: bool, sections: bool = False) -> str:
     parameters = [c_parameter(each, sections) for each in procedure.arguments]
     if procedure.has_ierror:
         parameters.append("int* ierror")
-    parameters += [f"std::size_t {each.name}_length" for each in procedure.having(Role.TEXT)]
+    parameters += [f"std::size_t {each.name}_length"
+                   for each in procedure.having(Role.TEXT, Role.TEXT_LIST)]
 
     values = {each.name: c_argument(procedure, each, f08)
               for each in procedure.c_arguments if each.element != "..."}
