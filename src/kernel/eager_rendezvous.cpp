@@ -115,9 +115,7 @@ sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& 
 // True if that was the message's last transfer.
 bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
   Parcel& parcel = parcel_of(ticket);
-  const Envelope connection = connection_of(parcel);
-  queues_.remove(parcel.from(), connection, ticket);
-  const RequestId next = queues_.first(parcel.from(), connection);
+  const RequestId next = queues_.remove(parcel.from(), connection_of(parcel), ticket);
   if (next != no_request) put_on_wire(next);
 
   if (parcel.seen_at == sim::never) {
@@ -163,10 +161,7 @@ void EagerRendezvous::dispatch(RequestId ticket) {
     parcel.departure = std::max(parcel.departure, next_injections_[host]);
     next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
   }
-  const Envelope connection = connection_of(parcel);
-  const bool is_free = queues_.first(parcel.from(), connection) == no_request;
-  queues_.append(parcel.from(), connection, ticket);
-  if (is_free) put_on_wire(ticket);
+  if (queues_.append(parcel.from(), connection_of(parcel), ticket) == ticket) put_on_wire(ticket);
 }
 
 void EagerRendezvous::put_on_wire(RequestId ticket) {

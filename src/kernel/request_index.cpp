@@ -1,63 +1,71 @@
 #include "kernel/request_index.hpp"
 
 #include <cstddef>
-#include <memory_resource>
-#include <unordered_map>
+#include <utility>
 
 namespace tutti::kernel {
-
-struct IndexKey {
-  std::uint64_t place;
-  std::uint64_t label;
-
-  IndexKey(Rank mailbox, Envelope envelope)
-      : place(join(mailbox, envelope.context)), label(join(envelope.source, envelope.tag)) {}
-
-  static std::uint64_t join(std::uint32_t high, std::uint32_t low) {
-    return std::uint64_t{high} << 32 | low;
-  }
-
-  bool operator==(const IndexKey&) const = default;
-};
-
-struct IndexHash {
-  static std::uint64_t stir(std::uint64_t value) {
-    const __uint128_t product = __uint128_t{value} * 0x9E3779B97F4A7C15;
-    return static_cast<std::uint64_t>(product >> 64 ^ product);
-  }
-
-  std::size_t operator()(const IndexKey& key) const { return stir(stir(key.place) ^ key.label); }
-};
-
-struct RequestIndex::Lists {
-  std::pmr::unsynchronized_pool_resource nodes;
-  std::pmr::unordered_map<IndexKey, RequestList, IndexHash> map{&nodes};
-};
-
-RequestIndex::RequestIndex() : lists_(std::make_unique<Lists>()) {}
-RequestIndex::~RequestIndex() = default;
 
 auto RequestIndex::links_of() {
   return
       [this](RequestId id) -> ListLinks& { return entries_[static_cast<std::size_t>(id)].links; };
 }
 
-void RequestIndex::append(Rank mailbox, Envelope envelope, RequestId request) {
+std::size_t RequestIndex::home_of(const Key& key) const {
+  const auto join = [](std::uint32_t high, std::uint32_t low) {
+    return std::uint64_t{high} << 32 | low;
+  };
+  const auto stir = [](std::uint64_t value) {
+    const __uint128_t product = __uint128_t{value} * 0x9E3779B97F4A7C15;
+    return static_cast<std::uint64_t>(product >> 64 ^ product);
+  };
+  return stir(stir(join(key.mailbox, key.context)) ^ join(key.source, key.tag)) &
+         (slots_.size() - 1);
+}
+
+std::size_t RequestIndex::find(const Key& key) const {
+  std::size_t slot = home_of(key);
+  while (!slots_[slot].list.empty() && slots_[slot].key != key)
+    slot = (slot + 1) & (slots_.size() - 1);
+  return slot;
+}
+
+RequestId RequestIndex::append(Rank mailbox, Envelope envelope, RequestId request) {
   const auto index = static_cast<std::size_t>(request);
   if (index >= entries_.size()) entries_.resize(index + 1);
   entries_[index].serial = appended_++;
-  lists_->map[{mailbox, envelope}].append(request, links_of());
+
+  if (2 * lists_ >= slots_.size()) grow();
+  const Key key(mailbox, envelope);
+  Slot& slot = slots_[find(key)];
+  lists_ += slot.list.empty() ? 1 : 0;
+  slot.key = key;
+  slot.list.append(request, links_of());
+  return slot.list.first();
 }
 
-void RequestIndex::remove(Rank mailbox, Envelope envelope, RequestId request) {
-  const auto found = lists_->map.find({mailbox, envelope});
-  found->second.remove(request, links_of());
-  if (found->second.empty()) lists_->map.erase(found);
+RequestId RequestIndex::remove(Rank mailbox, Envelope envelope, RequestId request) {
+  const std::size_t slot = find(Key(mailbox, envelope));
+  slots_[slot].list.remove(request, links_of());
+  const RequestId oldest = slots_[slot].list.first();
+  if (oldest == no_request) vacate(slot);
+  return oldest;
 }
 
-RequestId RequestIndex::first(Rank mailbox, Envelope envelope) const {
-  const auto found = lists_->map.find({mailbox, envelope});
-  return found == lists_->map.end() ? no_request : found->second.first();
+// Later slots move up, so that no search stops short at the gap.
+void RequestIndex::vacate(std::size_t slot) {
+  --lists_;
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t next = (slot + 1) & mask; !slots_[next].list.empty(); next = (next + 1) & mask) {
+    if (((next - home_of(slots_[next].key)) & mask) < ((next - slot) & mask)) continue;
+    slots_[slot] = std::exchange(slots_[next], {});
+    slot = next;
+  }
+}
+
+void RequestIndex::grow() {
+  for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    if (!slot.list.empty()) slots_[find(slot.key)] = slot;
+  }
 }
 
 RequestId RequestIndex::older(RequestId one, RequestId other) const {

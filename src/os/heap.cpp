@@ -82,13 +82,15 @@ void prepare_heap() {
   mallopt(M_MMAP_MAX, default_mmap_max);
 }
 
-void* allocate(std::size_t size) {
-  if (size < 2 * page_size) return __libc_malloc(size);
-  void* const block = __libc_malloc(size);
+void* reviewed(void* block) {
   const std::uint64_t address = address_of(block);
   if (huge_part.holds(address) && address - huge_part.begin >= next_review)
     review_huge_pages(address);
   return block;
+}
+
+void* allocate(std::size_t size) {
+  return size < 2 * page_size ? __libc_malloc(size) : reviewed(__libc_malloc(size));
 }
 
 void* allocate_zeroed(std::size_t count, std::size_t size) {

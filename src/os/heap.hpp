@@ -15,4 +15,7 @@ void* allocate(std::size_t size);
 // calloc. A large block is cleared page by page as it is touched, as in a new process.
 void* allocate_zeroed(std::size_t count, std::size_t size);
 
+// For a block that the heap has given in another way. Gives it back.
+void* reviewed(void* block);
+
 }  // namespace tutti::os

@@ -109,11 +109,14 @@ bool opens_libraries(const std::string& path) {
   return std::ranges::count(ElfFile(path).symbols(), "dlopen", &ElfFile::Symbol::name) > 0;
 }
 
+// The C++ bindings import it whether or not the program has a use for it.
 bool spawns_ranks(const std::string& path) {
   if (is_script(path)) return false;
-  return std::ranges::any_of(ElfFile(path).symbols(), [](const ElfFile::Symbol& symbol) {
-    return symbol.imported && is_listed("MPI_Comm_spawn* mpi_comm_spawn*", symbol.name);
-  });
+  const ElfFile file(path);
+  const auto has = [symbols = file.symbols()](std::string_view names) {
+    return std::ranges::any_of(symbols, [=](auto& each) { return is_listed(names, each.name); });
+  };
+  return has("MPI_Comm_spawn* mpi_comm_spawn*") && !has("_ZN3MPI* _ZNK3MPI*");
 }
 
 bool is_linked_with_mpi() {

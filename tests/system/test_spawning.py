@@ -27,6 +27,13 @@ def test_fortran_passes_its_lists(build, simulate, mpi):
     assert simulate(1, build("spawning.f90", mpi=mpi)).stdout == "[one,two]\n[three,]\n[,]\n"
 
 
+@pytest.mark.parametrize("mpi", ["mpich", "openmpi"])
+def test_the_cpp_bindings_do_not_count_as_spawning(build, simulate, tmp_path, mpi):
+    source = tmp_path / "plain.cpp"
+    source.write_text("#include <mpi.h>\nint main() { MPI::Init(); MPI::Finalize(); }\n")
+    assert simulate(2, build(source, mpi=mpi)).report["ranks_as"] == "fibers"
+
+
 def test_descendants_find_a_published_port(build, simulate):
     assert simulate(1, build("spawning.c"), "descendants").stdout == "hello "
 

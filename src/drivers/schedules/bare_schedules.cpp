@@ -25,6 +25,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
   bool have_all_ended() const { return std::ranges::all_of(runs_, &exec::Run::ended); }
 
   void take_turn(kernel::Turn turn) override {
+    prefetch_turns();
     begin_turn(turn);
     if (turn.token != kernel::program_token) return kernel::ProgressTask::from(turn.token).resume();
     const coll::Call call = call_of_(turn.rank);
@@ -42,6 +43,16 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
 
  private:
   void suspend() override { throw std::logic_error("a schedule has waited for its turn"); }
+
+  // In two stages, since the first thing fetched says where the rest is.
+  void prefetch_turns() const {
+    const kernel::Turn* const far = clocks_.upcoming_turn(3);
+    if (far && far->token != kernel::program_token)
+      kernel::ProgressTask::prefetch_around(far->token);
+    const kernel::Turn* const near = clocks_.upcoming_turn(0);
+    if (near && near->token != kernel::program_token)
+      kernel::ProgressTask::from(near->token).prefetch();
+  }
 
   const kernel::Kernel& clocks_;
   double sum_of_ends_ = 0;

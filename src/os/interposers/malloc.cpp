@@ -65,7 +65,7 @@ TUTTI_INTERPOSER void* realloc(void* block, std::size_t size) noexcept {
   const std::size_t kept = !folds && may_be_special(block) ? mapped_size(block) : 0;
   if (!folds && kept == 0) {
     RankMemory::note_release(block);
-    return noted(next_realloc()(block, size), size);
+    return noted(reviewed(next_realloc()(block, size)), size);
   }
   void* const moved = folds ? allocate_folded(size) : malloc(size);
   if (!moved) return nullptr;
@@ -76,19 +76,19 @@ TUTTI_INTERPOSER void* realloc(void* block, std::size_t size) noexcept {
 
 TUTTI_INTERPOSER void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   if (TUTTI_MUST_FOLD(size)) return allocate_folded(size, alignment);
-  return noted(TUTTI_REAL(aligned_alloc)(alignment, size), size);
+  return noted(reviewed(TUTTI_REAL(aligned_alloc)(alignment, size)), size);
 }
 
 TUTTI_INTERPOSER void* memalign(std::size_t alignment, std::size_t size) noexcept {
   if (TUTTI_MUST_FOLD(size)) return allocate_folded(size, alignment);
-  return noted(TUTTI_REAL(memalign)(alignment, size), size);
+  return noted(reviewed(TUTTI_REAL(memalign)(alignment, size)), size);
 }
 
 TUTTI_INTERPOSER int posix_memalign(void** block, std::size_t alignment,
                                     std::size_t size) noexcept {
   if (!TUTTI_MUST_FOLD(size)) {
     const int error = TUTTI_REAL(posix_memalign)(block, alignment, size);
-    if (error == 0) noted(*block, size);
+    if (error == 0) noted(reviewed(*block), size);
     return error;
   }
   *block = allocate_folded(size, alignment);
