@@ -28,17 +28,17 @@ double ticks_of(void (*kernel)()) {
   return static_cast<double>(std::max<std::int64_t>(least, 1));
 }
 
-void add_side_by_side() {
+// Two threads of a core take turns at its front end, even while one of them waits for memory.
+void fill_the_front_end() {
   asm volatile(R"(
-      mov $160, %%ecx
+      mov $120, %%ecx
       .p2align 6
-  1:  .rept 4
-      add %%rcx, %%rax; add %%rcx, %%rdx; add %%rcx, %%rsi
-      add %%rcx, %%rdi; add %%rcx, %%r8; add %%rcx, %%r9
+  1:  .rept 46
+      nopl (%%rax)
       .endr
       dec %%ecx
       jnz 1b)" ::
-                   : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "cc");
+                   : "rcx", "cc");
 }
 
 void multiply_in_a_chain() {
@@ -56,7 +56,7 @@ void multiply_in_a_chain() {
 }  // namespace
 
 double probe_crowding() {
-  return ticks_of(add_side_by_side) / ticks_of(multiply_in_a_chain);
+  return ticks_of(fill_the_front_end) / ticks_of(multiply_in_a_chain);
 }
 
 // It adds two arrays into a third, after they have been flushed from the caches.

@@ -6,7 +6,7 @@
 
 namespace tutti::os {
 
-// The time of additions that fill the core, over that of a chain that leaves it nearly idle. The
+// The time of instructions that fill the core, over that of a chain that leaves it nearly idle. The
 // clock's rate cancels out, so it rises only while another thread shares the physical core, maybe
 // from outside this virtual machine. It takes about a microsecond.
 double probe_crowding();

@@ -1,12 +1,16 @@
 #include "drivers/program/estimate/burst_times.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tutti::drivers {
 namespace {
 
 constexpr float calm = 0.15F;
 constexpr float crowded = 0.5F;
+
+// Tight loops can take more than twice as long beside a neighbour.
+constexpr float most_sensitivity = 1.5F;
 
 // Factors by which a reading may be too long: for the drift of the clock's rate, for what no probe
 // sees, and at most.
@@ -32,7 +36,7 @@ float BurstTimes::estimate(const Reading& reading, Own* own, Sensitivities& of_p
   const bool is_clean = !reading.was_preempted && !reading.was_watched;
   if (is_clean) learn_sensitivity(reading, of_program);
   if (sensitivities_.size() < 3 && of_program.size() >= 3)
-    sensitivity_ = std::clamp(of_program.median(), 0.F, 1.F);
+    sensitivity_ = std::clamp(of_program.median(), 0.F, most_sensitivity);
 
   const float slowdown = 1 + sensitivity_ * (reading.crowding_before + reading.crowding_after) / 2;
   const float alone = reading.seconds / slowdown;
@@ -61,23 +65,26 @@ float BurstTimes::warmed(const Reading& reading, float seconds) const {
   return std::max(seconds * warm_share_, seconds - cold_over_warming * reading.warming);
 }
 
-// From a calm and a crowded burst that follow each other. Their work may differ, but as often one
-// way as the other.
+// From calm and crowded bursts on both sides of a change. Their work may differ, but as often one
+// way as the other. A neighbour may stay for seconds, so each change gives a few pairs.
 void BurstTimes::learn_sensitivity(const Reading& reading, Sensitivities& of_program) {
   const auto [least, most] = std::minmax(reading.crowding_before, reading.crowding_after);
   if (most > calm && least < crowded) return;
-  const float crowding = most > calm ? (least + most) / 2 : 0;
-  const float seconds = warmed(reading, reading.seconds);
-  if (last_clear_seconds_ > 0 && (crowding > 0) != (last_clear_crowding_ > 0)) {
-    const float ratio =
-        crowding > 0 ? seconds / last_clear_seconds_ : last_clear_seconds_ / seconds;
-    const float sensitivity = (ratio - 1) / (crowding + last_clear_crowding_);
-    sensitivities_.add(sensitivity);
-    if (sensitivities_.size() >= 3) sensitivity_ = std::clamp(sensitivities_.median(), 0.F, 1.F);
-    if (seconds > longest_interrupt / 10) of_program.add(sensitivity);
+  const Clear now{warmed(reading, reading.seconds), most > calm ? (least + most) / 2 : 0};
+  if (since_change_.size() > 0 && (now.crowding > 0) != (since_change_.all()[0].crowding > 0)) {
+    before_change_ = std::exchange(since_change_, {});
+    pairs_made_ = 0;
   }
-  last_clear_seconds_ = seconds;
-  last_clear_crowding_ = crowding;
+  since_change_.add(now);
+  if (pairs_made_ == before_change_.size()) return;
+
+  const Clear other = before_change_.all()[pairs_made_++];
+  const float ratio = now.crowding > 0 ? now.seconds / other.seconds : other.seconds / now.seconds;
+  const float sensitivity = (ratio - 1) / (now.crowding + other.crowding);
+  sensitivities_.add(sensitivity);
+  if (sensitivities_.size() >= 3)
+    sensitivity_ = std::clamp(sensitivities_.median(), 0.F, most_sensitivity);
+  if (now.seconds > longest_interrupt / 10) of_program.add(sensitivity);
 }
 
 // Likewise from a cold burst and a warm one.

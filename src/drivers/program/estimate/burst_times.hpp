@@ -33,7 +33,7 @@ class BurstTimes {
   // One rank's last bursts.
   using Own = Latest<float, 4>;
 
-  // How much longer a busy neighbour makes bursts, from 0 to 1.
+  // How much longer a busy neighbour makes bursts, as a fraction.
   using Sensitivities = Latest<float, 15>;
 
   // A burst that is shorter is taken as it is.
@@ -73,8 +73,15 @@ class BurstTimes {
 
   Sensitivities sensitivities_;
   float sensitivity_ = 0;
-  float last_clear_seconds_ = 0;  // of a reading that was calm, or crowded, at both ends
-  float last_clear_crowding_ = 0;
+
+  // A reading that was calm, or crowded, at both ends.
+  struct Clear {
+    float seconds = 0;
+    float crowding = 0;
+  };
+  Latest<Clear, 3> before_change_;
+  Latest<Clear, 3> since_change_;
+  std::uint32_t pairs_made_ = 0;
 
   Latest<float, 9> warm_over_cold_;
   float warm_share_ = 0;  // the median of those, or 0
