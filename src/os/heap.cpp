@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
@@ -28,6 +29,10 @@ constexpr int highest_mmap_threshold = 32 << 20;
 // The part of the heap that is on huge pages. Its use is reviewed each time that it has doubled.
 constinit Range huge_part;
 constinit std::uint64_t next_review = tolerated_waste;
+
+// The highest block so far, and the end of the huge pages that have been faulted in for later ones.
+constinit std::uint64_t frontier = 0;
+constinit std::uint64_t ready_until = 0;
 
 // Judged from a sample of pages: resident, but still zero.
 bool is_mostly_wasted(Range range) {
@@ -84,13 +89,24 @@ void prepare_heap() {
 
 void* reviewed(void* block) {
   const std::uint64_t address = address_of(block);
-  if (huge_part.holds(address) && address - huge_part.begin >= next_review)
-    review_huge_pages(address);
+  if (address <= frontier || !huge_part.holds(address)) return block;
+  frontier = address;
+  if (address - huge_part.begin >= next_review) review_huge_pages(address);
   return block;
 }
 
 void* allocate(std::size_t size) {
-  return size < 2 * page_size ? __libc_malloc(size) : reviewed(__libc_malloc(size));
+  return reviewed(__libc_malloc(size));
+}
+
+void fault_heap_ahead() {
+  const std::uint64_t next = round_up(frontier + 1, huge_page_size);
+  if (next < ready_until || frontier == 0 || !huge_part.holds(next)) return;
+  ready_until = next + huge_page_size;
+  constexpr int populate_for_writing = 23;  // from Linux 5.14 on
+  const int error = errno;
+  madvise(at_address(next), page_size, populate_for_writing);
+  errno = error;
 }
 
 void* allocate_zeroed(std::size_t count, std::size_t size) {

@@ -15,6 +15,10 @@ void* allocate(std::size_t size);
 // calloc. A large block is cleared page by page as it is touched, as in a new process.
 void* allocate_zeroed(std::size_t count, std::size_t size);
 
+// Takes the fault of the heap's next huge page now. Otherwise the rank that happens to reach it
+// would be timed for clearing the memory of many.
+void fault_heap_ahead();
+
 // For a block that the heap has given in another way. Gives it back.
 void* reviewed(void* block);
 

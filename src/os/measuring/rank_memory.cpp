@@ -54,6 +54,12 @@ void RankMemory::begin_noting() {
   });
 }
 
+void RankMemory::make_room() {
+  const std::lock_guard lock(blocks_lock);
+  if (2 * block_owners->size() > block_owners->bucket_count())
+    block_owners->rehash(4 * block_owners->size());
+}
+
 void RankMemory::add(Range block) {
   remove(block.begin);  // in case something has freed it behind malloc's back
   const std::lock_guard lock(blocks_lock);

@@ -44,6 +44,9 @@ class RankMemory {
   // Nothing is noted before this.
   static void begin_noting();
 
+  // Between bursts: the table of all ranks' blocks grows now, so that no rank is timed for that.
+  static void make_room();
+
   // For malloc and its kin, in any thread. The first gives `block` back.
   static void* note_allocation(void* block, std::size_t size) {
     if (size >= smallest_block && block != nullptr) {

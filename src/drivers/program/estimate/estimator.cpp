@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "os/measuring/core_probes.hpp"
+#include "os/heap.hpp"
 #include "os/measuring/traffic_watch.hpp"
 
 namespace tutti::drivers {
@@ -88,6 +88,8 @@ void Estimator::begin(int rank) {
 void Estimator::prepare(const Rank& rank) {
   Experience::Origin& origin = *burst_.origin;
   const bool is_new = origin.visits == 1;
+  os::fault_heap_ahead();
+  os::RankMemory::make_room();
   if (shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1)) {
     clock_.start();
     const std::uint64_t bytes = rank.memory.warm(real_cache_);
