@@ -30,7 +30,7 @@ struct NoisyRun {
     std::mt19937 random(seed);
     const auto chance = [&] { return std::uniform_real_distribution<float>()(random); };
     BurstTimes times;
-    BurstTimes::Sensitivities of_program;
+    BurstTimes::Common of_program;
     std::vector<BurstTimes::Own> own(ranks);
     Result estimated;
     Result truth;
@@ -115,6 +115,21 @@ TEST(BurstTraffic, FollowsWatchedBurstsOfLikeLengthAndScalesTheOthers) {
   EXPECT_EQ(traffic.passes(1.3F), 3);
   EXPECT_EQ(traffic.passes(0.012F), 0);
   EXPECT_EQ(traffic.passes(10), 30);
+}
+
+TEST(BurstTimes, BlamesAStallOnlyForALoneBurstOfAnotherRankThanTheRoot) {
+  BurstTimes times;
+  BurstTimes::Common common;
+  const auto after_even_work = [&](Reading reading) {
+    for (int burst = 0; burst < 2000; ++burst)
+      times.estimate({.seconds = millisecond}, nullptr, common);
+    return times.estimate(reading, nullptr, common) / millisecond;
+  };
+  EXPECT_FLOAT_EQ(after_even_work({.seconds = 3 * millisecond}), 1);
+  EXPECT_FLOAT_EQ(after_even_work({.seconds = 3 * millisecond}), 3);
+  EXPECT_FLOAT_EQ(after_even_work({.seconds = 5 * millisecond, .is_of_root = true}), 5);
+  EXPECT_FLOAT_EQ(after_even_work({.seconds = 8 * millisecond}), 1);
+  EXPECT_FLOAT_EQ(after_even_work({.seconds = 12 * millisecond}), 12);
 }
 
 }  // namespace

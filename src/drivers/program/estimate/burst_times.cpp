@@ -27,12 +27,18 @@ constexpr float longest_return = 300e-6F;
 constexpr float longest_fault = 8e-3F;
 constexpr int most_blamed_faults = 2;
 
+// The host of a virtual machine may stop it without a trace, for so long and such a part of the
+// time.
+constexpr float longest_stall = 10e-3F;
+constexpr float stalled_share = 0.003F;
+
 // Scattered misses take longer than fetching all of the data in order.
 constexpr float cold_over_warming = 3;
 
 }  // namespace
 
-float BurstTimes::estimate(const Reading& reading, Own* own, Sensitivities& of_program) {
+float BurstTimes::estimate(const Reading& reading, Own* own, Common& common) {
+  Sensitivities& of_program = common.sensitivities;
   const bool is_clean = !reading.was_preempted && !reading.was_watched;
   if (is_clean) learn_sensitivity(reading, of_program);
   if (sensitivities_.size() < 3 && of_program.size() >= 3)
@@ -47,7 +53,8 @@ float BurstTimes::estimate(const Reading& reading, Own* own, Sensitivities& of_p
   const float unseen = std::max((1 + sensitivity_ * reading.worst_crowding) / slowdown, 1.F);
   const float doubt = std::min(least_doubt * unseen, most_doubt) * (1 + (1 - value / alone) / 2);
   earn(reading.seconds, reading.switching);
-  last_estimate_ = choose(reading, value, doubt, own);
+  last_estimate_ =
+      without_stall(reading, choose(reading, value, doubt, own), own, common.stall_credit);
 
   faulting_ += (static_cast<float>(reading.huge_faults > 0) - faulting_) / 16;
   if (own != nullptr) own->add(value);
@@ -124,6 +131,31 @@ float BurstTimes::choose(const Reading& reading, float value, float doubt, const
   }
   if (blames_interrupt && odd_faults == 0) credit_ -= std::max(lowest - chosen, 0.F);
   return chosen;
+}
+
+// Stalls are rare, and no two are alike. Extra work comes again, or else it is most likely the
+// root's.
+float BurstTimes::without_stall(const Reading& reading, float value, const Own* own,
+                                float& credit) {
+  constexpr std::uint32_t least_known = 24;
+  constexpr std::uint32_t most_as_long = 1;
+  constexpr float far = 1.25F;
+  credit = std::min(credit + stalled_share * reading.seconds, 2 * longest_stall);
+  const auto as_long =
+      std::ranges::count_if(typical_.all(), [=](float one) { return one * far > value; });
+  if (typical_.size() < least_known || as_long > most_as_long) return value;
+
+  const bool has_come_before =
+      outliers_.between(value / least_doubt, value * least_doubt).size() > 0 ||
+      (own != nullptr && own->between(value / far, value * far).size() > 0);
+  outliers_.add(value);
+  const float usual = own != nullptr && own->size() >= 3 ? own->median() : typical_.median();
+  const float excess = value - usual;
+  if (has_come_before || reading.is_of_root || excess < 0 ||
+      excess > std::min(credit, longest_stall))
+    return value;
+  credit -= excess;
+  return usual;
 }
 
 }  // namespace tutti::drivers

@@ -20,6 +20,7 @@ struct Reading {
   bool was_preempted = false;
   bool was_watched = false;
   int huge_faults = 0;  // of pages
+  bool is_of_root = false;
 
   // The seconds that have been taken off for a watch, and for a switch between processes.
   float watching = 0;
@@ -44,9 +45,14 @@ class BurstTimes {
     earn(seconds, switching);
   }
 
-  // Gives the seconds on an undisturbed core. `own` may be null. `of_program` stands in for what
-  // is not yet known of these bursts.
-  float estimate(const Reading& reading, Own* own, Sensitivities& of_program);
+  // What the bursts between all call sites have in common.
+  struct Common {
+    Sensitivities sensitivities;  // stand in for what is not yet known of some bursts
+    float stall_credit = 0;       // the seconds that may yet be blamed on stalls
+  };
+
+  // Gives the seconds on an undisturbed core. `own` may be null.
+  float estimate(const Reading& reading, Own* own, Common& common);
 
   // Whether a rank's own bursts are worth keeping.
   bool are_long() const { return last_estimate_ >= shortest_estimated; }
@@ -63,8 +69,10 @@ class BurstTimes {
   void learn_sensitivity(const Reading& reading, Sensitivities& of_program);
   void learn_warmth(const Reading& reading, float seconds);
   float choose(const Reading& reading, float value, float doubt, const Own* own);
+  float without_stall(const Reading& reading, float value, const Own* own, float& credit);
 
   Latest<float, 31> typical_;
+  Latest<float, 8> outliers_;
   std::uint32_t left_out_ = 0;  // crowded readings in a row that are not among those
   float last_estimate_ = 0;
   float credit_ = 0;  // seconds that may yet be blamed on interrupts, beyond a first allowance

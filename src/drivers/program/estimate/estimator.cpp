@@ -49,6 +49,7 @@ Estimator::Estimator(const scenario::Scenario& scenario, int rank, Experience& e
 
 void Estimator::set_up(const scenario::Scenario& scenario, int first_rank) {
   os::RankMemory::begin_noting();
+  first_rank_ = first_rank;
   shares_caches_ = scenario.first_ranks() > 1 || first_rank > 0;
   real_cache_ = os::last_level_cache();
   if (!scenario.model.network.node) return;
@@ -214,9 +215,10 @@ kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
                         .was_preempted = elapsed > seconds + shortest_preemption,
                         .was_watched = was_watched,
                         .huge_faults = net >= shortest_with_fault ? new_huge_faults() : 0,
+                        .is_of_root = first_rank_ + burst_.rank == 0,
                         .watching = lost,
                         .switching = experience_.empty_burst};
-  const float estimated = times.estimate(reading, own_times(times), experience_.sensitivities);
+  const float estimated = times.estimate(reading, own_times(times), experience_.common);
 
   if (was_watched) {
     pay(burst_.origin->watching, lost);

@@ -80,6 +80,7 @@ class Estimator {
   std::vector<Rank> ranks_;
   std::vector<std::vector<BurstTimes::Own>>
       own_times_;  // by the index of all ranks', and then by rank
+  int first_rank_ = 0;
   bool shares_caches_ = false;
   bool is_process_ = false;
   os::PageFaults page_faults_;

@@ -52,7 +52,7 @@ struct Experience {
 
   ForgetfulTable<Origin, 4096> origins;
   ForgetfulTable<BurstTimes, 4096> times;
-  BurstTimes::Sensitivities sensitivities;
+  BurstTimes::Common common;
   CrowdingScale crowding;
 
   double spare;         // the real seconds that the run has earned for origins that are new
