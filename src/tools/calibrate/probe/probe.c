@@ -329,11 +329,25 @@ static void measure_core(void) {
   call_all();
 }
 
-/* A sum reads two arrays and writes one, and such streams reach about 80% of the memory's peak. */
+/* STREAM's triad on the first node, in arrays that no cache holds. It reaches about 80% of the
+ * memory's peak. */
 static void measure_full_node(int ranks) {
-  largest(0);
-  const double seconds = largest(time_memory(1));
-  if (rank == 0) print_rate("memory_bandwidth", 3.0 * LARGEST * ranks / 0.8, seconds);
+  const long count = rank >= ranks ? 0 : (16 << 20) / (ranks < 16 ? ranks : 16);
+  double *const arrays = malloc(3 * count * sizeof *arrays + 1), least = 0;
+  if (arrays == NULL) MPI_Abort(WORLD, 1);
+  memset(arrays, 0x3f, 3 * count * sizeof *arrays);
+  for (int sample = 0; sample < SAMPLES; sample++) {
+    largest(0);
+    const double start = MPI_Wtime();
+    for (long i = 0; i < count; i++)
+      arrays[i] = arrays[count + i] + 3 * arrays[2 * count + i];
+    const double time = largest(MPI_Wtime() - start);
+    if (sample == 0 || time < least) least = time;
+  }
+  /* The result is used, or the compiler would leave the work out. */
+  if (rank == 0 && arrays[count / 2] > 0)
+    print_rate("memory_bandwidth", 3.0 * sizeof *arrays * (double)count * ranks / 0.8, least);
+  free(arrays);
 }
 
 static void print_library(void) {
