@@ -93,6 +93,18 @@ def test_measured_work_takes_the_time_of_its_schedule(timed, run):
     assert "up to 4 a rank, on 4 cores" in result.stderr and result.report["threads"] == 4
 
 
+def test_a_long_loop_in_the_shallowest_frame_is_preempted(build, run, tmp_path):
+    source = tmp_path / "shallow.c"
+    source.write_text("""#include <mpi.h>
+        int main(void) {
+          MPI_Init(0, 0);
+          _Pragma("omp parallel num_threads(17)")
+          for (volatile int count = 0; count < 20000000; count++) {}
+          return MPI_Finalize();
+        }""")
+    assert run(1, build(source, "-O2", "-fopenmp")).report["threads"] == 17
+
+
 def test_threads_beyond_the_cores_take_turns(timed, run, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "4")
     result = run(1, *NODES, "nodes.cores=1", timed, *5 * ["static", "critical"])
