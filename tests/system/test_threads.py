@@ -114,11 +114,22 @@ def test_threads_beyond_the_cores_take_turns(timed, run, monkeypatch):
 
 @pytest.mark.parametrize("ranks_as", ["fibers", "processes"])
 @pytest.mark.parametrize("options, cores, team", [([], 32, 1), (["--ranks-per-host", 1], 64, 64),
+                                                  (["--ranks-per-host", 16], 4, 4),
                                                   (["--set", "nodes.cores=74"], 37, 37),
                                                   (["--bind", "spread"], 32, 32)])
 def test_a_rank_sees_its_share_of_the_node(timed, run, ranks_as, options, cores, team):
     result = run(2, "--platform", "infiniband", *options, "--ranks-as", ranks_as, timed, "cores")
     assert result.stdout.startswith(f"{cores} {cores} {cores} {cores} team {team} ")
+
+
+@pytest.mark.parametrize("cores", [1, 37])
+def test_llvms_real_runtime_agrees_with_the_simulated_cores(run, tmp_path, cores):
+    source = tmp_path / "cores.c"
+    source.write_text("#include <mpi.h>\n#include <omp.h>\n#include <stdio.h>\nint main(void) {"
+                      ' MPI_Init(0, 0); printf("%d", omp_get_num_procs()); return MPI_Finalize(); }')
+    output_of("mpicc.mpich", "-cc=clang", "-fopenmp", source, "-o", tmp_path / "cores")
+    result = run(1, *NODES, f"nodes.cores={cores}", "--ranks-as", "processes", tmp_path / "cores")
+    assert result.stdout == str(cores)
 
 
 def test_a_bad_variable_is_named_once(timed, run, monkeypatch):

@@ -21,7 +21,9 @@ int CoreShares::cores(int rank) {
     for (const machine::HostId host : scenario_.first_hosts())
       ++ranks_by_host_[host];
   }
-  return static_cast<int>(std::max<std::int64_t>(cores / ranks_by_host_[own], 1));
+  const std::int64_t slots =
+      std::max<std::int64_t>(ranks_by_host_[own], scenario_.options.ranks_per_host);
+  return static_cast<int>(std::max<std::int64_t>(cores / slots, 1));
 }
 
 void CoreShares::note_threads(int rank, int threads) {

@@ -71,6 +71,7 @@ os::Launch Launcher::launch_of(kernel::Rank rank, const mpi::Application& comman
       .variables = {{"LD_PRELOAD", scenario_.options.preload},
                     {os::host_variable, scenario_.host_name(rank)},
                     {os::cores_variable, std::to_string(shares_.cores(rank))},
+                    {"KMP_AFFINITY", "disabled"},  // or LLVM's OpenMP would find the real cores
                     {"TUTTI_SIZE", size},
                     {"PMI_RANK", rank_in_world},
                     {"PMI_SIZE", size},
