@@ -1,6 +1,9 @@
 #include "kernel/eager_rendezvous.hpp"
 
 #include <algorithm>
+#include <span>
+
+#include "base/prefetch.hpp"
 
 namespace tutti::kernel {
 namespace {
@@ -107,6 +110,11 @@ void EagerRendezvous::await_arrival(RequestId send_id) {
 sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& arrived,
                                    std::vector<RequestId>& seen) {
   now_ = network_.advance(limit, arrived);
+  for (const std::uint32_t ticket :
+       std::span(arrived).first(std::min<std::size_t>(arrived.size(), 4))) {
+    prefetch(parcels_[ticket]);
+    prefetch(requests_[RequestId{ticket}]);
+  }
   std::erase_if(arrived, [&](std::uint32_t ticket) { return !arrive(RequestId{ticket}, seen); });
   moving_ -= arrived.size();
   return now_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/event_queue.hpp"
+#include "base/prefetch.hpp"
 #include "kernel/chance.hpp"
 #include "kernel/protocol.hpp"
 #include "kernel/requests.hpp"
@@ -48,7 +49,11 @@ class Overheads {
   bool hold(RequestId id, sim::Time now);
   bool holds_any() const { return !held_.empty(); }
   sim::Time next_due() const { return held_.next_time(); }
-  RequestId take_due() { return held_.pop(); }
+  RequestId take_due() {
+    const RequestId id = held_.pop();
+    if (!held_.empty()) prefetch(requests_[held_.front()]);
+    return id;
+  }
 
   void note_arrival(RequestId receive, sim::Time time);
 

@@ -21,7 +21,8 @@ void NodePaths::add_hop(std::vector<ResourceId>& parts, std::uint32_t index, dou
   constexpr double heaviest = 4000;  // more would not fit in a Weight
   if (index >= parts.size()) parts.resize(index + 1, unused);
   if (parts[index] == unused) parts[index] = resources_.add(capacity);
-  const auto weight = static_cast<Weight>(std::clamp(load, 1e-6, heaviest) * full_weight + 0.5);
+  const auto weight =
+      static_cast<Weight>(std::clamp(load * full_weight, 1.0, heaviest * full_weight));
   path.hops.push_back({parts[index], weight});
   const double top_rate = resources_[parts[index]].capacity / weight;
   path.top_level = std::min(path.top_level, top_rate / path.priority);

@@ -30,7 +30,8 @@ def test_the_reference_is_current(tutti):
 
 
 def test_the_table_of_parameters_is_current(tutti):
-    assert tutti("describe", "parameters").stdout in (ROOT / "docs" / "native-model.md").read_text(), \
+    page = (ROOT / "docs" / "native-model.md").read_text()
+    assert tutti("describe", "parameters").stdout in page, \
         "paste the output of: build/bin/tutti describe parameters"
 
 

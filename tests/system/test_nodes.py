@@ -1,4 +1,4 @@
-"""A node's inside, its NICs, and the figures of technologies and libraries follow their formulas."""
+"""A node's inside, its NICs, and the technologies and libraries follow their formulas."""
 
 import csv
 import random
@@ -56,6 +56,18 @@ def bench(tutti, tmp_path):
 def test_latency_has_a_level_for_a_cache_a_socket_and_the_node(bench, options, expected):
     time = bench(8, *options, memory_latency="1us", domain_latency="2us", socket_latency="4us")
     assert time == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("nodes, doublings", [(2, 0), (4, 1), (32, 4)])
+def test_each_doubling_of_a_job_lengthens_its_routes(bench, nodes, doublings):
+    time = bench(0, ranks=nodes, call="barrier=recursive_doubling", nodes__cores=1,
+                 nodes__sockets=1, nodes__numa_domains=1, nodes__cores_per_cache=1,
+                 nodes__count=64, fragmentation=0.5)
+    assert time == pytest.approx((doublings + 1) * (L + doublings * 0.5 * L / 2), abs=0.01)
+
+
+def test_a_collective_pays_once_for_its_start(bench):
+    assert bench(8, collective_overhead="3us", memory_latency="1us") == pytest.approx(4, abs=0.01)
 
 
 @pytest.mark.parametrize("size, keys, expected", [

@@ -41,7 +41,8 @@ def test_descendants_find_a_published_port(build, simulate):
 @pytest.mark.parametrize("options, hosts", [
     ([], [3, 4, 5, 2]),
     (["--platform", "infiniband"], [0, 0, 0, 0]),
-    (["--platform", "infiniband", "--set", "nodes.cores=1", "--set", "nodes.count=4"], [3, 3, 3, 2]),
+    (["--platform", "infiniband", "--set", "nodes.cores=1", "--set", "nodes.count=4"],
+     [3, 3, 3, 2]),
     (["--platform", "infiniband", "--set", "nodes.cores=1"], [1, 0, 1, 0]),
 ])
 def test_new_ranks_take_free_cores_if_there_are_any(build, simulate, options, hosts):
@@ -55,7 +56,8 @@ def test_new_ranks_take_free_cores_if_there_are_any(build, simulate, options, ho
     (["--ranks-as", "fibers"], "true", 1, "add '--ranks-as processes'"),
     (["--report", "page.html"], "true", 1, "with a report"),
 ])
-def test_a_refusal_is_an_error_at_every_rank(build, tutti, tmp_path, options, command, count, reason):
+def test_a_refusal_is_an_error_at_every_rank(build, tutti, tmp_path, options, command, count,
+                                             reason):
     result = tutti("run", "-n", 2, *options, build("spawning.c"), "refused", command, count,
                    cwd=tmp_path)
     assert result.returncode == 3 and reason in result.stderr

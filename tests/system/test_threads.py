@@ -126,7 +126,7 @@ def test_a_rank_sees_its_share_of_the_node(timed, run, ranks_as, options, cores,
 def test_llvms_real_runtime_agrees_with_the_simulated_cores(run, tmp_path, cores):
     source = tmp_path / "cores.c"
     source.write_text("#include <mpi.h>\n#include <omp.h>\n#include <stdio.h>\nint main(void) {"
-                      ' MPI_Init(0, 0); printf("%d", omp_get_num_procs()); return MPI_Finalize(); }')
+                      'MPI_Init(0, 0); printf("%d", omp_get_num_procs()); MPI_Finalize(); }')
     output_of("mpicc.mpich", "-cc=clang", "-fopenmp", source, "-o", tmp_path / "cores")
     result = run(1, *NODES, f"nodes.cores={cores}", "--ranks-as", "processes", tmp_path / "cores")
     assert result.stdout == str(cores)

@@ -45,6 +45,8 @@ int narrow(std::int64_t value) {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+
 #define TUTTI_QUERY(Result, name, value) \
   TUTTI_ENTRY Result name() {            \
     return (value);                      \
@@ -68,7 +70,6 @@ int narrow(std::int64_t value) {
   TUTTI_ENTRY Result name##_(Type* lock) __attribute__((alias(#name))); \
   TUTTI_ENTRY Result name(Type* lock)
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 TUTTI_QUERY(int, omp_get_thread_num, running_member().number)
 TUTTI_QUERY(int, omp_get_num_threads, running_member().team.size)
 TUTTI_QUERY(int, omp_get_max_threads, controls().team_size)

@@ -90,8 +90,8 @@ void complete_deferred(Member& self, Task& task) {
 Task& new_task(Member& self, std::size_t size, std::size_t alignment, bool is_final) {
   alignment = std::max(alignment, alignof(Task*));
   std::size_t room = size + alignment;
-  auto* const block = static_cast<std::byte*>(::operator new(sizeof(Task) + sizeof(Task*) + room));
-  void* data = block + sizeof(Task) + sizeof(Task*);
+  auto* const block = static_cast<std::byte*>(::operator new(sizeof(Task) + sizeof(void*) + room));
+  void* data = block + sizeof(Task) + sizeof(void*);
   std::align(alignment, size, data, room);
 
   Task& parent = *self.task;

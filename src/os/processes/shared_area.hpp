@@ -80,12 +80,12 @@ struct alignas(RankSlot) SharedArea {
   static std::size_t size_for(int ranks) { return sizeof(SharedArea) + ranks * sizeof(RankSlot); }
   RankSlot& slot(int rank) { return reinterpret_cast<RankSlot*>(this + 1)[rank]; }
 
+  // For what the ranks learn of their computation. Whoever has the baton may use it.
+  alignas(64) std::array<std::byte, 2 << 20> experience;
+
   // Large messages cross in parts of this size, from one rank to the other.
   std::array<std::byte, 1 << 20> bounce_buffer;
   Mailbox mailbox;
-
-  // For what the ranks learn of their computation. Whoever has the baton may use it.
-  alignas(64) std::array<std::byte, 2 << 20> experience;
 
   // The coordinator, and its descriptors of two pipes. A byte in the first wakes it. It never
   // writes to the second: see `die_with`.

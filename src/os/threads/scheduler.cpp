@@ -69,8 +69,8 @@ Range Scheduler::Thread::stack() const {
 
 // Nothing is mapped for some tens of megabytes below a stack.
 bool Scheduler::Thread::has_overflowed(std::uint64_t faulting_address) const {
-  constexpr std::uint64_t gap = 32 << 20;
-  return stack_ && Range{stack().begin - gap, gap}.holds(faulting_address);
+  constexpr std::uint64_t unmapped = 32 << 20;
+  return stack_ && Range{stack().begin - unmapped, unmapped}.holds(faulting_address);
 }
 
 Scheduler::Scheduler(const Setup& setup, sim::Time now, bool measures)

@@ -60,7 +60,7 @@ struct Job {
   bool share_a_node(int one, int other) const;
   bool is_pair_inside_node() const { return ranks == 2 && nodes() == 1; }
 
-  auto operator<=>(const Job&) const = default;
+  auto operator<=>(const Job&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // One line of a benchmark's table, but for its size and time.
@@ -80,7 +80,7 @@ struct Experiment {
   // Such as "allreduce on 2 nodes of 32 ranks".
   std::string title() const;
 
-  auto operator<=>(const Experiment&) const = default;
+  auto operator<=>(const Experiment&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Sample {

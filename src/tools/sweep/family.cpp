@@ -157,14 +157,14 @@ Family::Job Family::replay_job(std::size_t member) const {
   run.command = {trace_.path};
   std::vector<InputFile> inputs = members_[member].inputs;
   inputs.push_back(trace_);
-  return {Job::replay,
+  return {Job::replaying,
           member,
           {"replay," + members_[member].name, request_for(run), std::move(inputs)}};
 }
 
 void Family::take(const Job& job, Answer answer, const std::filesystem::path& results) {
   State& state = states_[job.member];
-  if (job.kind == Job::replay) {
+  if (job.kind == Job::replaying) {
     if (job.member == lead_) replay_differs_ = !agree_in_time(state.run.value(), answer);
     state.replay = std::move(answer);
     return;

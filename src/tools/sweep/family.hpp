@@ -27,7 +27,7 @@ class Family {
   };
 
   struct Job {
-    enum Kind : std::uint8_t { own_run, borrowing_run, replay };
+    enum Kind : std::uint8_t { own_run, borrowing_run, replaying };
 
     Kind kind;
     std::size_t member;

@@ -106,7 +106,7 @@ void* attached(void* buffer);
 class Detached {
  public:
   explicit Detached(void* place) : place_(static_cast<void**>(place)) {}
-  ~Detached();
+  ~Detached();  // NOLINT(performance-trivially-destructible): it has work in some ABIs
 
   void* get() const { return place_; }
 

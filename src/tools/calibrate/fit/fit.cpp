@@ -65,6 +65,7 @@ std::vector<Case> affordable(const std::vector<FittedCase>& all, std::uint64_t m
     taken.insert(row);
   }
   std::vector<Case> cases;
+  cases.reserve(taken.size());
   for (const std::size_t row : taken)
     cases.push_back(all[row].measured);
   return cases;
@@ -77,7 +78,7 @@ std::vector<std::string> selectors_to_try(const Skeleton& skeleton,
     return measured.experiment().pattern == Pattern::collective &&
            measured.experiment().algorithm.empty();
   };
-  const std::vector<std::string> selectors = skeleton.model().selectors;
+  std::vector<std::string> selectors = skeleton.model().selectors;
   const bool is_stated = machine::Entry(skeleton.keys()).table("model").has("selector");
   if (selectors.size() < 2 || is_stated || std::ranges::none_of(cases, is_chosen_by_library))
     return {""};

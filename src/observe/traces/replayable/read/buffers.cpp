@@ -68,6 +68,7 @@ void set_offsets(coll::Blocks& blocks, const Sizes& offsets) {
                      blocks.listed() ? blocks.size() : 0);
   }
   std::vector<coll::Buffer> list;
+  list.reserve(blocks.size());
   for (int block = 0; block < blocks.size(); ++block)
     list.push_back({blocks[block].area, offsets[block], blocks[block].count});
   blocks = coll::Blocks(std::move(list));
