@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,13 +43,14 @@ class ExitTracker {
         ended_(ranks),
         left_(ranks) {}
 
-  // The last ranks are spare. They count as ended until they are spawned.
+  // The last ranks are spare. They count as ended, and are not listed, until they are spawned.
   void set_aside(int spares) {
-    std::fill(ended_.end() - spares, ended_.end(), true);
     left_ -= spares;
+    ended_.resize(left_);
   }
   void rank_spawned(kernel::Rank rank) {
-    ended_[rank] = false;
+    ended_.resize(rank, true);
+    ended_.push_back(false);
     ++left_;
   }
 
@@ -62,7 +62,7 @@ class ExitTracker {
     return status != 0 ? !failure_ : within_mpi && !unfinalized_;
   }
 
-  bool has_ended(kernel::Rank rank) const { return ended_[rank]; }
+  bool has_ended(kernel::Rank rank) const { return rank >= std::ssize(ended_) || ended_[rank]; }
   const std::vector<bool>& ended() const { return ended_; }
   bool all_ended() const { return left_ == 0; }
 

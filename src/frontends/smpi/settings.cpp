@@ -269,7 +269,7 @@ Remainder apply_settings(std::span<const machine::Setting> config, bool sets_mod
 void apply_to_ranks(const Remainder& remainder, Scenario& scenario) {
   if (scenario.model.name == "smpi")
     apply_host_settings(*scenario.machine, scenario.hosts, scenario.model.protocol);
-  for (int rank = 0; remainder.displays_map && rank < scenario.ranks(); ++rank) {
+  for (int rank = 0; remainder.displays_map && rank < scenario.first_ranks(); ++rank) {
     scenario.log.at_start +=
         fmt::format("[0.000000] [smpi/INFO] [rank {}] -> {}\n", rank, scenario.host_name(rank));
   }

@@ -12,9 +12,10 @@ constexpr std::size_t coroutine_stack_size = 256 << 10;
 
 }  // namespace
 
-Coroutine::Coroutine(std::function<void()> body)
-    : body_(std::move(body)),
-      stack_(std::make_unique_for_overwrite<std::byte[]>(coroutine_stack_size)) {
+Coroutine::Coroutine(std::function<void()> body) : body_(std::move(body)) {}
+
+void Coroutine::prepare() {
+  stack_ = std::make_unique_for_overwrite<std::byte[]>(coroutine_stack_size);
   const auto entry = [](boost::context::detail::transfer_t from) {
     auto& self = *static_cast<Coroutine*>(from.data);
     self.other_side_ = from.fctx;
@@ -25,6 +26,7 @@ Coroutine::Coroutine(std::function<void()> body)
 }
 
 bool Coroutine::resume() {
+  if (!stack_) prepare();
   other_side_ = switch_to(other_side_, this).from;
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   return std::exchange(ended_, false);

@@ -22,6 +22,7 @@ class Coroutine {
   void yield();
 
  private:
+  void prepare();  // late, since many are never used
   [[noreturn]] void run();
 
   std::function<void()> body_;

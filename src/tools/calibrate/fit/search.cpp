@@ -264,7 +264,7 @@ void Search::descend(Slopes first) {
 }
 
 // Where no slope leads: a step's neighbours, any size of an effect that the skeleton lacks, and far
-// values of a figure that is a mere guess, such as that of a link which is no bottleneck yet.
+// values of a figure that is a mere guess, or that hides behind another bottleneck.
 std::vector<Guess> Search::jumps_of(std::size_t knob) const {
   constexpr double loose_spread = 3;
   const Knob& what = knobs_[knob];
@@ -275,6 +275,7 @@ std::vector<Guess> Search::jumps_of(std::size_t knob) const {
     guesses.push_back(best_.guess);
     guesses.back().values[knob] = value;
   };
+  const auto is_flat = [knob](const Equation& one) { return std::abs(one.slopes[knob]) < 0.05; };
   if (what.has_steps) {
     const int reach = is_frugal_ ? 1 : 2;
     for (int power = std::ceil(std::log2(what.least)); std::exp2(power) <= what.most; ++power) {
@@ -285,6 +286,9 @@ std::vector<Guess> Search::jumps_of(std::size_t knob) const {
       add(what.least * std::pow(6, power));
   } else if (!is_frugal_ && (what.usual == 0 || what.spread >= loose_spread)) {
     for (const double factor : {1 / 15.0, 1 / 6.0, 1 / 2.5, 2.5, 6.0})
+      add(std::clamp(now * factor, what.least, what.most));
+  } else if (!is_frugal_ && std::ranges::all_of(equations_, is_flat)) {
+    for (const double factor : {1 / 3.0, 3.0})
       add(std::clamp(now * factor, what.least, what.most));
   }
   return guesses;
