@@ -5,6 +5,7 @@ The simulated memory is so slow that this machine's own speed does not matter.
 
 import json
 import signal
+import statistics
 
 import pytest
 
@@ -24,18 +25,30 @@ def run(build, tutti):
     return run_scene
 
 
+def usual_step(run, *arguments):
+    """Traffic is sampled, so one run may be far off on a busy machine."""
+    return statistics.median(float(run(*arguments).stdout) for _ in range(9))
+
+
 @pytest.mark.parametrize("host", HOSTS)
 def test_ranks_share_the_bandwidth_of_their_node(run, host):
-    assert float(run("stream", "--ranks-as", host).stdout) == pytest.approx(STEP, rel=0.25)
+    assert usual_step(run, "stream", "--ranks-as", host) == pytest.approx(STEP, rel=0.25)
 
 
 @pytest.mark.parametrize("change", ["scale.memory=4", "scale.node-0.memory=4"])
 def test_faster_memory_shortens_a_stream(run, change):
-    assert float(run("stream", "--set", change).stdout) == pytest.approx(STEP / 4, rel=0.25)
+    assert usual_step(run, "stream", "--set", change) == pytest.approx(STEP / 4, rel=0.25)
+
+
+def test_threads_share_the_bandwidth_of_their_node(build, tutti):
+    step = usual_step(tutti, "run", "-n", 1, "--platform", "infiniband", *NODE, "--set",
+                      "nodes.cache=256KiB", "--ranks-as", "fibers",
+                      build("streaming.c", "-fopenmp"), "stream")
+    assert 0.4 < step / (STEP / RANKS) < 1.5
 
 
 def test_work_in_the_cache_needs_no_bandwidth(run):
-    assert float(run("cached").stdout) < STEP / 10
+    assert usual_step(run, "cached") < STEP / 10
 
 
 def test_a_larger_cache_holds_all_the_data(run):
@@ -56,10 +69,13 @@ def test_a_crash_is_reported_as_ever(run, host):
 
 
 def test_the_page_names_the_call_site_that_memory_bounds(run, tmp_path):
-    page = tmp_path / "page.html"
-    assert run("stream", "--report", page).returncode == 0
-    sites, _ = json.JSONDecoder().raw_decode(page.read_text().partition('"sites":')[2])
-    site = max(sites, key=lambda site: site["memory"]["seconds"])
+    def slowest_site():
+        page = tmp_path / "page.html"
+        assert run("stream", "--report", page).returncode == 0
+        sites, _ = json.JSONDecoder().raw_decode(page.read_text().partition('"sites":')[2])
+        return max(sites, key=lambda site: site["memory"]["seconds"])
+
+    site = sorted((slowest_site() for _ in range(9)), key=lambda one: one["memory"]["bytes"])[4]
     assert (site["function"], site["calls"]) == ("MPI_Barrier", 6 * RANKS)
     assert site["memory"]["bytes"] == pytest.approx(6 * BYTES, rel=0.25)
     assert site["memory"]["seconds"] > 0.9 * site["mean"]["computing"]

@@ -13,6 +13,7 @@
 enum { bytes = 8 << 20, steps = 6, page = 4096 };
 
 static void add_one(long* data, long size) {
+#pragma omp parallel for
   for (long i = 0; i < size / (long)sizeof *data; i++)
     data[i]++;
   __asm__ volatile("" : : "r"(data) : "memory");

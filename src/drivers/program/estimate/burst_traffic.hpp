@@ -13,8 +13,8 @@ class BurstTraffic {
  public:
   void add(float seconds, float passes) { watched_.add({seconds, passes}); }
 
-  // Bursts of about the same length do the same. Others are taken to move data at the same rate as
-  // the nearest.
+  // Bursts of about the same length do the same, and a watch disturbs that length. Far longer or
+  // shorter ones are taken to move data at the same rate as the nearest.
   float passes(float seconds) const {
     Latest<float, kept> like;
     float nearest = 0;
@@ -24,7 +24,7 @@ class BurstTraffic {
       if (factor < 2) like.add(passes);
       if (least_factor > 0 && factor >= least_factor) continue;
       least_factor = factor;
-      nearest = passes * seconds / length;
+      nearest = factor < 5 ? passes : passes * seconds / length;
     }
     return like.size() > 0 ? like.median() : nearest;
   }

@@ -1,6 +1,7 @@
 #include "drivers/program/estimate/estimator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <unordered_map>
 #include <utility>
@@ -66,11 +67,12 @@ void Estimator::set_up(const scenario::Scenario& scenario, int first_rank) {
                              : 1;
     const double reach =
         inside.cores_per_cache > 0 ? inside.cores_per_cache : inside.cores / inside.numa_domains;
-    ranks_[i].cache = static_cast<std::uint64_t>(inside.cache * std::min(share, reach)) + 1;
+    ranks_[i].cache = static_cast<float>(inside.cache * share + 1);
+    ranks_[i].reach = static_cast<float>(inside.cache * reach + 1);
   }
 }
 
-void Estimator::begin(int rank) {
+void Estimator::begin(int rank, int threads) {
   Rank& own = ranks_[rank];
   if (std::exchange(own.has_read_clock, false)) {
     own.readings = own.readings % round_of_readings + 1;
@@ -80,7 +82,12 @@ void Estimator::begin(int rank) {
   }
   const std::uint64_t key = joined(own.last_call, own.readings);
   Experience::Origin& origin = experience_.origins[key];
-  burst_ = {.rank = rank, .key = key, .origin = &origin, .data = own.memory.bytes()};
+  burst_ = {.rank = rank,
+            .key = key,
+            .origin = &origin,
+            .data = own.memory.bytes(),
+            .cache = static_cast<std::uint64_t>(
+                std::ceil(std::min(own.cache / static_cast<float>(threads), own.reach)))};
   if (origin.visits++ == 0 || origin.longest >= BurstTimes::shortest_estimated) prepare(own);
   os::RankMemory::set_running(&own.memory);
 }
@@ -103,12 +110,11 @@ void Estimator::prepare(const Rank& rank) {
 
   const double most_traffic = fastest_stream * experience_.stream_rate * origin.longest;
   const bool may_leave_cache =
-      is_new || most_traffic == 0 || most_traffic > static_cast<double>(rank.cache);
-  if (rank.cache > 0 && burst_.data > rank.cache && may_leave_cache &&
-      affords(origin.watching, experience_.watch_cost, true)) {
+      is_new || most_traffic == 0 || most_traffic > static_cast<double>(burst_.cache);
+  if (burst_.cache > 0 && burst_.data > burst_.cache && may_leave_cache && affords_watch(origin)) {
     if (experience_.stream_rate == 0) experience_.stream_rate = os::probe_stream_rate();
     clock_.start();
-    burst_.is_watched = os::begin_watch(rank.memory.ranges(), rank.cache, is_process_ ? 2 : 1);
+    burst_.is_watched = os::begin_watch(rank.memory.ranges(), burst_.cache, is_process_ ? 2 : 1);
     // Ending it takes about as long again.
     experience_.watch_cost = 2 * sim::to_seconds(clock_.stop());
     pay(origin.watching, experience_.watch_cost);
@@ -121,6 +127,18 @@ bool Estimator::affords(Experience::Errand& errand, double cost, bool is_wanted_
     const bool is_early = is_wanted_early && errand.done < early_errands;
     if (!is_early || experience_.spare + first_spare < cost) return false;
   }
+  ++errand.done;
+  return true;
+}
+
+// Until its first watches, a call site has no traffic at all. So they wait only until its bursts
+// have taken as long as they will. Undisturbed bursts come between them, to tell their lengths by.
+bool Estimator::affords_watch(Experience::Origin& origin) {
+  Experience::Errand& errand = origin.watching;
+  const double cost = experience_.watch_cost;
+  if (errand.done >= early_errands) return affords(errand, cost, false);
+  if (errand.done > 0 && (origin.visits < 4 || origin.visits % 2 == 1)) return false;
+  if (errand.credit < watching_share * cost * (errand.done + 1)) return affords(errand, cost, true);
   ++errand.done;
   return true;
 }
@@ -225,8 +243,8 @@ kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
     const double seen = traffic.ticks > 0 ? std::min(seconds_of(traffic.ticks) / net, 1.0) : 1;
     // A watch that has ended before the cache could fill says nothing.
     const double most_seen = fastest_stream * experience_.stream_rate * net * seen;
-    if (seen == 1 || most_seen > static_cast<double>(ranks_[burst_.rank].cache)) {
-      const bool fits = traffic.bytes <= static_cast<double>(ranks_[burst_.rank].cache);
+    if (seen == 1 || most_seen > static_cast<double>(burst_.cache)) {
+      const bool fits = traffic.bytes <= static_cast<double>(burst_.cache);
       const double passes = fits ? 0 : traffic.bytes / seen / static_cast<double>(burst_.data);
       burst_.origin->traffic.add(estimated, static_cast<float>(passes));
     }
@@ -243,7 +261,7 @@ BurstTimes::Own* Estimator::own_times(const BurstTimes& times) {
 
 // The core has waited for as long as it takes to stream those bytes, but no longer than it ran.
 kernel::Work Estimator::split(float seconds) const {
-  const auto cache = static_cast<double>(ranks_[burst_.rank].cache);
+  const auto cache = static_cast<double>(burst_.cache);
   const auto data = static_cast<double>(burst_.data);
   if (cache == 0 || data <= cache) return {seconds};
   const double rate = experience_.stream_rate;

@@ -27,8 +27,9 @@ class Estimator {
   Estimator(const scenario::Scenario& scenario, int rank, Experience& experience);
 
   // Just before the stopwatch starts, and just after it has stopped. The call at `site` ends the
-  // burst; that address is the same in all ranks, or 0. No other rank may run in between.
-  void begin(int rank);
+  // burst; that address is the same in all ranks, or 0. No other rank may run in between. The
+  // rank's simulated `threads` share its caches.
+  void begin(int rank, int threads = 1);
   kernel::Work end(kernel::Address site, sim::Time reading);
 
   // For a part of a burst that goes on. Another thread may call it, though not during a watch.
@@ -43,7 +44,10 @@ class Estimator {
  private:
   struct Rank {
     os::RankMemory memory;
-    std::uint64_t cache = 0;  // its share on the simulated node; 0 if memory is not simulated
+    // On the simulated node: its share of the caches, and what one core can reach. Both are 0 if
+    // memory is not simulated.
+    float cache = 0;
+    float reach = 0;
     kernel::Address last_site = 0;
     kernel::Address last_call = 0;  // that was not to read the clock
     std::uint32_t readings = 0;     // since then
@@ -55,8 +59,9 @@ class Estimator {
     int rank = 0;
     std::uint64_t key = 0;
     Experience::Origin* origin = nullptr;
-    std::int64_t began = 0;  // in ticks; 0 if it was expected to be short
-    std::uint64_t data = 0;  // the rank's bytes
+    std::int64_t began = 0;   // in ticks; 0 if it was expected to be short
+    std::uint64_t data = 0;   // the rank's bytes
+    std::uint64_t cache = 0;  // that it has
     float crowding = 0;
     bool is_warm = false;
     bool is_watched = false;
@@ -65,6 +70,7 @@ class Estimator {
   void set_up(const scenario::Scenario& scenario, int first_rank);
   void prepare(const Rank& rank);
   bool affords(Experience::Errand& errand, double cost, bool is_wanted_early);
+  bool affords_watch(Experience::Origin& origin);
   void pay(Experience::Errand& errand, double cost);
   double warming_cost() const;
   float crowding();

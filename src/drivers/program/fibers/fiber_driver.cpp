@@ -101,9 +101,11 @@ os::Threading& FiberDriver::start_threads() {
   threads_.resize(scenario().ranks());
   const double slowdown =
       scenario().protocol().slowdown(*scenario().machine, scenario().hosts[rank]);
+  const machine::Inside& inside = scenario().machine->inside(scenario().hosts[rank]);
+  const int domains = std::max<int>(setup.cores * inside.numa_domains / inside.cores, 1);
   RankThreads::Owner& owner = *this;
-  threads_[rank] = std::make_unique<RankThreads>(setup, slowdown, owner, kernel(), port_, fibers_,
-                                                 *processes_[rank]);
+  threads_[rank] = std::make_unique<RankThreads>(setup, slowdown, domains, owner, kernel(), port_,
+                                                 fibers_, *processes_[rank]);
   use_threads(threads_[rank].get());
   return *threads_[rank];
 }

@@ -38,7 +38,7 @@ void FiberPort::suspend() {
 
 void FiberPort::start_meter() {
   if (!stopwatch_) return;
-  estimator_->begin(rank());
+  estimator_->begin(rank(), threads_ ? threads_->busy_cores() : 1);
   computing_ = true;
   stopwatch_->start();
 }

@@ -8,10 +8,12 @@
 
 namespace tutti::drivers {
 
-RankThreads::RankThreads(const Setup& setup, double slowdown, Owner& owner, kernel::Kernel& kernel,
-                         FiberPort& port, os::Fibers& fibers, mpi::Process& process)
+RankThreads::RankThreads(const Setup& setup, double slowdown, int domains, Owner& owner,
+                         kernel::Kernel& kernel, FiberPort& port, os::Fibers& fibers,
+                         mpi::Process& process)
     : Scheduler(setup, kernel.clock_of(process.rank()), port.measures()),
       slowdown_(slowdown),
+      domains_(domains),
       owner_(owner),
       kernel_(kernel),
       port_(port),
@@ -76,7 +78,8 @@ RankThreads::Seat* RankThreads::seat_of(kernel::Rank waiter) {
 }
 
 // The lead is the time along the threads' critical path. It waits for memory as much as their work
-// does on the whole, and carries the traffic of all that can have been done within it.
+// does on the whole, and carries the traffic of all that can have been done within it. The
+// rank's own memory domain stands for each of those that its threads use.
 void RankThreads::charge_lead(kernel::CallSite site) {
   const sim::Time ahead = std::max<sim::Time>(lead(), 0);
   const bool is_short = ahead == 0 || ahead < port_.shortest_burst();
@@ -89,7 +92,8 @@ void RankThreads::charge_lead(kernel::CallSite site) {
     const double part = sim::to_seconds(ahead) / total;
     work.amount = all.amount * part;
     work.memory_seconds = all.memory_seconds * part;
-    work.memory_bytes = all.memory_bytes * std::min(1.0, part * setup().cores);
+    work.memory_bytes =
+        all.memory_bytes * std::min(1.0, part * setup().cores) / std::min(busy_cores(), domains_);
   }
   if (port_.measures())
     port_.charge_burst(work, site);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <queue>
 #include <string_view>
@@ -26,9 +27,12 @@ class RankThreads final : public os::Scheduler {
     [[noreturn]] virtual void refuse(std::string_view reason) = 0;
   };
 
-  // In the rank. Its cores take `slowdown` times as long as this machine's.
-  RankThreads(const Setup& setup, double slowdown, Owner& owner, kernel::Kernel& kernel,
-              FiberPort& port, os::Fibers& fibers, mpi::Process& process);
+  // In the rank. Its cores take `slowdown` times as long as this machine's, and lie in so many
+  // memory `domains`.
+  RankThreads(const Setup& setup, double slowdown, int domains, Owner& owner,
+              kernel::Kernel& kernel, FiberPort& port, os::Fibers& fibers, mpi::Process& process);
+
+  int busy_cores() const { return std::min(most_threads(), setup().cores); }
 
   // Around a call at the port. The first charges the rank for all that has led up to it.
   void arrive(kernel::CallSite site);
@@ -60,6 +64,7 @@ class RankThreads final : public os::Scheduler {
   void act_for(kernel::Turn turn, kernel::Rank waiter);
 
   double slowdown_;
+  int domains_;
   Owner& owner_;
   kernel::Kernel& kernel_;
   FiberPort& port_;
