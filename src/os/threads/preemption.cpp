@@ -51,8 +51,10 @@ Snapshot snapshot_of(const mcontext_t& machine) {
   Snapshot snapshot;
   std::copy_n(machine.gregs, snapshot.registers.size(), snapshot.registers.begin());
   snapshot.vectors = digest_of(machine.fpregs->_xmm, sizeof machine.fpregs->_xmm);
-  snapshot.frame =
-      digest_of(at_address(machine.gregs[REG_RSP] - red_zone), red_zone + top_of_frame);
+  // The stack may end with this page.
+  const std::uint64_t pointer = machine.gregs[REG_RSP];
+  const std::uint64_t above = std::min(top_of_frame, round_up(pointer, page_size) - pointer);
+  snapshot.frame = digest_of(at_address(pointer - red_zone), red_zone + above);
   return snapshot;
 }
 

@@ -339,8 +339,7 @@ void Scheduler::prepare(Thread& thread) {
     fail(error.what());
   }
   // Tops at one offset would all compete for the same lines of the cache.
-  // The look for a spin reads some way above the stack pointer.
-  const int offset = (1 + thread.number_ % 8) * 448;
+  const int offset = thread.number_ % 8 * 448;
   thread.context_ = boost::context::detail::make_fcontext(thread.stack_->top() - offset, 0, entry);
 }
 
