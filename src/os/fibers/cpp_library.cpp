@@ -1,13 +1,11 @@
 #include "os/fibers/cpp_library.hpp"
 
+#include <cxxabi.h>
 #include <dlfcn.h>
 
 #include <cstddef>
 #include <istream>
 #include <ostream>
-
-// <cxxabi.h> would also declare functions that this layer replaces.
-void* exceptions_of_thread() noexcept asm("__cxa_get_globals");
 
 namespace tutti::os {
 namespace {
@@ -38,7 +36,7 @@ void reconnect_cpp_streams(std::FILE* from, std::FILE* to) {
 }
 
 Exceptions& own_exceptions() {
-  return *static_cast<Exceptions*>(exceptions_of_thread());
+  return *reinterpret_cast<Exceptions*>(__cxxabiv1::__cxa_get_globals());
 }
 
 Exceptions& program_exceptions() {

@@ -72,9 +72,10 @@ TUTTI_INTERPOSER void _Exit(int status) noexcept {
 }
 
 // The C library too passes the status to every kind of handler; most ignore it.
-TUTTI_INTERPOSER int __cxa_atexit(ExitFunction function, void* argument, void* module) noexcept {
+TUTTI_INTERPOSER int __cxa_atexit(void (*function)(void*), void* argument, void* module) noexcept {
   if (ExitHandlers* const handlers = handlers_for(module)) {
-    handlers->normal.push_back({function, argument, module});
+    const auto untyped = reinterpret_cast<void (*)()>(function);
+    handlers->normal.push_back({reinterpret_cast<ExitFunction>(untyped), argument, module});
     return 0;
   }
   const int result = TUTTI_REAL(__cxa_atexit)(function, argument, module);
