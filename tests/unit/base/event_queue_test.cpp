@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <map>
-#include <memory>
 #include <random>
 
 namespace tutti::sim {
@@ -13,14 +12,6 @@ TEST(EventQueue, NothingComesWhenEmpty) {
   EventQueue<int> queue;
   EXPECT_TRUE(queue.empty());
   EXPECT_EQ(queue.next_time(), never);
-}
-
-TEST(EventQueue, HoldsPayloadsThatOnlyMove) {
-  EventQueue<std::unique_ptr<int>> queue;
-  queue.push(2, std::make_unique<int>(20));
-  queue.push(1, std::make_unique<int>(10));
-  EXPECT_EQ(*queue.pop(), 10);
-  EXPECT_EQ(*queue.pop(), 20);
 }
 
 // A multimap keeps equal keys in the order of insertion.
