@@ -42,10 +42,9 @@ void ChangingLinks::update_route(machine::Route& route, sim::Time now) {
   }
 }
 
-void ChangingLinks::follow(FlowId id, sim::Time end_of_latency) {
+void ChangingLinks::follow(FlowId id) {
   if (id >= transfers_.size()) transfers_.resize(2 * std::size_t{id} + 1);
   transfers_[id] = transfer_;
-  transfers_[id].end_of_latency = end_of_latency;
   for (Figure* figure : met_) {
     if (figure->followers.size() == figure->followers.capacity()) {
       drop_ended(*figure);
@@ -81,7 +80,7 @@ void ChangingLinks::apply_changes(sim::Time now) {
   affected.erase(std::unique(affected.begin(), affected.end()), affected.end());
 
   std::vector<FlowId> moving = affected;
-  std::erase_if(moving, [&](FlowId id) { return transfers_[id].end_of_latency >= now; });
+  std::erase_if(moving, [&](FlowId id) { return flows_[id].moving == 0; });
   solver_.lift(moving);
   for (const FlowId id : affected)
     renew_path(id, now);
@@ -90,17 +89,18 @@ void ChangingLinks::apply_changes(sim::Time now) {
     await_change(*figure);
 }
 
-// The flow has the duration of its top level, before and after.
+// A flow that moves has the duration of its top level, before and after.
 void ChangingLinks::renew_path(FlowId id, sim::Time now) {
   Flow& flow = flows_[id];
   const Course transfer = transfers_[id];
   Path path = find(now, transfer.from, transfer.to).path;
   path.top_level = std::min(path.top_level, transfer.narrowest / path.priority);
-
-  const double old_rate = flow.path.top_level * flow.path.priority;
-  const double new_rate = path.top_level * path.priority;
-  const auto past = static_cast<double>(std::max(now, transfer.end_of_latency) - flow.started);
-  flow.duration = past + (flow.duration - past) * old_rate / new_rate;
+  if (flow.moving > 0) {
+    const double old_rate = flow.path.top_level * flow.path.priority;
+    const double new_rate = path.top_level * path.priority;
+    const auto past = static_cast<double>(now - flow.lead.started);
+    flow.duration = past + (flow.duration - past) * old_rate / new_rate;
+  }
   flow.path = std::move(path);
 }
 

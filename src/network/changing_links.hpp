@@ -23,7 +23,7 @@ class ChangingLinks {
 
   // The path of a flow that starts now. It is valid until the next call, which is to `follow`.
   const PathFinder::Found& find(sim::Time now, machine::HostId from, machine::HostId to);
-  void follow(FlowId id, sim::Time end_of_latency);
+  void follow(FlowId id);  // of one member
 
   sim::Time next_change() const { return changes_.next_time(); }
 
@@ -49,7 +49,6 @@ class ChangingLinks {
     machine::HostId from = 0;
     machine::HostId to = 0;
     double narrowest = 0;
-    sim::Time end_of_latency = 0;
   };
 
   void update_route(machine::Route& route, sim::Time now);

@@ -5,6 +5,7 @@
 
 #include "base/event_queue.hpp"
 #include "base/prefetch.hpp"
+#include "network/bundles.hpp"
 #include "network/changing_links.hpp"
 #include "network/flow.hpp"
 #include "network/link_queues.hpp"
@@ -34,45 +35,62 @@ struct Network::State {
     if (!ended.empty()) deliver(now, arrived);
     if (changing && changing->next_change() == now) changing->apply_changes(now);
     while (in_latency.next_time() == now) {
-      const FlowId id = in_latency.pop();
-      if (!in_latency.empty()) prefetch(flows[in_latency.front()]);
-      solver.add(id);
+      const auto [member, flow] = in_latency.pop();
+      if (const Entering* later = in_latency.upcoming(2)) prefetch(flows[later->flow]);
+      solver.add(flow, member);
     }
     solver.repair();
   }
 
   void deliver(sim::Time now, std::vector<std::uint32_t>& arrived) {
-    if (ended.size() > 1) std::ranges::sort(ended, {}, &Solver::Ended::serial);
-    for (const Solver::Ended& end : ended) {
+    if (ended.size() > 1) {
+      const auto in_order_of_starting = [](const Member& one, const Member& other) {
+        if (one.started != other.started) return one.started < other.started;
+        return static_cast<std::int32_t>(one.serial - other.serial) < 0;
+      };
+      std::ranges::sort(ended, in_order_of_starting, &Solver::Ended::member);
+    }
+    for (const auto& [member, flow] : ended) {
+      const std::uint32_t ticket = member.ticket;
       const sim::Time earliest =
-          end.flow < earliest_ends.size() ? std::exchange(earliest_ends[end.flow], 0) : 0;
-      if (end.ticket >= stream_mark)
-        ended_streams.push_back(end.ticket - stream_mark);
+          ticket < earliest_ends.size() ? std::exchange(earliest_ends[ticket], 0) : 0;
+      if (ticket >= stream_mark)
+        ended_streams.push_back(ticket - stream_mark);
       else if (earliest > now)
-        in_queues.push(earliest, end.ticket);
+        in_queues.push(earliest, ticket);
       else
-        arrived.push_back(end.ticket);
-      flows.release(end.flow);
+        arrived.push_back(ticket);
+      bundles.leave(flow);
     }
     ended.clear();
   }
+
+  // Links that change follow each transfer by itself.
+  FlowId flow_for(const Path& way) { return changing ? bundles.open(way) : bundles.share(way); }
+
+  struct Entering {
+    Member member;
+    FlowId flow;
+  };
 
   static constexpr std::uint32_t stream_mark = 1U << 31;  // on tickets
 
   Model model;
   double goodput = 1 / (1 + model.wire_overhead);  // the part of a link's rate that is messages
   Flows flows;
+  Bundles bundles{flows};
   Resources resources;
   PathFinder paths;
   std::optional<NodePaths> nodes;
   Solver solver;
   LinkQueues queues{resources, model};
   std::unique_ptr<ChangingLinks> changing;  // null if no link has a profile
-  sim::EventQueue<FlowId> in_latency;
-  std::vector<sim::Time> earliest_ends;  // by flow; empty unless links have queues
+  sim::EventQueue<Entering> in_latency;
+  std::vector<sim::Time> earliest_ends;  // by ticket; empty unless links have queues
   sim::EventQueue<std::uint32_t>
       in_queues;  // the tickets of transfers that are no flows, or no longer
-  std::uint64_t started_count = 0;
+  Path path;      // of the transfer that is being started
+  std::uint32_t started_count = 0;
   std::uint64_t slowed_by_window = 0;
   std::vector<Solver::Ended> ended;
   std::vector<std::uint32_t> ended_streams;
@@ -89,17 +107,11 @@ const NodeModel* Network::node_model() const {
   return state_->nodes ? &*state_->model.node : nullptr;
 }
 
-// The flow has its path. It waits until `entry`, and then has `bytes` to move.
+// The transfer waits until `entry`, and then has `bytes` to move.
 inline void Network::launch(FlowId id, sim::Time now, sim::Time entry, double bytes,
                             std::uint32_t ticket) {
   State& state = *state_;
-  Flow& flow = state.flows[id];
-  flow.serial = ++state.started_count;
-  flow.started = now;
-  flow.duration = static_cast<double>(entry - now) +
-                  bytes * sim::second / (flow.path.top_level * flow.path.priority);
-  flow.ticket = ticket;
-  state.in_latency.push(entry, id);
+  state.in_latency.push(entry, {{bytes, now, ++state.started_count, ticket}, id});
   next_event_ = std::min(next_event_, entry);
 }
 
@@ -120,21 +132,24 @@ void Network::start(sim::Time now, const Transfer& transfer, std::uint32_t ticke
   if (found.fills_window && load > state.model.tcp_window) ++state.slowed_by_window;
   load /= state.goodput;
 
-  const FlowId id = state.flows.acquire();
   if (state.queues.matter() && from != to) {
     const auto [wait, least_time, free_bytes] = state.queues.admit(found.path, now, load);
     entry = std::max(entry, after(now, wait * sim::second));
     load = std::max(load - free_bytes, 0.0);
-    if (id >= state.earliest_ends.size()) state.earliest_ends.resize(2 * std::size_t{id} + 1);
-    state.earliest_ends[id] = after(now, least_time * sim::second);
+    if (ticket >= state.earliest_ends.size())
+      state.earliest_ends.resize(2 * std::size_t{ticket} + 1);
+    state.earliest_ends[ticket] = after(now, least_time * sim::second);
   }
-  Path& path = state.flows[id].path = found.path;
-  if (state.nodes && state.nodes->narrow_routes())
-    state.nodes->through_nics(transfer, found.first_bandwidth, found.last_bandwidth, path);
+  const bool is_narrowed = state.nodes && state.nodes->narrow_routes();
+  if (is_narrowed) {
+    state.path = found.path;
+    state.nodes->through_nics(transfer, found.first_bandwidth, found.last_bandwidth, state.path);
+  }
+  const FlowId id = state.flow_for(is_narrowed ? state.path : found.path);
   launch(id, now, entry, load / factors.bandwidth, ticket);
 
   if (state.changing) [[unlikely]] {
-    state.changing->follow(id, entry);
+    state.changing->follow(id);
     next_event_ = std::min(next_event_, state.changing->next_change());
   }
 }
@@ -151,16 +166,15 @@ void Network::start_in_node(sim::Time now, const Transfer& transfer, std::uint32
     next_event_ = std::min(next_event_, entry);
     return;
   }
-  const FlowId id = state.flows.acquire();
-  state.nodes->through_memory(transfer, state.flows[id].path);
-  launch(id, now, entry, static_cast<double>(transfer.bytes) * transfer.slowdown, ticket);
+  state.nodes->through_memory(transfer, state.path);
+  const double bytes = static_cast<double>(transfer.bytes) * transfer.slowdown;
+  launch(state.flow_for(state.path), now, entry, bytes, ticket);
 }
 
 void Network::stream(sim::Time now, machine::Place place, double bytes, double top_rate,
                      std::uint32_t ticket) {
-  const FlowId id = state_->flows.acquire();
-  state_->nodes->to_memory(place, top_rate, state_->flows[id].path);
-  launch(id, now, now, bytes, State::stream_mark + ticket);
+  state_->nodes->to_memory(place, top_rate, state_->path);
+  launch(state_->flow_for(state_->path), now, now, bytes, State::stream_mark + ticket);
 }
 
 std::vector<std::uint32_t>& Network::ended_streams() {

@@ -36,7 +36,7 @@ double NodePaths::latency(const Transfer& transfer) {
 void NodePaths::through_memory(const Transfer& transfer, Path& path) {
   Node& node = node_of(transfer.from.host);
   const machine::Inside& inside = *node.inside;
-  path = {.top_level = unlimited};
+  path.restart(unlimited);
 
   // The receiver's core fetches a long message, and cannot fetch two at once any faster.
   if (!transfer.eager) {
@@ -61,7 +61,7 @@ void NodePaths::through_memory(const Transfer& transfer, Path& path) {
 
 void NodePaths::to_memory(machine::Place place, double top_rate, Path& path) {
   Node& node = node_of(place.host);
-  path = {.top_level = top_rate};
+  path.restart(top_rate);
   add_hop(node.domains, node.inside->domain_of(place.core), node.domain_bandwidth, 1, path);
 }
 

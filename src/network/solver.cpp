@@ -27,61 +27,74 @@ Solver::Solver(Flows& flows, Resources& resources, double tolerance)
 
 void Solver::move_to(sim::Time now, std::vector<Ended>& ended) {
   now_ = now;
-  const auto finish = [&](FlowId id, Flow& flow) {
-    Ended& end = ended.emplace_back();
-    end.serial = flow.serial;
-    end.flow = id;
-    end.ticket = flow.ticket;
-    flow.serial = 0;
-  };
   if (lone_flow_ && lone_end_ <= now) {
-    finish(*lone_flow_, flows_[*lone_flow_]);
-    lone_flow_.reset();
+    Flow& flow = flows_[*lone_flow_];
+    ended.push_back({flow.lead, *std::exchange(lone_flow_, std::nullopt)});
+    flow.drop_lead();
+    ++flow.serial;
   }
   while (!ends_.empty() && ends_.first_key() <= now) {
     const FlowId id = ends_.pop();
     if (!ends_.empty()) prefetch(flows_[ends_.first()]);
-    Flow& flow = flows_[id];
-    if (const sim::Time end = flow.end(); end > now) {
-      ends_.offer(id, end);
-    } else {
-      detach(flow);
-      finish(id, flow);
-    }
+    const Flow& flow = flows_[id];
+    while (flow.moving > 0 && flow.end() <= now)
+      end_lead(id, ended);
+    if (flow.moving > 0) ends_.offer(id, flow.end());
   }
 }
 
-void Solver::add(FlowId id) {
-  if (lone_flow_) {
-    attach(*lone_flow_);
-    lone_flow_.reset();
-  }
-  if (attached_count_ > 0) {
-    attach(id);
+inline void Solver::end_lead(FlowId id, std::vector<Ended>& ended) {
+  Flow& flow = flows_[id];
+  ended.push_back({flow.lead, id});
+  if (flow.moving == 1) {
+    detach(flow);
+    ++flow.serial;
   } else {
+    --attached_count_;
+    for (const Hop hop : flow.path.hops)
+      change_load(hop.resource, -flow.level * flow.path.priority * hop.weight, 0);
+  }
+  flow.drop_lead();
+}
+
+void Solver::add(FlowId id, const Member& member) {
+  if (lone_flow_) attach(*std::exchange(lone_flow_, std::nullopt));
+  Flow& flow = flows_[id];
+  const double duration = flow.join(member, now_);
+  if (attached_count_ == 0) {
     lone_flow_ = id;
-    lone_end_ = std::max(now_, flows_[id].end());
+    lone_end_ = std::max(now_, flow.end());
+    return;
+  }
+  if (flow.moving == 1) return attach(id);
+
+  ++attached_count_;
+  if (flow.duration == duration) entered_.push_back(id);
+  const auto patience = static_cast<float>(tolerance_ * duration);
+  for (const Hop hop : flow.path.hops) {
+    Resource& resource = resources_[hop.resource];
+    resource.patience = std::min(resource.patience, patience);
+    change_load(hop.resource, flow.level * flow.path.priority * hop.weight, 0);
   }
 }
 
 void Solver::lift(std::span<const FlowId> ids) {
   if (lone_flow_) attach(*std::exchange(lone_flow_, std::nullopt));
-  std::vector<std::uint64_t> serials;
   for (const FlowId id : ids) {
     Flow& flow = flows_[id];
     detach(flow);
     flow.set_level(flow.path.top_level, now_, 0);
-    serials.push_back(std::exchange(flow.serial, 0));
+    ++flow.serial;
   }
-  // Their crossings are stale only while they have no serials.
+  // Their crossings are stale only until they have their serials again.
   for (const FlowId id : ids) {
     for (const Hop hop : flows_[id].path.hops) {
       Resource& resource = resources_[hop.resource];
       if (resource.crossings.size() != resource.flow_count) drop_stale_crossings(resource);
     }
   }
-  for (std::size_t i = 0; i < ids.size(); ++i)
-    flows_[ids[i]].serial = serials[i];
+  for (const FlowId id : ids)
+    --flows_[id].serial;
 }
 
 void Solver::put_back(std::span<const FlowId> ids) {
@@ -94,6 +107,7 @@ inline void Solver::prefetch_links(const Flow& flow) {
     prefetch(resources_[hop.resource]);
 }
 
+// These two are for a flow of one member.
 void Solver::attach(FlowId id) {
   Flow& flow = flows_[id];
   prefetch_links(flow);
@@ -239,7 +253,7 @@ inline double Solver::gather_demands(Resource& resource) {
   for (std::size_t i = 0; i < crossings.size(); ++i) {
     if (i + look_ahead < crossings.size()) prefetch(flows_[crossings[i + look_ahead].flow]);
     const Flow& flow = flows_[crossings[i].flow];
-    demands_[i].weight = crossings[i].weight * flow.path.priority;
+    demands_[i].weight = crossings[i].weight * flow.path.priority * flow.moving;
     demands_[i].ceiling = may_rise && flow.level == old_level ? ceiling(flow) : flow.level;
     load += demands_[i].weight * flow.level;
   }
@@ -255,7 +269,7 @@ inline double Solver::ceiling(const Flow& flow) {
 
 inline void Solver::set_level(FlowId id, double level, double backdating, ResourceId by) {
   Flow& flow = flows_[id];
-  const double change = (level - flow.level) * flow.path.priority;
+  const double change = (level - flow.level) * flow.path.priority * flow.moving;
   const double old_duration = flow.duration;
   flow.set_level(level, now_, backdating);
   if (flow.duration < old_duration) ends_.offer(id, std::max(now_, flow.end()));

@@ -28,9 +28,8 @@ namespace tutti::network {
 class Solver {
  public:
   struct Ended {
-    std::uint64_t serial;
+    Member member;
     FlowId flow;
-    std::uint32_t ticket;
   };
 
   Solver(Flows& flows, Resources& resources, double tolerance);
@@ -44,16 +43,16 @@ class Solver {
 
   // An instant is: move_to, then any number of add, then repair.
 
-  // Takes out the flows that end at `now`, which is not past next_event(), and appends them.
+  // Takes out the members that end at `now`, which is not past next_event(), and appends them.
   void move_to(sim::Time now, std::vector<Ended>& ended);
-  // The flow comes with the duration that it has at its top level.
-  void add(FlowId id);
+  void add(FlowId id, const Member& member);
   void repair() {
     if (attached_count_ > 0 || !touched_.empty() || !reviews_.empty()) repair_links();
   }
 
   // Between these two, which come before `repair`, the flows are off their links and have the
   // durations of their top levels. They may then get other paths, and the emptied links capacities.
+  // Each must have one member.
   void lift(std::span<const FlowId> ids);
   void put_back(std::span<const FlowId> ids);
 
@@ -61,6 +60,7 @@ class Solver {
   void prefetch_links(const Flow& flow);
   void attach(FlowId id);
   void detach(const Flow& flow);
+  void end_lead(FlowId id, std::vector<Ended>& ended);
   void drop_stale_crossings(Resource& resource);
   void change_load(ResourceId id, double change, double backdating);
 
@@ -80,10 +80,10 @@ class Solver {
   double urgent_excess_;  // an excess of this part of the capacity is not worth putting off
   sim::Time now_ = 0;
 
-  // The only flow in the network stays off the links until a second one comes.
+  // The only transfer in the network stays off the links until a second one comes.
   std::optional<FlowId> lone_flow_;
   sim::Time lone_end_ = 0;
-  std::size_t attached_count_ = 0;
+  std::size_t attached_count_ = 0;  // of members
 
   IndexedHeap<sim::Time> ends_;     // flows; one that has slowed down comes up early
   IndexedHeap<sim::Time> reviews_;  // resources, by when their debt may reach its limit
