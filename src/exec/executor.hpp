@@ -8,6 +8,7 @@
 #include "base/call_sizes.hpp"
 #include "coll/chooser.hpp"
 #include "coll/language/layout.hpp"
+#include "coll/language/steps.hpp"
 #include "kernel/port.hpp"
 #include "machine/machine.hpp"
 
@@ -27,6 +28,13 @@ class Locator {
 
   // Where this byte of the rank whose turn it is lies now.
   virtual std::byte* locate(kernel::Address address) const = 0;
+};
+
+// Hears of the rounds of loops, and may leave some out.
+class RoundSkipper {
+ public:
+  virtual ~RoundSkipper() = default;
+  virtual void note_round(coll::Repetition& loop, int lane) = 0;
 };
 
 // Room for the arguments of one wait, which keeps its capacity for the next.
@@ -52,6 +60,10 @@ class Executor {
   BlockPool& pool() { return pool_; }
   WaitLists& wait_lists() { return wait_lists_; }
 
+  // Only for schedules without data. Null if there is none.
+  RoundSkipper* skipper() const { return skipper_; }
+  void set_skipper(RoundSkipper* skipper) { skipper_ = skipper; }
+
   coll::Chooser& chooser() const { return chooser_; }
   void count_call(const coll::Plan& plan, const coll::Call& call);
 
@@ -69,6 +81,7 @@ class Executor {
   coll::Chooser& chooser_;
   const machine::Machine& platform_;
   std::span<const machine::HostId> hosts_;
+  RoundSkipper* skipper_ = nullptr;
   BlockPool pool_;
   WaitLists wait_lists_;
   std::vector<Usage> usage_;

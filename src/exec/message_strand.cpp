@@ -30,7 +30,8 @@ void MessageStrand::start(const coll::step::Message& message) {
                                                   .padding = workspace.bytes(message.padding),
                                                   .footprint = run_.footprint_,
                                                   .blocking = is_blocking(),
-                                                  .control = channel.control});
+                                                  .control = channel.control,
+                                                  .steady = true});
   }
 }
 
@@ -127,6 +128,10 @@ void MessageStrand::perform(const coll::step::Combine& combine) {
 coll::Area MessageStrand::new_area(coll::Count count) {
   run_.port_.charge({.allocated = run_.workspace_.bytes(count)});
   return run_.workspace_.allocate(count).area;
+}
+
+void MessageStrand::note_round(coll::Repetition& loop) {
+  if (RoundSkipper* const skipper = run_.executor_.skipper()) skipper->note_round(loop, lane());
 }
 
 std::unique_ptr<coll::Strand> MessageStrand::branch(coll::Schedule schedule, int lane) {

@@ -36,6 +36,7 @@ class MessageStrand final : public coll::Strand, private kernel::ProgressTask {
   void perform(const coll::step::Copy& copy) override;
   void perform(const coll::step::Combine& combine) override;
   coll::Area new_area(coll::Count count) override;
+  void note_round(coll::Repetition& loop) override;
   std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override;
   void resume() override;
   bool runs_program_code() const override;

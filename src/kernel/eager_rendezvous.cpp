@@ -8,9 +8,6 @@
 namespace tutti::kernel {
 namespace {
 
-// The keys of the queues, beside the rank that must act.
-constexpr Envelope until_return{.context = 1};
-
 // A rank knows of its messages to itself at once, so they keep their order with those it copies.
 bool goes_to_another(const Request& send) {
   return send.crosses_network() && send.owner != send.mailbox;
@@ -32,18 +29,6 @@ EagerRendezvous::EagerRendezvous(const Agenda& agenda, Requests& requests, Match
   rules_.injection_gap /= network.platform().inside(0).nics;
 }
 
-EagerRendezvous::Parcel& EagerRendezvous::parcel_of(RequestId ticket) {
-  const auto index = static_cast<std::size_t>(ticket);
-  if (index >= parcels_.size()) parcels_.resize(index + index / 4 + 1);
-  return parcels_[index];
-}
-
-Envelope EagerRendezvous::connection_of(const Parcel& parcel) const {
-  const bool is_fetched = parcel.stage == Stage::data && !parcel.eager &&
-                          (rules_.rdma || places_.share_node(parcel.sender, parcel.receiver));
-  return {.source = parcel.to(), .tag = is_fetched ? 1 : 0};
-}
-
 Transport::Timing EagerRendezvous::timing_of(const Request& send) const {
   if (!send.crosses_network()) return Timing::after_match;
   const bool by_arrival = !by_arrival_.empty() && by_arrival_[send.mailbox];
@@ -60,9 +45,11 @@ void EagerRendezvous::start(RequestId ticket, const Request& send, bool matched)
   const Stage stage = is_rendezvous(send) ? Stage::announcement : Stage::data;
   const std::uint64_t first =
       stage == Stage::data ? send.size() : std::min(send.size(), rules_.first_fragment);
-  parcel_of(ticket) = {send.owner, send.mailbox, send.size() - first,  first,        0,
-                       stage,      matched,      stage == Stage::data, send.uncached};
-  dispatch(ticket);
+  const ParcelId id = parcels_.acquire();
+  parcels_[id] = {send.owner, send.mailbox, send.size() - first,  first,         0,
+                  stage,      matched,      stage == Stage::data, send.uncached, ticket};
+  if (!matched) requests_[ticket].parcel = id;
+  dispatch(id);
 }
 
 void EagerRendezvous::accept(RequestId ticket) {
@@ -70,14 +57,17 @@ void EagerRendezvous::accept(RequestId ticket) {
   parcel.accepted = true;
   if (parcel.stage != Stage::unanswered) return;
   ++moving_;
-  go_on(ticket, Stage::answer);
+  go_on(requests_[ticket].parcel, Stage::answer);
 }
 
 bool EagerRendezvous::withdraw(RequestId ticket) {
+  if (requests_[ticket].complete) return false;
   Parcel& parcel = parcel_of(ticket);
   parcel.withdrawn = true;
   parcel.unseen_send = no_request;
-  return parcel.stage == Stage::unanswered;
+  if (parcel.stage != Stage::unanswered) return false;
+  parcels_.release(requests_[ticket].parcel);
+  return true;
 }
 
 // The unmatched sends so far are in the order of sending, and some are still on their way.
@@ -86,9 +76,11 @@ void EagerRendezvous::order_by_arrival(Rank mailbox) {
   if (by_arrival_[mailbox]) return;
   by_arrival_[mailbox] = true;
 
-  const auto seen_at = [this](RequestId id) {
+  const auto seen_at = [this](RequestId id) -> sim::Time {
     const Request& send = requests_[id];
-    return goes_to_another(send) ? parcel_of(send.early_transfer).seen_at : 0;
+    if (!goes_to_another(send)) return 0;
+    const Request& transfer = requests_[send.early_transfer];
+    return transfer.complete ? transfer.arrival : parcels_[transfer.parcel].seen_at;
   };
   std::vector<RequestId> sends = matcher_.sends_to(mailbox);
   std::ranges::stable_sort(sends, {}, seen_at);
@@ -110,21 +102,30 @@ void EagerRendezvous::await_arrival(RequestId send_id) {
 sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& arrived,
                                    std::vector<RequestId>& seen) {
   now_ = network_.advance(limit, arrived);
-  for (const std::uint32_t ticket :
-       std::span(arrived).first(std::min<std::size_t>(arrived.size(), 4))) {
-    prefetch(parcels_[ticket]);
-    prefetch(requests_[RequestId{ticket}]);
+  constexpr std::size_t look_ahead = 4;
+  for (const ParcelId id : std::span(arrived).first(std::min(arrived.size(), look_ahead)))
+    prefetch(parcels_[id]);
+
+  // The parcels give way to the tickets of those that are done.
+  std::size_t done = 0;
+  for (std::size_t i = 0; i < arrived.size(); ++i) {
+    if (i + look_ahead < arrived.size()) prefetch(parcels_[arrived[i + look_ahead]]);
+    const ParcelId id = arrived[i];
+    const RequestId ticket = parcels_[id].ticket;
+    prefetch(requests_[ticket]);
+    if (!arrive(id, seen)) continue;
+    arrived[done++] = static_cast<std::uint32_t>(ticket);
+    parcels_.release(id);
   }
-  std::erase_if(arrived, [&](std::uint32_t ticket) { return !arrive(RequestId{ticket}, seen); });
-  moving_ -= arrived.size();
+  arrived.resize(done);
+  moving_ -= done;
   return now_;
 }
 
 // True if that was the message's last transfer.
-bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
-  Parcel& parcel = parcel_of(ticket);
-  const RequestId next = queues_.remove(parcel.from(), connection_of(parcel), ticket);
-  if (next != no_request) put_on_wire(next);
+bool EagerRendezvous::arrive(ParcelId id, std::vector<RequestId>& seen) {
+  Parcel& parcel = parcels_[id];
+  if (const ParcelId next = queues_.remove(id); next != KeyedQueues::none) put_on_wire(next);
 
   if (parcel.seen_at == sim::never) {
     parcel.seen_at = now_;
@@ -133,9 +134,9 @@ bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
   if (parcel.stage == Stage::data || parcel.withdrawn) return true;
   if (parcel.stage == Stage::answer && parcel.left == 0) return true;
   if (parcel.stage == Stage::answer) {
-    go_on(ticket, Stage::data);
+    go_on(id, Stage::data);
   } else if (parcel.accepted) {
-    go_on(ticket, Stage::answer);
+    go_on(id, Stage::answer);
   } else {
     parcel.stage = Stage::unanswered;
     --moving_;
@@ -143,37 +144,54 @@ bool EagerRendezvous::arrive(RequestId ticket, std::vector<RequestId>& seen) {
   return false;
 }
 
-void EagerRendezvous::go_on(RequestId ticket, Stage stage) {
-  Parcel& parcel = parcel_of(ticket);
+auto EagerRendezvous::waits_for(Rank rank) const {
+  return [this, rank](ParcelId id) {
+    return parcels_[id].lane == Lane::until_return && parcels_[id].from() == rank;
+  };
+}
+
+void EagerRendezvous::go_on(ParcelId id, Stage stage) {
+  Parcel& parcel = parcels_[id];
   parcel.stage = stage;
   parcel.bytes = stage == Stage::data ? parcel.left : 0;
-  if (absences_.is_away(parcel.from()))
-    queues_.append(parcel.from(), until_return, ticket);
-  else
-    dispatch(ticket);
+  const Rank rank = parcel.from();
+  if (!absences_.is_away(rank)) return dispatch(id);
+  parcel.lane = Lane::until_return;
+  queues_.append(id, KeyedQueues::hash(~std::uint64_t{0}, rank), waits_for(rank));
 }
 
 RequestId EagerRendezvous::catch_up(Rank rank) {
-  const RequestId ticket = queues_.first(rank, until_return);
-  if (ticket == no_request) return no_request;
-  queues_.remove(rank, until_return, ticket);
-  dispatch(ticket);
-  return ticket;
+  const ParcelId id = queues_.first(KeyedQueues::hash(~std::uint64_t{0}, rank), waits_for(rank));
+  if (id == KeyedQueues::none) return no_request;
+  queues_.remove(id);
+  dispatch(id);
+  return parcels_[id].ticket;
 }
 
-void EagerRendezvous::dispatch(RequestId ticket) {
-  Parcel& parcel = parcel_of(ticket);
+void EagerRendezvous::dispatch(ParcelId id) {
+  Parcel& parcel = parcels_[id];
+  const Rank from = parcel.from();
+  const Rank to = parcel.to();
+  const machine::HostId host = places_.hosts[from];
+  const bool stays_in_node = host == places_.hosts[to];
   parcel.departure = now();
-  if (const machine::HostId host = places_.hosts[parcel.from()];
-      host != places_.hosts[parcel.to()]) {
+  if (!stays_in_node) {
     parcel.departure = std::max(parcel.departure, next_injections_[host]);
     next_injections_[host] = std::min(parcel.departure + rules_.injection_gap, sim::horizon);
   }
-  if (queues_.append(parcel.from(), connection_of(parcel), ticket) == ticket) put_on_wire(ticket);
+  const bool is_fetched =
+      parcel.stage == Stage::data && !parcel.eager && (rules_.rdma || stays_in_node);
+  parcel.lane = is_fetched ? Lane::fetched : Lane::sent;
+  const auto shares_connection = [&](ParcelId other_id) {
+    const Parcel& other = parcels_[other_id];
+    return other.lane == parcel.lane && other.from() == from && other.to() == to;
+  };
+  const std::uint32_t hash = KeyedQueues::hash(2 * from + (is_fetched ? 1 : 0), to);
+  if (queues_.append(id, hash, shares_connection) == id) put_on_wire(id);
 }
 
-void EagerRendezvous::put_on_wire(RequestId ticket) {
-  const Parcel& parcel = parcel_of(ticket);
+void EagerRendezvous::put_on_wire(ParcelId id) {
+  const Parcel& parcel = parcels_[id];
   network_.start(now(),
                  {.from = places_[parcel.from()],
                   .to = places_[parcel.to()],
@@ -182,7 +200,7 @@ void EagerRendezvous::put_on_wire(RequestId ticket) {
                   .slowdown = 1 + chance_.delay(rules_.noise),
                   .uncached = parcel.uncached / 100.0,
                   .eager = parcel.eager},
-                 static_cast<std::uint32_t>(ticket));
+                 id);
 }
 
 }  // namespace tutti::kernel

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/slab.hpp"
 #include "kernel/chance.hpp"
+#include "kernel/keyed_queues.hpp"
 #include "kernel/protocol.hpp"
 #include "kernel/transport.hpp"
 #include "network/network.hpp"
@@ -38,6 +40,12 @@ class EagerRendezvous final : public Transport {
  private:
   enum class Stage : std::uint8_t { announcement, unanswered, answer, data };
 
+  using ParcelId = KeyedQueues::Id;
+
+  // Parcels wait in order for their connection, or for a rank to call MPI.
+  enum class Lane : std::uint8_t { sent, fetched, until_return };
+
+  // A message, from its start until its last transfer has arrived.
   struct Parcel {
     Rank sender = 0;
     Rank receiver = 0;
@@ -48,6 +56,8 @@ class EagerRendezvous final : public Transport {
     bool accepted = false;
     bool eager = false;
     std::uint8_t uncached = 0;
+    RequestId ticket = no_request;
+    Lane lane = Lane::sent;
     bool withdrawn = false;
     RequestId unseen_send = no_request;  // waits for the first transfer to arrive
     sim::Time seen_at = sim::never;
@@ -59,12 +69,12 @@ class EagerRendezvous final : public Transport {
   // The network runs ahead of the agenda until its arrivals are handed over.
   sim::Time now() const { return std::max(now_, agenda_.now()); }
 
-  Parcel& parcel_of(RequestId ticket);
-  Envelope connection_of(const Parcel& parcel) const;
-  bool arrive(RequestId ticket, std::vector<RequestId>& seen);
-  void go_on(RequestId ticket, Stage stage);
-  void dispatch(RequestId ticket);
-  void put_on_wire(RequestId ticket);
+  Parcel& parcel_of(RequestId early_transfer) { return parcels_[requests_[early_transfer].parcel]; }
+  bool arrive(ParcelId id, std::vector<RequestId>& seen);
+  void go_on(ParcelId id, Stage stage);
+  void dispatch(ParcelId id);
+  void put_on_wire(ParcelId id);
+  auto waits_for(Rank rank) const;
 
   const Agenda& agenda_;
   Requests& requests_;
@@ -74,10 +84,10 @@ class EagerRendezvous final : public Transport {
   EagerLimits eager_limits_;
   TransportRules rules_;
   Absences absences_;
-  std::vector<Parcel> parcels_;             // by ticket
+  Slab<Parcel> parcels_;
   std::vector<sim::Time> next_injections_;  // by host
-  RequestIndex queues_;                     // for a connection, or for a rank's return
-  std::vector<bool> by_arrival_;            // by rank; empty until one matches in that order
+  KeyedQueues queues_;
+  std::vector<bool> by_arrival_;  // by rank; empty until one matches in that order
   sim::Time now_ = 0;
   Chance chance_{rules_.seed};
 };

@@ -27,7 +27,47 @@ bool has_shape(std::uint8_t set, unsigned shape) {
   return (set >> shape & 1) != 0;
 }
 
+std::uint32_t hash_of(Rank mailbox, Envelope key) {
+  constexpr std::uint64_t odd = 0xD6E8FEB86659FD93;
+  const std::uint64_t channel = std::uint64_t{key.context} << 32 | static_cast<unsigned>(key.tag);
+  return KeyedQueues::hash(channel * odd + static_cast<unsigned>(mailbox), key.source);
+}
+
 }  // namespace
+
+auto Matcher::is_filed_under(Rank mailbox, Envelope key, unsigned shape) const {
+  return [=, this](KeyedQueues::Id id) {
+    const Request& request = requests_[RequestId{id}];
+    return request.mailbox == mailbox && in_shape(request.envelope, shape) == key;
+  };
+}
+
+RequestId Matcher::first_in(const KeyedQueues& index, Rank mailbox, Envelope key,
+                            unsigned shape) const {
+  return RequestId{index.first(hash_of(mailbox, key), is_filed_under(mailbox, key, shape))};
+}
+
+void Matcher::file_in(KeyedQueues& index, RequestId id, unsigned shape) {
+  const Request& request = requests_[id];
+  const Envelope key = in_shape(request.envelope, shape);
+  index.append(static_cast<KeyedQueues::Id>(id), hash_of(request.mailbox, key),
+               is_filed_under(request.mailbox, key, shape));
+}
+
+void Matcher::prefetch_queue(const Request& send) const {
+  prefetch(mailboxes_[send.mailbox]);
+  receives_.prefetch_bucket(hash_of(send.mailbox, send.envelope));
+}
+
+RequestId Matcher::prefetch_receive(const Request& send) const {
+  const Queue& queue = mailboxes_[send.mailbox].receives;
+  const RequestId id =
+      queue.indexed == 0
+          ? queue.list.first()
+          : RequestId{receives_.prefetch_first(hash_of(send.mailbox, send.envelope))};
+  if (id != no_request) prefetch(requests_[id]);
+  return id;
+}
 
 Matcher::Queue& Matcher::queue_of(const Request& request) {
   Mailbox& mailbox = mailboxes_[request.mailbox];
@@ -40,7 +80,8 @@ auto Matcher::links_of() {
 
 // Gives nothing if the front of the queue does not decide it.
 std::optional<RequestId> Matcher::look_at_front(const Queue& queue, auto fits) const {
-  const int front = queue.indexed == 0 ? 12 : 1;
+  if (queue.indexed != 0) return std::nullopt;
+  constexpr int front = 12;
   RequestId id = queue.list.first();
   for (int looked = 0; id != no_request; ++looked) {
     if (looked == front) return std::nullopt;
@@ -60,9 +101,9 @@ RequestId Matcher::find_send(Rank mailbox, Envelope pattern) {
   if (!has_shape(queue.indexed, shape)) {
     queue.indexed |= 1 << shape;
     for (RequestId id = queue.list.first(); id != no_request; id = requests_[id].queue.next)
-      sends_[shape].append(mailbox, in_shape(requests_[id].envelope, shape), id);
+      file_in(sends_[shape], id, shape);
   }
-  return sends_[shape].first(mailbox, pattern);
+  return first_in(sends_[shape], mailbox, pattern, shape);
 }
 
 RequestId Matcher::find_receive(Rank mailbox, Envelope envelope) {
@@ -76,8 +117,10 @@ RequestId Matcher::find_receive(Rank mailbox, Envelope envelope) {
   }
   RequestId oldest = no_request;
   for (unsigned shape = 0; shape < shapes; ++shape) {
-    if (has_shape(queue.indexed, shape))
-      oldest = receives_.older(oldest, receives_.first(mailbox, in_shape(envelope, shape)));
+    if (!has_shape(queue.indexed, shape)) continue;
+    const RequestId id = first_in(receives_, mailbox, in_shape(envelope, shape), 0);
+    if (id == no_request) continue;
+    if (oldest == no_request || requests_[id].place < requests_[oldest].place) oldest = id;
   }
   return oldest;
 }
@@ -103,9 +146,10 @@ std::vector<RequestId> Matcher::sends_to(Rank mailbox) const {
 }
 
 void Matcher::index_receive(Queue& queue, RequestId id) {
-  const Request& request = requests_[id];
+  Request& request = requests_[id];
   queue.indexed |= 1 << shape_of(request.envelope);
-  receives_.append(request.mailbox, request.envelope, id);
+  request.place = indexed_receives_++;
+  file_in(receives_, id, 0);
 }
 
 void Matcher::add(RequestId id) {
@@ -117,8 +161,7 @@ void Matcher::add(RequestId id) {
 
   if (request.kind == RequestKind::receive) return index_receive(queue, id);
   for (unsigned shape = 0; shape < shapes; ++shape) {
-    if (has_shape(queue.indexed, shape))
-      sends_[shape].append(request.mailbox, in_shape(request.envelope, shape), id);
+    if (has_shape(queue.indexed, shape)) file_in(sends_[shape], id, shape);
   }
 }
 
@@ -130,11 +173,10 @@ void Matcher::remove(RequestId id) {
   if (queue.indexed == 0) return;
 
   if (request.kind == RequestKind::receive) {
-    receives_.remove(request.mailbox, request.envelope, id);
+    receives_.remove(static_cast<KeyedQueues::Id>(id));
   } else {
     for (unsigned shape = 0; shape < shapes; ++shape) {
-      if (has_shape(queue.indexed, shape))
-        sends_[shape].remove(request.mailbox, in_shape(request.envelope, shape), id);
+      if (has_shape(queue.indexed, shape)) sends_[shape].remove(static_cast<KeyedQueues::Id>(id));
     }
   }
   if (queue.list.empty()) queue.indexed = 0;

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "kernel/request_index.hpp"
+#include "kernel/keyed_queues.hpp"
 #include "kernel/requests.hpp"
 
 namespace tutti::kernel {
@@ -25,6 +25,10 @@ class Matcher {
 
   // From the oldest.
   std::vector<RequestId> sends_to(Rank mailbox) const;
+
+  // For a send that is soon to be matched, in two steps. The second gives its likely receive.
+  void prefetch_queue(const Request& send) const;
+  RequestId prefetch_receive(const Request& send) const;
 
   void add(RequestId id);
   void remove(RequestId id);
@@ -48,12 +52,16 @@ class Matcher {
   Queue& queue_of(const Request& request);
   auto links_of();
   std::optional<RequestId> look_at_front(const Queue& queue, auto fits) const;
+  auto is_filed_under(Rank mailbox, Envelope key, unsigned shape) const;
+  RequestId first_in(const KeyedQueues& index, Rank mailbox, Envelope key, unsigned shape) const;
+  void file_in(KeyedQueues& index, RequestId id, unsigned shape);
   void index_receive(Queue& queue, RequestId id);
 
   Requests& requests_;
   std::vector<Mailbox> mailboxes_;
-  std::array<RequestIndex, shapes> sends_;
-  RequestIndex receives_;
+  std::array<KeyedQueues, shapes> sends_;
+  KeyedQueues receives_;
+  std::uint64_t indexed_receives_ = 0;
 };
 
 }  // namespace tutti::kernel

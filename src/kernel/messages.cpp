@@ -4,6 +4,7 @@
 
 #include "base/folded.hpp"
 #include "base/input_error.hpp"
+#include "base/prefetch.hpp"
 #include "kernel/eager_rendezvous.hpp"
 #include "kernel/single_transfer.hpp"
 
@@ -65,8 +66,8 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
   if (charged) overheads_->charge(request, agenda_.now(), send);
   observers().tell(&Observer::posted_send, id, send);
   if (!charged || !hold(id)) admit_send(id);
-  const bool copied =
-      send.data.bytes <= copied_at_once || send.mode == SendMode::buffered || send.fleeting;
+  const bool copied = (send.data.bytes <= copied_at_once && !send.steady) ||
+                      send.mode == SendMode::buffered || send.fleeting;
   if (request.queued && copied) keep_copy(request);
   return id;
 }
@@ -99,9 +100,25 @@ inline RequestId Messages::find_send(Rank mailbox, Envelope pattern) {
   return matcher_.find_send(mailbox, pattern);
 }
 
+// In stages, since each thing that is fetched says where the next one is.
+inline void Messages::prefetch_due() const {
+  if (const Request* far = overheads_->upcoming(9)) prefetch(*far);
+  if (const Request* send = overheads_->upcoming(6)) matcher_.prefetch_queue(*send);
+  if (const Request* send = overheads_->upcoming(3)) matcher_.prefetch_receive(*send);
+
+  const Request& next = *overheads_->upcoming(0);
+  if (next.kind != RequestKind::send || !carries_data(next.data)) return;
+  const RequestId receive = matcher_.prefetch_receive(next);
+  if (receive == no_request) return;
+  for (const Address address : {next.data.address, requests_[receive].data.address})
+    prefetch_bytes(reinterpret_cast<void*>(address),
+                   std::min(next.data.bytes, most_prefetched / 2));
+}
+
 void Messages::admit_due() {
   while (overheads_->next_due() == agenda_.now()) {
     const RequestId id = overheads_->take_due();
+    if (overheads_->upcoming(0)) prefetch_due();
     Request& request = requests_[id];
     request.queued = request.held = false;
     if (request.cancelled) {
@@ -197,7 +214,7 @@ void Messages::keep_failure_of(auto action) {
 
 void Messages::meet_early(RequestId transfer_id, RequestId receive_id) {
   Request& transfer = requests_[transfer_id];
-  if (overheads_) overheads_->note_arrival(receive_id, agenda_.now());
+  requests_[receive_id].arrival = agenda_.now();
   if (transfer.complete) {
     complete_with_followers(receive_id);
   } else {
@@ -224,10 +241,10 @@ void Messages::advance(sim::Time limit) {
       transport_->advance(std::min(limit, storage_.next_end()), arrived_, seen_);
   storage_.take_ended(reached, arrived_);
   observers().tell(&Observer::reached, reached);
-  if (overheads_) note_arrivals(reached);
   constexpr std::size_t look_ahead = 6;
   for (std::size_t i = 0; i < arrived_.size(); ++i) {
     if (i + look_ahead < arrived_.size()) prefetch(requests_[RequestId{arrived_[i + look_ahead]}]);
+    note_arrival(requests_[RequestId{arrived_[i]}], reached);
     complete_with_followers(RequestId{arrived_[i]});
   }
   agenda_.move_to(reached);
@@ -236,13 +253,10 @@ void Messages::advance(sim::Time limit) {
   if (overheads_) admit_due();
 }
 
-void Messages::note_arrivals(sim::Time time) {
-  for (const std::uint32_t ticket : arrived_) {
-    const Request& request = requests_[RequestId{ticket}];
-    const RequestId receive =
-        request.kind == RequestKind::receive ? RequestId{ticket} : request.follower;
-    if (receive != no_request) overheads_->note_arrival(receive, time);
-  }
+inline void Messages::note_arrival(Request& ticket, sim::Time time) {
+  ticket.arrival = time;
+  if (ticket.kind != RequestKind::receive && ticket.follower != no_request)
+    requests_[ticket.follower].arrival = time;
 }
 
 void Messages::complete_with_followers(RequestId id) {

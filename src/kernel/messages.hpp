@@ -68,6 +68,7 @@ class Messages {
 
   bool hold(RequestId id);
   RequestId find_send(Rank mailbox, Envelope pattern);
+  void prefetch_due() const;
   void admit_due();
   void admit_send(RequestId id);
   void admit_receive(RequestId id);
@@ -77,7 +78,7 @@ class Messages {
   void meet_early(RequestId transfer_id, RequestId receive_id);
   void launch(const Request& send, RequestId ticket, bool matched);
   void keep_failure_of(auto action);
-  void note_arrivals(sim::Time time);
+  void note_arrival(Request& ticket, sim::Time time);
   void complete_with_followers(RequestId id);
   void keep_copy(Request& send);
   void drop_copy(Request& send);

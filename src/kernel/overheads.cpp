@@ -91,12 +91,6 @@ bool Overheads::hold(RequestId id, sim::Time now) {
   return true;
 }
 
-void Overheads::note_arrival(RequestId receive, sim::Time time) {
-  const auto index = static_cast<std::size_t>(receive);
-  if (index >= arrivals_.size()) arrivals_.resize(2 * index + 1);
-  arrivals_[index] = time;
-}
-
 void Overheads::collect(Rank rank, std::span<const RequestId> ids, sim::Time now) {
   collected_.clear();
   const bool has_idled = busy_until(rank) < now;
@@ -105,7 +99,7 @@ void Overheads::collect(Rank rank, std::span<const RequestId> ids, sim::Time now
     const bool received = request.kind == RequestKind::receive && !request.cancelled;
     const bool sender_waited = request.follower != no_request;
     if (!received || sender_waited || !request.crosses_network()) continue;
-    collected_.emplace_back(arrivals_[static_cast<std::size_t>(id)],
+    collected_.emplace_back(request.arrival,
                             time_for(protocol_.call_costs_of(rank).receive, request.data.bytes) +
                                 sim::from_seconds(way_of(request).at_each_end));
   }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/event_queue.hpp"
-#include "base/prefetch.hpp"
 #include "kernel/chance.hpp"
 #include "kernel/protocol.hpp"
 #include "kernel/requests.hpp"
@@ -49,13 +48,13 @@ class Overheads {
   bool hold(RequestId id, sim::Time now);
   bool holds_any() const { return !held_.empty(); }
   sim::Time next_due() const { return held_.next_time(); }
-  RequestId take_due() {
-    const RequestId id = held_.pop();
-    if (!held_.empty()) prefetch(requests_[held_.front()]);
-    return id;
-  }
+  RequestId take_due() { return held_.pop(); }
 
-  void note_arrival(RequestId receive, sim::Time time);
+  // The held request that comes after `skipped` others, or null.
+  const Request* upcoming(std::size_t skipped) const {
+    const RequestId* const id = held_.upcoming(skipped);
+    return id == nullptr ? nullptr : &requests_[*id];
+  }
 
   // Charges for the eager messages among these complete requests, in the order of their arrival.
   void collect(Rank rank, std::span<const RequestId> ids, sim::Time now);
@@ -84,7 +83,6 @@ class Overheads {
   Chance chance_;
   LastSend last_send_;
   std::vector<sim::Time> busy_until_;  // by rank
-  std::vector<sim::Time> arrivals_;    // by request
   sim::EventQueue<RequestId> held_;
   std::vector<std::pair<sim::Time, sim::Time>> collected_;  // arrival and cost
 };

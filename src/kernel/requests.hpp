@@ -20,7 +20,11 @@ struct Request {
   static constexpr std::uint32_t unwatched = ~std::uint32_t{0};
 
   Region data;  // a matched receive's `bytes` are those sent
-  std::uint64_t padding = 0;
+  union {
+    std::uint64_t padding = 0;  // of a send
+    std::uint64_t place;        // of a receive in the matcher's index: older ones have lower places
+    sim::Time arrival;          // of the data of a receive, or of an early transfer
+  };
   Envelope envelope;  // a matched receive's is the sender's
   Rank owner = 0;
   Rank mailbox = 0;  // the rank that receives
@@ -49,10 +53,11 @@ struct Request {
   union {
     Signature signature = 0;  // of a send, or of a receive that has met one
     Rank from;                // of a receive until then
+    std::uint32_t parcel;     // of an early transfer: what its Transport calls it
   };
   CallSite site;
 
-  std::uint64_t size() const { return data.bytes + padding; }  // on the wire
+  std::uint64_t size() const { return data.bytes + padding; }  // of a send, on the wire
   bool crosses_network() const { return !instant && !stored; }
   bool is_spent() const { return released && complete && !queued; }
 

@@ -43,6 +43,8 @@ struct Envelope {
   ContextId context = 0;
   std::int32_t source = 0;  // the sender's rank in the communicator
   std::int32_t tag = 0;
+
+  bool operator==(const Envelope&) const = default;
 };
 
 // A digest of the basic types in a message, for its receiver to check. 0 agrees with any.
@@ -66,6 +68,7 @@ struct Send {
   bool control = false;    // MPI's own housekeeping, which the run's totals leave out
   bool instant = false;    // it takes no time once it is matched, like a copy within one rank
   bool fleeting = false;   // the data are gone once it is posted
+  bool steady = false;     // they are sure to stay as they are until it is released
   bool stored = false;     // to the rank itself: it takes as long as a file access of its size
   bool offloaded = false;  // the network card's work: it neither occupies its rank nor waits for it
 };

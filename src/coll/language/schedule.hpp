@@ -76,6 +76,7 @@ class Schedule::promise_type {
   Answer<Buffer> yield_value(step::Scratch scratch);
   std::suspend_never yield_value(const step::Copy& copy);
   std::suspend_never yield_value(const step::Combine& combine);
+  std::suspend_never yield_value(step::EndOfRound end);
 
  private:
   friend class Strand;

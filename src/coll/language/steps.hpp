@@ -16,6 +16,20 @@ using Ticket = std::int64_t;
 // Where an operand stands in a reduction: lower ranks' data belong on the left.
 enum class Side : std::uint8_t { left, right };
 
+// A loop whose rounds cost the same, and which all the `peers` go through together. See
+// end_of_round().
+struct Repetition {
+  Repetition(const Peers& peers, int count)
+      : size(peers.size()), first(peers[0].rank), last(peers[size - 1].rank), rounds(count) {}
+
+  int size;
+  int first;
+  int last;
+  int rounds;  // that are to be made
+  int done = 0;
+  int mark = -1;  // for the use of whatever runs the schedule
+};
+
 // Steps refer to their arguments, so yield one in the statement that makes it.
 namespace step {
 
@@ -57,6 +71,10 @@ struct Combine {
 
 struct Scratch {
   Count count;
+};
+
+struct EndOfRound {
+  Repetition& loop;
 };
 
 }  // namespace step
@@ -114,6 +132,12 @@ inline step::Combine combine(const Pieces& operand, const Pieces& result, Side s
 // Gives a new Buffer, which lasts to the end of the collective.
 inline step::Scratch scratch(Count count) {
   return {count};
+}
+
+// Where only the time is wanted and the loop has found its pace, this lowers its `rounds`: to the
+// same number for all its peers, and to at least two more than any of them has done.
+inline step::EndOfRound end_of_round(Repetition& loop) {
+  return {loop};
 }
 
 }  // namespace tutti::coll

@@ -108,4 +108,10 @@ std::suspend_never Promise::yield_value(const step::Combine& combine) {
   return {};
 }
 
+std::suspend_never Promise::yield_value(step::EndOfRound end) {
+  ++end.loop.done;
+  strand_->note_round(end.loop);
+  return {};
+}
+
 }  // namespace tutti::coll

@@ -39,6 +39,7 @@ class Strand {
   virtual void perform(const step::Copy& copy) = 0;
   virtual void perform(const step::Combine& combine) = 0;
   virtual Area new_area(Count count) = 0;
+  virtual void note_round(Repetition& /*loop*/) {}
 
   // Another strand of the same rank, on the same memory.
   virtual std::unique_ptr<Strand> branch(Schedule schedule, int lane) = 0;

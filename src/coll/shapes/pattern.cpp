@@ -33,6 +33,9 @@ Schedule allgather_by(Pattern pattern, Empty empty) {
     for (const Round::Move& move : round.receives)
       co_yield post(receive(move.data, move.peer));
     co_yield wait_all();
+    if (!pattern.ring) continue;
+    co_yield end_of_round(*pattern.ring);
+    if (pattern.ring->done == pattern.ring->rounds) break;
   }
 }
 
@@ -60,6 +63,9 @@ Schedule reduce_scatter_by(Pattern pattern, Empty empty) {
       co_yield combine(spare.slice(used, move.data.count()), move.data, side);
       used += move.data.count();
     }
+    if (!pattern.ring) continue;
+    co_yield end_of_round(*pattern.ring);
+    if (pattern.ring->done == pattern.ring->rounds) break;
   }
 }
 

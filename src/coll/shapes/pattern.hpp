@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "coll/language/schedule.hpp"
@@ -30,6 +31,7 @@ struct Pattern {
   int me = 0;
   int rounds = 0;
   std::function<void(int step, Round& round)> describe;
+  std::optional<Repetition> ring{};  // if the rounds are alike
 };
 
 Schedule allgather_by(Pattern pattern, Empty empty = Empty::sent);

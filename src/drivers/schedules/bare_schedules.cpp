@@ -5,6 +5,7 @@
 #include <deque>
 #include <stdexcept>
 
+#include "drivers/schedules/steady_loops.hpp"
 #include "exec/run.hpp"
 #include "kernel/local_port.hpp"
 
@@ -16,28 +17,45 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
   BareSchedules(engine::Engine& engine, const scenario::Scenario& scenario, coll::Chooser& chooser,
                 const CallOf& call_of, const ScheduleOf& schedule_of)
       : LocalPort(engine.kernel()),
+        engine_(engine),
         clocks_(engine.kernel()),
+        loops_(clocks_, *this, scenario.options.tolerance),
         executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
         call_of_(call_of),
-        schedule_of_(schedule_of) {}
+        schedule_of_(schedule_of) {
+    if (scenario.options.tolerance > 0) executor_.set_skipper(&loops_);
+  }
 
-  bool is_done() override { return false; }
+  Timed run(engine::Limits limits) {
+    limit_ = limits.time;
+    Timed result{engine_.run(*this, limits)};
+    if (result.stop == engine::Stop::done)
+      result.stop = engine::Stop::time_limit;
+    else if (result.stop == engine::Stop::nothing_to_come && have_all_ended())
+      result.stop = engine::Stop::done;
+    result.time += loops_.skipped_time();
+    result.traffic.messages += loops_.skipped_messages();
+    result.mean = std::llround(sum_of_ends_ / clocks_.ranks());
+    return result;
+  }
+
+  // The engine's own limit knows nothing of the time that was skipped.
+  bool is_done() override { return clocks_.now() + loops_.skipped_time() > limit_; }
   bool have_all_ended() const { return std::ranges::all_of(runs_, &exec::Run::ended); }
 
   void take_turn(kernel::Turn turn) override {
     prefetch_turns();
     begin_turn(turn);
+    loops_.note_turn(turn.rank);
     if (turn.token != kernel::program_token) return kernel::ProgressTask::from(turn.token).resume();
     const coll::Call call = call_of_(turn.rank);
     runs_.emplace_back(executor_, call, schedule_of_(call), exec::Channel{this}, nullptr).start();
   }
 
   void close(kernel::RequestId request) override {
-    sum_of_ends_ += static_cast<double>(clocks_.clock_of(rank()));
+    sum_of_ends_ += static_cast<double>(clocks_.clock_of(rank()) + loops_.skipped_time());
     LocalPort::close(request);
   }
-
-  sim::Time mean_end() const { return std::llround(sum_of_ends_ / clocks_.ranks()); }
 
   kernel::Rank world_rank(int rank) const override { return rank; }
 
@@ -54,7 +72,10 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
       kernel::ProgressTask::from(near->token).prefetch();
   }
 
+  engine::Engine& engine_;
   const kernel::Kernel& clocks_;
+  SteadyLoops loops_;
+  sim::Time limit_ = sim::horizon;
   double sum_of_ends_ = 0;
   exec::Executor executor_;
   const CallOf& call_of_;
@@ -73,10 +94,8 @@ Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const C
 
   engine::Engine engine(scenario);
   BareSchedules driver(engine, scenario, chooser, call_of, schedule_of);
-  Timed result{engine.run(driver, limits)};
-  result.mean = driver.mean_end() - protocol.start_cost;
-  if (result.stop == engine::Stop::nothing_to_come && driver.have_all_ended())
-    result.stop = engine::Stop::done;
+  Timed result = driver.run(limits);
+  result.mean -= protocol.start_cost;
   result.time -= protocol.start_cost;
   return result;
 }

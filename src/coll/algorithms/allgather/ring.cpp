@@ -8,10 +8,11 @@
 namespace tutti::coll {
 
 Pattern ring_pattern(Peers peers, Shares shares, int direction) {
-  return {peers.me(), peers.size() - 1, [=](int step, Round& round) {
-            round.send(shares[peers.behind(direction * step)], peers.ahead(direction));
-            round.receive(shares[peers.behind(direction * (step + 1))], peers.behind(direction));
-          }};
+  const auto describe = [=](int step, Round& round) {
+    round.send(shares[peers.behind(direction * step)], peers.ahead(direction));
+    round.receive(shares[peers.behind(direction * (step + 1))], peers.behind(direction));
+  };
+  return {peers.me(), peers.size() - 1, describe, Repetition(peers, peers.size() - 1)};
 }
 
 namespace {
@@ -40,8 +41,7 @@ class SegmentStream {
   int index_ = 0;
 };
 
-Schedule ring_allgather(Peers peers, Blocks blocks, Named<Count, "segment"> segment,
-                        Named<Empty, "empty"> empty) {
+Schedule pass_segments(Peers peers, Blocks blocks, Count segment, Empty empty) {
   SegmentStream out(blocks, peers.me(), segment), in(blocks, peers.me() - 1, segment);
   while (!out.ended() || !in.ended()) {
     if (!out.ended()) {
@@ -54,6 +54,12 @@ Schedule ring_allgather(Peers peers, Blocks blocks, Named<Count, "segment"> segm
     }
     co_yield wait_all();
   }
+}
+
+Schedule ring_allgather(Peers peers, Blocks blocks, Named<Count, "segment"> segment,
+                        Named<Empty, "empty"> empty) {
+  if (segment == 0) return allgather_by(ring_pattern(peers, blocks), empty);
+  return pass_segments(peers, blocks, segment, empty);
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ Schedule ring_reduce_scatter(Peers peers, Shares operands, Pieces result) {
   Buffer sum = room.first(operands[peers.behind(2)].count());
   Ticket arriving = co_yield post(receive(sum, peers.behind(1)));
   co_yield send(operands[peers.behind(1)], peers.ahead(1));
-  for (int back = 2; back < peers.size(); ++back) {
+  Repetition loop(peers, peers.size() - 2);
+  for (int back = 2; loop.done < loop.rounds; ++back) {
     const Buffer next_sum =
         room.split(2)[(back + 1) % 2].first(operands[peers.behind(back + 1)].count());
     const Ticket next = co_yield post(receive(next_sum, peers.behind(1)));
@@ -23,6 +24,7 @@ Schedule ring_reduce_scatter(Peers peers, Shares operands, Pieces result) {
     co_yield send(sum, peers.ahead(1));
     sum = next_sum;
     arriving = next;
+    co_yield end_of_round(loop);
   }
   co_yield wait(arriving);
   co_yield combine(sum, result);
