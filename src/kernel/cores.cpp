@@ -26,16 +26,23 @@ double Cores::seconds_on_free_core(Rank rank, Work work) const {
   return work.amount * slowdown + waiting * (is_priced_in_flops(work) ? slowdown : 1);
 }
 
-void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay) {
-  const sim::Time duration = delay + sim::from_seconds(seconds_on_free_core(rank, work));
-  has_priced_flops_ |= work.amount > 0 && is_priced_in_flops(work);
+bool Cores::shares_core(Rank rank) {
   if (!surveyed_) find_shared_hosts();
+  return !shared_.empty() && shared_of_rank_[rank] != unshared;
+}
+
+void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay, sim::Time served) {
+  const sim::Time whole = sim::from_seconds(seconds_on_free_core(rank, work));
+  const sim::Time duration = delay + std::max<sim::Time>(whole - served, 0);
+  has_priced_flops_ |= work.amount > 0 && is_priced_in_flops(work);
   if (duration == 0) return agenda_.wake_after(waiter, 0);
 
-  const bool shares_core = !shared_.empty() && shared_of_rank_[rank] != unshared;
+  const bool shares_core = this->shares_core(rank);
   if (work.memory_bytes > 0 && network_.node_model() != nullptr) {
-    network_.stream(agenda_.now(), places_[rank], work.memory_bytes,
-                    work.memory_bytes / sim::to_seconds(duration), waiter);
+    // Meanwhile it has moved some bytes: at its full rate if memory was idle, and few if it was not.
+    const double part = served < whole ? sim::to_seconds(served) / sim::to_seconds(whole) : 1;
+    const double bytes = served > 0 ? work.memory_bytes * (1 - part / 2) : work.memory_bytes;
+    network_.stream(agenda_.now(), places_[rank], bytes, bytes / sim::to_seconds(duration), waiter);
     ++streams_;
     if (!shares_core) return;
     in_two_parts_.insert(waiter);

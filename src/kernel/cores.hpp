@@ -29,9 +29,11 @@ class Cores {
         places_(places),
         protocol_(protocol) {}
 
-  // `waiter` gets a turn when the rank's work, and `delay` on top, is done.
-  // Throws InputError if its host has no speed.
-  void start(Rank rank, Work work, Rank waiter, sim::Time delay);
+  // `waiter` gets a turn when the rank's work, and `delay` on top, is done. It has been at it for
+  // `served` already. Throws InputError if its host has no speed.
+  void start(Rank rank, Work work, Rank waiter, sim::Time delay, sim::Time served = 0);
+
+  bool shares_core(Rank rank);
 
   // Whether the hosts' speeds in flop/s have counted so far.
   bool has_priced_flops() const { return has_priced_flops_; }

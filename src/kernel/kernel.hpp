@@ -69,6 +69,7 @@ class Kernel {
 
   bool has_messages_in_flight() const { return messages_.in_flight(); }
   const GrowingPolls& growing_polls() const { return polls_; }
+  Cores& cores() { return cores_; }
   const Cores& cores() const { return cores_; }
   Spins& spins() { return spins_; }
   const Spins& spins() const { return spins_; }

@@ -239,7 +239,16 @@ void LocalPort::stand_by() {
   observers().tell(&Observer::slept, kernel_.now() - since);
 }
 
-void LocalPort::compute(Work work) {
+void LocalPort::set_out() {
+  observers().tell(&Observer::sets_out);
+  leave_mpi();
+}
+
+void LocalPort::come_back() {
+  if (kernel_.absences_ && kernel_.absences_->is_away(rank())) kernel_.ends_absence({rank()});
+}
+
+void LocalPort::compute(Work work, sim::Time served) {
   if (work.unit == Work::measured) {
     for (double* figure : {&work.amount, &work.memory_seconds, &work.memory_bytes})
       *figure = rounded_as_measured(*figure);
@@ -249,7 +258,7 @@ void LocalPort::compute(Work work) {
     kernel_.pollers_.note_timing(rank());
     kernel_.spins_.interrupt(rank());
   }
-  kernel_.cores_.start(rank(), work, waiter_, owed());
+  kernel_.cores_.start(rank(), work, waiter_, owed(), served);
   leave_mpi();
   park_in_loop();
 }

@@ -47,7 +47,7 @@ class LocalPort : public Port {
   bool watch(std::span<const RequestId> requests, Token token) final;
   sim::Time read_clock() override;
   void sleep(sim::Time duration) final;
-  void compute(Work work) final;
+  void compute(Work work) final { compute(work, 0); }
   void annotate(std::span<const char> note, std::span<const RequestId> requests) final;
   void note_control(int level, std::string_view name) final;
   void note_collective(const CollectivePart& part, std::string_view name) final;
@@ -61,6 +61,16 @@ class LocalPort : public Port {
   // Sleeps until another rank rouses it, such as the one that gives up a lock on a file.
   void stand_by();
   void rouse(Rank sleeper) { kernel_.agenda_.wake_after(sleeper, owed()); }
+
+  // For a computation that begins before its length is known. The rank sets out, and in a later turn
+  // is charged for it, less the time that has been `served` since. It comes back with that charge,
+  // or else with the last of these.
+  void set_out();
+  void compute(Work work, sim::Time served);
+  void come_back();
+
+  // Hands out a turn again, which has come at the wrong time.
+  void repeat(Turn turn) { kernel_.agenda_.make_ready(turn); }
 
   // Gives the waiter a turn at that instant, which observers take for no wait of its rank.
   void set_alarm(Rank waiter, sim::Time time) {

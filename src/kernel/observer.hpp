@@ -32,6 +32,7 @@ class Observer {
   // These last until the waiter's next turn.
   virtual void reads_clock() = 0;
   virtual void computes(const Work& work) = 0;
+  virtual void sets_out() {}  // on a computation, whose work comes with a later `computes`
   virtual void sleeps() {}
 
   // The length of a sleep, or of a skipped loop on the clock, as soon as it is known.

@@ -35,6 +35,7 @@ class EnergyMeter final : kernel::Observer {
 
   void began_turn(kernel::Turn turn, kernel::Rank waiter) override;
   void computes(const kernel::Work& /*work*/) override { set_computing(true); }
+  void sets_out() override { set_computing(true); }
   void posted_send(kernel::RequestId /*id*/, const kernel::Send& /*send*/) override {}
   void posted_receive(kernel::RequestId /*id*/, const kernel::Receive& /*receive*/) override {}
   void opened(kernel::RequestId /*id*/) override {}

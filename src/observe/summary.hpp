@@ -50,6 +50,7 @@ struct Summary {
   int ranks = 0;
   std::string ranks_as;
   std::string obstacle_to_fibers;  // if that is why they were not
+  int workers = 1;
   std::string platform;
   std::string model;
   std::vector<std::pair<std::string, std::string>> parameters;

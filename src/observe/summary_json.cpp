@@ -66,6 +66,7 @@ std::string to_json(const Summary& summary) {
             {"status", summary.status},
             {"ranks", summary.ranks},
             {"ranks_as", summary.ranks_as},
+            {"workers", summary.workers},
             {"threads", summary.threads.threads},
             {"simulated_s", sim::to_seconds(summary.simulated)},
             {"messages", summary.traffic.messages},

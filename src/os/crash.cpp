@@ -1,17 +1,17 @@
 #include "os/crash.hpp"
 
+#include <sys/mman.h>
 #include <ucontext.h>
 
-#include <array>
 #include <csignal>
 #include <utility>
 
 #include "os/memory.hpp"
+#include "os/workers/whereabouts.hpp"
 
 namespace tutti::os {
 namespace {
 
-constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 constexpr std::size_t signal_stack_size = 1 << 20;  // libdw needs much of it
 
 // After a call through a bad pointer, a backtrace can start only from the caller.
@@ -20,18 +20,34 @@ void undo_wild_call(greg_t* registers) {
   registers[REG_RSP] += sizeof(greg_t);
 }
 
+void mask_fatal_signals(int how) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : fatal_signals)
+    sigaddset(&signals, signal);
+  pthread_sigmask(how, &signals, nullptr);
+}
+
 }  // namespace
 
-CrashHandler::CrashHandler(std::function<void(const Crash&)> report)
-    : report_(std::move(report)),
-      stack_(std::make_unique_for_overwrite<std::byte[]>(signal_stack_size)) {
+void CrashHandler::give_thread_a_stack() {
+  void* const pages = mmap(nullptr, signal_stack_size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const stack_t stack{.ss_sp = pages, .ss_flags = 0, .ss_size = signal_stack_size};
+  if (pages != MAP_FAILED) sigaltstack(&stack, nullptr);
+  mask_fatal_signals(SIG_UNBLOCK);
+}
+
+// It stays in place for the first crash, since ranks on several workers may crash together.
+CrashHandler::CrashHandler(std::function<void(const Crash&)> report) : report_(std::move(report)) {
   installed_ = this;
-  const stack_t stack{.ss_sp = stack_.get(), .ss_flags = 0, .ss_size = signal_stack_size};
-  sigaltstack(&stack, nullptr);
+  give_thread_a_stack();
 
   struct sigaction action {};
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   action.sa_sigaction = [](int signal, siginfo_t* details, void* interrupted) {
+    come_home();
+    mask_fatal_signals(SIG_BLOCK);
     auto& registers = static_cast<ucontext_t*>(interrupted)->uc_mcontext.gregs;
     const bool is_wild_call = signal == SIGSEGV && details->si_code != SI_KERNEL &&
                               registers[REG_RIP] == reinterpret_cast<greg_t>(details->si_addr);
@@ -40,6 +56,8 @@ CrashHandler::CrashHandler(std::function<void(const Crash&)> report)
     installed_->report_({signal, address_of(details->si_addr),
                          static_cast<std::uint64_t>(registers[REG_RSP]),
                          (registers[REG_ERR] & write_bit) != 0, has_hit_address_space_limit()});
+    std::signal(signal, SIG_DFL);
+    mask_fatal_signals(SIG_UNBLOCK);
     std::raise(signal);
   };
   for (const int signal : fatal_signals)

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <array>
 #include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 
 namespace tutti::os {
+
+inline constexpr std::array fatal_signals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
 struct Crash {
   int signal = 0;
@@ -30,11 +32,13 @@ class CrashHandler {
   // False if a library, such as a sanitizer, has a handler of its own.
   static bool is_needed();
 
+  // A new one for the handler, on which the calling thread takes fatal signals from now on.
+  static void give_thread_a_stack();
+
  private:
   static inline const CrashHandler* installed_ = nullptr;
 
   std::function<void(const Crash&)> report_;
-  std::unique_ptr<std::byte[]> stack_;
 };
 
 }  // namespace tutti::os

@@ -147,6 +147,7 @@ ElfFile::Symbol ElfFile::symbol_at(std::uint64_t index, const Versions& versions
   // A copied variable is defined in the program, but keeps its library's version.
   symbol.imported = entry.st_shndx == SHN_UNDEF || !symbol.library.empty();
   symbol.weak = entry.st_shndx == SHN_UNDEF && ELF64_ST_BIND(entry.st_info) == STB_WEAK;
+  symbol.is_function = ELF64_ST_TYPE(entry.st_info) == STT_FUNC;
   symbol.unique = ELF64_ST_BIND(entry.st_info) == STB_GNU_UNIQUE;
   return symbol;
 }

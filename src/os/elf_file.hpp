@@ -23,6 +23,7 @@ class ElfFile {
     std::uint64_t size = 0;
     bool imported = false;  // otherwise the program defines it
     bool weak = false;
+    bool is_function = false;
     bool unique = false;  // the process has one, even among libraries that cannot see each other
   };
 

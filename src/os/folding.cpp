@@ -11,6 +11,7 @@
 #include <mutex>
 
 #include "base/code/loaded_code.hpp"
+#include "os/workers/whereabouts.hpp"
 
 namespace tutti::os {
 namespace {
@@ -21,11 +22,14 @@ constexpr std::size_t fold_period = 8 << 20;
 
 constexpr std::size_t cache_line = 64;
 
+constinit bool has_folded = false;
+
 // Maps the common pages over and over.
 bool fold_range(Range range, int placement) {
   static void* const pages =
       mmap(nullptr, fold_period, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return false;
+  has_folded = true;
   if (mmap(at_address(range.begin), range.size, PROT_NONE,
            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement, -1, 0) == MAP_FAILED)
     return false;
@@ -103,7 +107,19 @@ struct MappedBlocks {
 };
 
 // It is taken again when one of the maps frees a node.
-std::recursive_mutex folding_lock;
+class FoldingLock {
+ public:
+  void lock() {
+    come_home();
+    mutex_.lock();
+  }
+  void unlock() { mutex_.unlock(); }
+
+ private:
+  std::recursive_mutex mutex_;
+};
+
+FoldingLock folding_lock;
 constinit FoldedRing folded_ring;
 
 // Never destroyed, as `free` may be called at any time.
@@ -147,6 +163,10 @@ void* allocate_common(const std::string& name, std::size_t size) {
   void* const block = all.map(std::max<std::size_t>(size, 1));
   if (block) all.blocks[block].name = all.names.emplace(std::pair(name, size), block).first;
   return block;
+}
+
+bool has_folded_memory() {
+  return has_folded;
 }
 
 bool may_fold_for(void* caller) {

@@ -36,6 +36,9 @@ inline bool may_be_special(const void* block) {
   return is_folded(address_of(block)) || (block && address_of(block) % page_size == 0);
 }
 
+// Ranks on several workers would fight over those pages.
+bool has_folded_memory();
+
 // False if the block is none of the above.
 bool release_special(void* block);
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -24,14 +25,13 @@ constexpr std::uint64_t tolerated_waste = 512 << 20;
 
 constexpr std::size_t large_block = 128 << 10;
 constexpr int default_mmap_max = 65536;
-constexpr int highest_mmap_threshold = 32 << 20;
 
 // The part of the heap that is on huge pages. Its use is reviewed each time that it has doubled.
 constinit Range huge_part;
-constinit std::uint64_t next_review = tolerated_waste;
+constinit std::atomic<std::uint64_t> next_review = tolerated_waste;
 
 // The highest block so far, and the end of the huge pages that have been faulted in for later ones.
-constinit std::uint64_t frontier = 0;
+constinit std::atomic<std::uint64_t> frontier = 0;
 constinit std::uint64_t ready_until = 0;
 
 // Judged from a sample of pages: resident, but still zero.
@@ -51,7 +51,6 @@ bool is_mostly_wasted(Range range) {
 
 void review_huge_pages(std::uint64_t newest_block) {
   const Range so_far{huge_part.begin, round_down(newest_block - huge_part.begin, huge_page_size)};
-  next_review = 2 * so_far.size;
   if (!is_mostly_wasted(so_far)) return;
   madvise(at_address(so_far.end()), huge_part.end() - so_far.end(), MADV_NOHUGEPAGE);
   huge_part = so_far;
@@ -72,7 +71,7 @@ void prepare_heap() {
   heap_is_prepared = true;
   mallopt(M_TRIM_THRESHOLD, -1);
   mallopt(M_TOP_PAD, 1 << 20);
-  mallopt(M_MMAP_THRESHOLD, highest_mmap_threshold);
+  mallopt(M_MMAP_THRESHOLD, smallest_mapped_block);
   if (commits_all_mappings()) return;
 
   // What the heap gains later would not inherit the advice, so it is grown now, in one step.
@@ -90,8 +89,10 @@ void prepare_heap() {
 void* reviewed(void* block) {
   const std::uint64_t address = address_of(block);
   if (address <= frontier || !huge_part.holds(address)) return block;
-  frontier = address;
-  if (address - huge_part.begin >= next_review) review_huge_pages(address);
+  frontier.store(address, std::memory_order_relaxed);
+  const std::uint64_t used = address - huge_part.begin;
+  if (std::uint64_t due = next_review; used >= due && next_review.compare_exchange_strong(due, 2 * used))
+    review_huge_pages(address);
   return block;
 }
 

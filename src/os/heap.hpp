@@ -9,6 +9,9 @@ namespace tutti::os {
 void prepare_heap();
 inline bool heap_is_prepared = false;
 
+// A smaller one stays readable even after it has been freed.
+inline constexpr int smallest_mapped_block = 32 << 20;
+
 // malloc. It goes back to small pages if the program leaves most of what it allocates unused.
 void* allocate(std::size_t size);
 

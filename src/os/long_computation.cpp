@@ -8,6 +8,7 @@
 #include <ctime>
 #include <utility>
 
+#include "os/fibers/fibers.hpp"
 #include "os/fibers/process.hpp"
 #include "os/interruption.hpp"
 #include "os/memory.hpp"
@@ -31,19 +32,48 @@ bool has_kept_its_turn() {
   return std::exchange(interrupter->last_turn, turn) == turn && turn;
 }
 
-// It runs on the rank's own stack, so other ranks may run before it returns.
-void interrupt(const ucontext_t& context) {
+// Returning from the handler gives this thread the mask and the signal stack in the context.
+void adopt(ucontext_t& context) {
+  pthread_sigmask(SIG_SETMASK, nullptr, &context.uc_sigmask);
+  sigaltstack(nullptr, &context.uc_stack);
+}
+
+// It runs on the rank's own stack, so other ranks may run before it returns, and it may return on
+// another worker.
+void pass_computation(ucontext_t& context) {
+  std::uint64_t* const call = std::exchange(tutti_whereabouts.latest_call, nullptr);
+  world_of_running_rank->sleep(0);
+  Away* const away = Process::of_run()->fibers().away();
+  if (away != nullptr && away->may_go_from_signal()) away->listener().sets_out();
+  tutti_whereabouts.latest_call = call;
+  tutti_whereabouts.has_been_interrupted = is_away();
+  adopt(context);
+}
+
+void interrupt(ucontext_t& context) {
   const std::byte* const place = at_address(context.uc_mcontext.gregs[REG_RIP]);
-  if (Process::of_running_rank()->executable().holds(place)) return world_of_running_rank->sleep(0);
+  if (Process::of_running_rank()->executable().holds(place)) return pass_computation(context);
   interrupter->soon->once(1'000'000);
 }
 
+// All of its own code is in copies.
+void interrupt_away(ucontext_t& context) {
+  const std::uint64_t place = context.uc_mcontext.gregs[REG_RIP];
+  if (!std::exchange(tutti_whereabouts.has_been_interrupted, true)) return;
+  if (original_address(place) == place) return;
+  come_home();
+  interrupter->each_second();
+  pass_computation(context);
+}
+
 void on_interruption(int /*signal*/, siginfo_t* details, void* context) {
-  if (details->si_code != SI_TIMER) return;
+  if (details->si_code != SI_TIMER || tutti_whereabouts.is_helper) return;
   const int error = errno;
-  const auto& interrupted = *static_cast<ucontext_t*>(context);
+  auto& interrupted = *static_cast<ucontext_t*>(context);
   const auto purpose = static_cast<Interruption>(details->si_value.sival_int);
-  if (purpose == Interruption::thread) {
+  if (is_away()) {
+    if (purpose == Interruption::second) interrupt_away(interrupted);
+  } else if (purpose == Interruption::thread) {
     look_at_thread(interrupted);
   } else if (world_of_running_rank != nullptr) {
     if (purpose == Interruption::second) interrupter->each_second();

@@ -16,6 +16,7 @@ namespace tutti::report {
 struct Cast {
   int ranks = 0;  // spawned ones too
   observe::ThreadUse threads;
+  int workers = 1;
 };
 
 // Tells the user how a run ended.

@@ -30,6 +30,14 @@ struct Options {
 #define TUTTI_OPTION(type, member, usual, ...) type member = usual;
 #include "options.def"
 #undef TUTTI_OPTION
+
+  // Only measured computation goes to workers. For so many ranks, each then costs memory and time
+  // of its own, so a very large run must ask.
+  bool may_use_workers(int count) const {
+    constexpr int most_by_default = 4096;
+    return compute != "none" && compute_from.empty() && count != 1 &&
+           (workers > 1 || (workers == 0 && count <= most_by_default));
+  }
 };
 
 }  // namespace tutti::scenario

@@ -85,7 +85,7 @@ void ProgramDriver::conclude(const report::Verdict& verdict) {
       recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
   _exit(report_.deliver(recorded, kernel(), collectives(), recording_,
                         recorder_ ? recorder_->copy() : trace::Recorded(),
-                        {started_ranks(), shares_.use()}));
+                        {started_ranks(), shares_.use(), workers()}));
 }
 
 report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const {

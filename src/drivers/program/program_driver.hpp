@@ -38,6 +38,7 @@ class ProgramDriver : public engine::Driver {
 
   virtual std::vector<observe::CollectiveUse> collectives() const = 0;
 
+  virtual int workers() const { return 1; }
   virtual int started_ranks() const { return scenario_.ranks(); }
 
   // Those that wait outside MPI, in order, and whether one may come back whatever the others do.

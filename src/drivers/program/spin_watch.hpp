@@ -94,6 +94,19 @@ class SpinWatch {
   }
   void call_begins(QueryStreak* streak) { called_ = streak; }
 
+  // For a rank that goes on computing while others take turns.
+  struct Gap {
+    QueryStreak* streak = nullptr;
+    std::int64_t since = 0;
+  };
+  Gap take_gap() { return {std::exchange(queried_, nullptr), since_}; }
+  void resume_gap(Gap gap) {
+    called_ = nullptr;
+    is_auditing_ = false;
+    queried_ = gap.streak;
+    since_ = gap.since;
+  }
+
   // Whether the program's last run was audited. Its real time then means nothing.
   bool has_audited() const { return is_auditing_; }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
@@ -12,6 +13,8 @@
 #include "base/output.hpp"
 #include "frontends/cli/preloading.hpp"
 #include "os/fibers/doubts.hpp"
+#include "os/fibers/modules/binding.hpp"
+#include "os/fibers/modules/libraries.hpp"
 #include "os/inspect.hpp"
 #include "os/program.hpp"
 #include "os/threads/suitability.hpp"
@@ -136,6 +139,10 @@ void launch(scenario::Options options, std::vector<std::string> command) {
   }
   if (!obstacle && options.ranks_as != "processes") {
     preload_libraries(options.abi, apps, RanksAs::fibers);
+    if (options.may_use_workers(options.ranks)) {
+      os::ask_for_binding(
+          std::ranges::all_of(os::ElfFile(program).needed_libraries(), os::is_shared_library));
+    }
     become(program, command, options);
   }
 

@@ -30,9 +30,12 @@ struct SweepCommand {
 };
 
 int launch_point(const tools::ProgramRun& run, const overlay::Overlay& overlay) {
-  if (run.repeats > 0) return repeat_under(overlay, run.repeats, run.options, run.command);
+  // The other cores have points of their own.
+  scenario::Options options = run.options;
+  options.workers = std::max(options.workers, 1);
+  if (run.repeats > 0) return repeat_under(overlay, run.repeats, options, run.command);
   overlay.enter();
-  launch(run.options, run.command);
+  launch(options, run.command);
 }
 
 std::vector<int> rank_counts_in(const std::vector<std::string>& lists) {

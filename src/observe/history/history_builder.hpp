@@ -56,6 +56,7 @@ class HistoryBuilder final : kernel::Observer {
   void left() override;
   void reads_clock() override;
   void computes(const kernel::Work& work) override;
+  void sets_out() override { begin_computing(); }
   void sleeps() override;
   void polled(const kernel::PollTarget& target, bool found) override;
   void controlled(int level, std::string_view name) override;

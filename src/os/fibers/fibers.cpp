@@ -14,8 +14,10 @@
 #include "os/fibers/modules/binding.hpp"
 #include "os/fibers/modules/imports.hpp"
 #include "os/fibers/process.hpp"
+#include "os/folding.hpp"
 #include "os/memory.hpp"
 #include "os/real.hpp"
+#include "os/workers/gates.hpp"
 
 namespace tutti::os {
 
@@ -33,19 +35,38 @@ Fibers::Fibers(const Program& program, Options options, Listener& world)
       crash_handler_([this](const Crash& crash) { report(crash); }) {
   if (options.tag_output) process_->streams().tag_lines();
   const Executable& executable = process_->executable();
+  if (options.workers > 1) obstacle_to_workers_ = prepare_for_workers();
+  if (options.workers > 1 && obstacle_to_workers_.empty())
+    away_ = std::make_unique<Away>(*this, options.workers, options.ranks);
   if (const std::uint64_t bytes = executable.bytes_of_thread_locals();
-      bytes > most_swapped_locals) {
+      bytes > most_swapped_locals || away_) {
     require_memory(options.ranks, bytes);
     thread_locals_.resize(options.ranks);
   }
-  add_modules(executable.first_modules(), is_all_bound());
-  for (const Range variables : executable.loose_variables())
-    statics_.add_loose(variables);
+  add_modules(executable.first_modules(), is_all_bound(), executable.loose_variables());
 }
 
-void Fibers::add_modules(Statics::Modules modules, bool may_copy) {
-  statics_.add(modules, may_copy && may_copy_);
+// Ranks that run at the same time can share neither a stack nor the place of a variable.
+std::string_view Fibers::prepare_for_workers() {
+  const Statics::Modules modules = process_->executable().first_modules();
+  if (!may_copy_) return "the run is being debugged";
+  if (modules.back()->bias() == 0) return "the program is not position-independent";
+  if (!is_all_bound()) return "one of the program's libraries lacks a function";
+  if (!statics_.can_copy_all(modules) || !stacks_.give_each_its_own())
+    return "vm.max_map_count or `ulimit -v` is too low for so many ranks";
+  statics_.copy_all();
+  return {};
+}
+
+bool Fibers::may_go_away() const {
+  return statics_.are_all_copied() && has_all_gates() && !has_folded_memory();
+}
+
+void Fibers::add_modules(Statics::Modules modules, bool may_copy, std::span<const Range> loose) {
+  if (away_ && may_copy) std::ranges::for_each(modules, [](auto* module) { add_gates(*module); });
+  statics_.add(modules, may_copy && may_copy_, loose);
   rebind_shared_libraries(statics_.has_copies());
+  if (away_) add_gates_to_shared_libraries();
   if (!thread_locals_.empty()) return;
   for (const Module* module : modules) {
     Range block;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "os/crash.hpp"
+#include "os/fibers/away.hpp"
 #include "os/fibers/modules/statics.hpp"
 #include "os/fibers/stacks.hpp"
 #include "os/fibers/switch.hpp"
@@ -19,8 +20,8 @@ namespace tutti::os {
 class Process;
 class Threading;
 
-// Runs the program's `main` once for each rank, all in this thread, each as if it had the process
-// to itself. There is one at a time.
+// Runs the program's `main` once for each rank, each as if it had the process to itself. Their turns
+// are all in this thread. There is one at a time.
 class Fibers {
  public:
   struct Options {
@@ -29,6 +30,7 @@ class Fibers {
     bool tag_output = false;
     bool is_forced = false;    // the user has asked for fibers
     bool is_debugged = false;  // a debugger knows nothing of a module's copies
+    int workers = 1;
   };
 
   // No call may throw.
@@ -71,6 +73,13 @@ class Fibers {
 
   Listener& listener() { return world_; }
 
+  // Null if there is one worker. If more were wanted, the second says why.
+  Away* away() { return away_.get(); }
+  std::string_view obstacle_to_workers() const { return obstacle_to_workers_; }
+
+  // It may cease to hold when a library is loaded.
+  bool may_go_away() const;
+
   // From the running rank.
   void yield();
 
@@ -88,7 +97,7 @@ class Fibers {
   const Statics& statics() const { return statics_; }
 
   // From the running rank, which has loaded them. Throws InputError.
-  void add_modules(Statics::Modules modules, bool may_copy);
+  void add_modules(Statics::Modules modules, bool may_copy, std::span<const Range> loose = {});
 
   // Of the running rank's first thread.
   std::uint64_t first_thread_pointer() const {
@@ -107,12 +116,17 @@ class Fibers {
   [[noreturn]] void end_rank(int status);
 
  private:
+  friend class Away;
+
+  std::string_view prepare_for_workers();
   void* enter(int rank);
   void leave(Transfer back);
   void start(int rank);
   void report(const Crash& crash);
 
   Listener& world_;
+  std::unique_ptr<Away> away_;
+  std::string_view obstacle_to_workers_;
   std::unique_ptr<Process> process_;
   bool may_copy_;
   Statics statics_;

@@ -13,6 +13,7 @@
 #include "os/fibers/streams.hpp"
 #include "os/fibers/thread_state.hpp"
 #include "os/program.hpp"
+#include "os/workers/whereabouts.hpp"
 #include "os/world.hpp"
 
 namespace tutti::os {
@@ -130,6 +131,7 @@ class Process {
 // The running rank's part of this type, or null if no rank is running.
 template <class T>
 T* rank_part() {
+  if (is_away()) return &tutti_whereabouts.state->get<T>();
   Process* const process = Process::of_running_rank();
   return process == nullptr ? nullptr : &process->state().get<T>();
 }

@@ -46,10 +46,19 @@ Stacks::~Stacks() {
   munmap(at_address(zone_begin), (regions_ + 1) * spacing_);
 }
 
+bool Stacks::give_each_its_own() {
+  may_share_ = tenants_.size() > std::min<std::uint64_t>(most_regions_, most_mappings() / 4);
+  return !may_share_;
+}
+
 std::byte* Stacks::assign(int rank) {
   const Stack& newest = stacks_.back();
-  if (newest.occupant != no_rank && (stacks_.size() < unshared_stacks || depth(newest) > shallow))
-    add_stack();
+  if (newest.occupant != no_rank) {
+    const bool wants_own =
+        !may_share_ || stacks_.size() < unshared_stacks || depth(newest) > shallow;
+    if (wants_own && !add_stack() && !may_share_)
+      throw InputError("out of address space for the ranks' stacks; run with '--workers 1'");
+  }
 
   Stack& stack = stacks_.back();
   evict(stack, true);

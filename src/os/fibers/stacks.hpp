@@ -23,9 +23,14 @@ class Stacks {
   Stacks& operator=(const Stacks&) = delete;
   ~Stacks();
 
+  // Before any is assigned: no rank will share its stack. False if there is no room for that.
+  bool give_each_its_own();
+
   // Gives a new rank a stack, ready to run on, and returns its top.
   std::byte* assign(int rank);
   void release(int rank);
+
+  std::uint64_t top(int rank) const { return stacks_[tenants_[rank].stack].top; }
 
   // The lowest live address of a rank that is not running. Null before `assign`.
   void*& pointer(int rank) { return tenants_[rank].pointer; }
@@ -43,6 +48,7 @@ class Stacks {
 
   std::byte* locate(int rank, std::uint64_t address) const {
     const Tenant& tenant = tenants_[rank];
+    if (tenant.away == 0) return at_address(address);
     const std::uint64_t offset = address - address_of(tenant.pointer);
     return offset < tenant.away ? tenant.saved + offset : at_address(address);
   }
@@ -79,6 +85,7 @@ class Stacks {
 
   std::size_t size_;
   bool executable_;
+  bool may_share_ = true;
   std::uint64_t spacing_;
   std::size_t most_regions_;
   std::size_t regions_ = 0;  // stacks and sidings

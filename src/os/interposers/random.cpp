@@ -22,7 +22,7 @@ struct AdditiveGenerator {
 
 // It may have threads, and the C library's own generator has a lock for them.
 bool is_whole_process() {
-  return Process::of_running_rank() == nullptr;
+  return !is_away() && Process::of_running_rank() == nullptr;
 }
 
 template <class Number>

@@ -1,31 +1,18 @@
 #include "os/measuring/rank_memory.hpp"
 
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
+#include "os/heap.hpp"
 #include "os/measuring/traffic_watch.hpp"
 #include "os/program_state.hpp"
+#include "os/spin_lock.hpp"
 
 namespace tutti::os {
 namespace {
-
-// The C library's locks may be replaced by simulated ones.
-class SpinLock {
- public:
-  void lock() {
-    while (is_held_.test_and_set(std::memory_order_acquire))
-      syscall(SYS_sched_yield);
-  }
-  void unlock() { is_held_.clear(std::memory_order_release); }
-
- private:
-  std::atomic_flag is_held_;
-};
 
 struct BlockOwner {
   RankMemory* memory = nullptr;
@@ -105,24 +92,35 @@ RankMemory::Ranges RankMemory::ranges() const {
   return all;
 }
 
-// Small blocks come last, and so end nearest to the core. Processors drop most prefetches, so these
-// are loads, and no thread may free a block meanwhile.
+// Small blocks come last, and so end nearest to the core.
+RankMemory::Ranges RankMemory::worth_warming(std::uint64_t cache) const {
+  Ranges all = ranges();
+  std::ranges::sort(all, {}, &Range::size);
+  std::uint64_t bytes = 0;
+  auto end = all.begin();
+  while (end != all.end() && end->size < smallest_mapped_block &&
+         bytes + end->size <= most_warmed(cache))
+    bytes += (end++)->size;
+  return {std::make_reverse_iterator(end), all.rend()};
+}
+
+// No thread may free a block meanwhile.
 std::uint64_t RankMemory::warm(std::uint64_t cache) const {
   const std::uint64_t removals_before = removals;
-  Ranges all = ranges();
+  const Ranges chosen = worth_warming(cache);
   const std::lock_guard lock(blocks_lock);
-  if (removals != removals_before) return 0;
-  std::ranges::sort(all, {}, &Range::size);
-  std::uint64_t fetched = 0;
-  auto end = all.begin();
-  while (end != all.end() && fetched + end->size <= most_warmed(cache))
-    fetched += (end++)->size;
-  while (end != all.begin()) {
-    const Range block = *--end;
+  return removals == removals_before ? fetch(chosen) : 0;
+}
+
+// Processors drop most prefetches, so these are loads.
+std::uint64_t RankMemory::fetch(const Ranges& ranges) {
+  std::uint64_t bytes = 0;
+  for (const Range block : ranges) {
     for (std::uint64_t line = block.begin; line < block.end(); line += cache_line_size)
       asm volatile("cmpb $0, (%0)" : : "r"(line) : "cc");
+    bytes += block.size;
   }
-  return fetched;
+  return bytes;
 }
 
 }  // namespace tutti::os

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "os/memory.hpp"
+#include "os/workers/whereabouts.hpp"
 
 extern "C" void* __libc_malloc(std::size_t size);
 extern "C" void __libc_free(void* block);
@@ -50,8 +51,9 @@ class RankMemory {
   // For malloc and its kin, in any thread. The first gives `block` back.
   static void* note_allocation(void* block, std::size_t size) {
     if (size >= smallest_block && block != nullptr) {
-      if (RankMemory* const memory = running_.load(std::memory_order_relaxed))
-        memory->add({address_of(block), size});
+      RankMemory* const memory =
+          is_away() ? tutti_whereabouts.memory : running_.load(std::memory_order_relaxed);
+      if (memory != nullptr) memory->add({address_of(block), size});
     }
     return block;
   }
@@ -70,9 +72,13 @@ class RankMemory {
     return bytes() <= cache ? bytes() : cache / 16;
   }
 
-  // Both are for the running rank.
+  // These are for the running rank. The second has those that `warm` would fetch.
   Ranges ranges() const;
+  Ranges worth_warming(std::uint64_t cache) const;
   std::uint64_t warm(std::uint64_t cache) const;  // gives the bytes
+
+  // Any thread may, if none of them can be unmapped meanwhile.
+  static std::uint64_t fetch(const Ranges& ranges);
 
  private:
   void add(Range block);

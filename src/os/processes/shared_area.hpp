@@ -81,7 +81,7 @@ struct alignas(RankSlot) SharedArea {
   RankSlot& slot(int rank) { return reinterpret_cast<RankSlot*>(this + 1)[rank]; }
 
   // For what the ranks learn of their computation. Whoever has the baton may use it.
-  alignas(64) std::array<std::byte, 2 << 20> experience;
+  alignas(64) std::array<std::byte, 3 << 20> experience;
 
   // Large messages cross in parts of this size, from one rank to the other.
   std::array<std::byte, 1 << 20> bounce_buffer;

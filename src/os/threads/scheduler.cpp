@@ -10,6 +10,7 @@
 #include "base/input_error.hpp"
 #include "os/fibers/switch.hpp"
 #include "os/threads/preemption.hpp"
+#include "os/workers/whereabouts.hpp"
 
 namespace tutti::os {
 namespace {
@@ -98,8 +99,10 @@ void Scheduler::end_step() {
   start_meter();
 }
 
-// Charges the running thread for its burst, and gives its length.
+// Charges the running thread for its burst, and gives its length. A step that does not come here
+// may be taken while the rank is away.
 sim::Time Scheduler::stop_clock(double seconds_spun) {
+  come_home();
   Thread& self = current();
   if (self.phase_ != Thread::Phase::computing) return 0;
   self.phase_ = Thread::Phase::stepping;

@@ -114,6 +114,9 @@ class Scheduler : public Threading {
   void preempt(double seconds_in_burst);
   void preempt_spinning(double seconds_spun, std::size_t state);
 
+  // The rank has been away, and so much of its burst has passed in the simulation already.
+  void put_back(sim::Time time) { first_.clock_ += time; }
+
   // The rank ends, in whichever thread.
   void finish() const;
 

@@ -36,6 +36,10 @@ class LoneScheduler final : public Scheduler {
 
 tutti::os::Threading* tutti_threading() {
   using namespace tutti::os;
+  if (is_away()) {
+    if (tutti_whereabouts.threading != nullptr) return tutti_whereabouts.threading;
+    come_home();
+  }
   if (Scheduler* const scheduler = Scheduler::of_running_rank()) [[likely]]
     return scheduler;
   if (Process* const process = Process::of_running_rank())

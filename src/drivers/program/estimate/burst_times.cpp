@@ -47,11 +47,12 @@ float BurstTimes::estimate(const Reading& reading, Own* own, Common& common) {
   const float slowdown = 1 + sensitivity_ * (reading.crowding_before + reading.crowding_after) / 2;
   const float alone = reading.seconds / slowdown;
   if (is_clean) learn_warmth(reading, alone);
-  const float value = warmed(reading, alone);
+  const float warm = warmed(reading, alone);
+  const float value = without_company(reading, warm, own);
 
   // The neighbour may have come and gone within the burst, and cold bursts vary more.
   const float unseen = std::max((1 + sensitivity_ * reading.worst_crowding) / slowdown, 1.F);
-  const float doubt = std::min(least_doubt * unseen, most_doubt) * (1 + (1 - value / alone) / 2);
+  const float doubt = std::min(least_doubt * unseen, most_doubt) * (1 + (1 - warm / alone) / 2);
   earn(reading.seconds, reading.switching);
   last_estimate_ =
       without_stall(reading, choose(reading, value, doubt, own), own, common.stall_credit);
@@ -104,6 +105,24 @@ void BurstTimes::learn_warmth(const Reading& reading, float seconds) {
   was_cold_ = reading.is_cold;
 }
 
+// Workers share this machine's caches, memory and power. What that costs shows when a rank's burst
+// runs with the others stopped. It counts only if nearly all such bursts have been quicker.
+float BurstTimes::without_company(const Reading& reading, float seconds, Own* own) {
+  const bool is_clean = own != nullptr && !reading.was_preempted && !reading.was_watched;
+  if (reading.has_company) {
+    if (is_clean) own->in_company = seconds;
+    return seconds * (1 - company_share_);
+  }
+  if (is_clean && reading.is_isolated && own->in_company > 0) {
+    constexpr std::uint32_t fewest = 4;
+    isolated_over_company_.add(seconds / own->in_company);
+    const std::uint32_t quicker = isolated_over_company_.between(0, 1).size();
+    const bool is_clear = quicker >= fewest && 5 * quicker >= 4 * isolated_over_company_.size();
+    company_share_ = is_clear ? 1 - isolated_over_company_.median() : 0;
+  }
+  return seconds;
+}
+
 // A reading gives way to the typical one among those that it could be a disturbed copy of. One
 // that nothing explains stays as it is, and so does what a rank shows again and again.
 float BurstTimes::choose(const Reading& reading, float value, float doubt, const Own* own) {
@@ -125,7 +144,7 @@ float BurstTimes::choose(const Reading& reading, float value, float doubt, const
   float chosen = blames_interrupt ? far.median() : near.median();
 
   if (own != nullptr) {
-    const Own again = own->between(blames_interrupt ? lowest - interrupted : lowest, highest);
+    const auto again = own->between(blames_interrupt ? lowest - interrupted : lowest, highest);
     if (again.size() >= 2)
       chosen = std::max(chosen, std::min(value, std::ranges::min(again.all())) - reading.switching);
   }

@@ -17,6 +17,8 @@ struct Reading {
 
   bool is_cold = false;  // other ranks have had the caches
   float warming = 0;     // the seconds that it takes to fetch the rank's data
+  bool has_company = false;  // other workers have run meanwhile
+  bool is_isolated = false;  // they have been stopped for it
   bool was_preempted = false;
   bool was_watched = false;
   int huge_faults = 0;  // of pages
@@ -32,7 +34,9 @@ struct Reading {
 class BurstTimes {
  public:
   // One rank's last bursts.
-  using Own = Latest<float, 4>;
+  struct Own : Latest<float, 4> {
+    float in_company = 0;  // the last such reading
+  };
 
   // How much longer a busy neighbour makes bursts, as a fraction.
   using Sensitivities = Latest<float, 15>;
@@ -68,6 +72,7 @@ class BurstTimes {
   float warmed(const Reading& reading, float seconds) const;
   void learn_sensitivity(const Reading& reading, Sensitivities& of_program);
   void learn_warmth(const Reading& reading, float seconds);
+  float without_company(const Reading& reading, float seconds, Own* own);
   float choose(const Reading& reading, float value, float doubt, const Own* own);
   float without_stall(const Reading& reading, float value, const Own* own, float& credit);
 
@@ -95,6 +100,9 @@ class BurstTimes {
   float warm_share_ = 0;  // the median of those, or 0
   float last_seconds_ = 0;
   bool was_cold_ = false;
+
+  Latest<float, 9> isolated_over_company_;
+  float company_share_ = 0;  // of a reading, that is due to the other workers
 };
 
 }  // namespace tutti::drivers

@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <mutex>
+
+#include "os/spin_lock.hpp"
 
 namespace tutti::drivers {
 
@@ -17,6 +20,7 @@ class CrowdingScale {
 
   // From 0 to 1. Even a neighbour that hardly slows the probe takes half of the core's buffers.
   float rate(double probe) {
+    const std::lock_guard lock(lock_);
     const double place = std::log(probe / lowest_probe) / bin_width;
     ++counts_[static_cast<std::size_t>(std::clamp(place, 0.0, bins - 1.0))];
     if (++probes_ < 64 || probes_ % 64 == 0) find_calm();
@@ -41,6 +45,7 @@ class CrowdingScale {
     calm_ = lowest_probe * std::exp((static_cast<double>(bin) + 0.5) * bin_width);
   }
 
+  os::SpinLock lock_;  // for workers
   std::array<std::uint64_t, bins> counts_{};
   std::uint64_t probes_ = 0;
   double calm_ = 0;

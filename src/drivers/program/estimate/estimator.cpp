@@ -12,16 +12,17 @@
 namespace tutti::drivers {
 namespace {
 
-// The parts of the program's own real time that may go to warming caches, to watching traffic, and
-// to doing both for the first bursts from each call site. Those have some time to begin with.
+// The parts of the program's own real time that may go to warming caches, to watching traffic, to
+// stopping the other workers, and to all that for the first bursts from each call site. Those have some time to begin with.
 constexpr float warming_share = 0.1F;
 constexpr float watching_share = 0.02F;
+constexpr float isolating_share = 0.02F;
 constexpr double spare_share = 0.05;
 constexpr double first_spare = 20e-3;
 constexpr std::uint32_t early_errands = 3;
 
-constexpr double between_probes = 50e-6;
 constexpr float shortest_probed = 10e-6F;
+constexpr double shortest_preemption = 20e-6;
 constexpr float shortest_with_fault = 50e-6F;
 
 // No core streams so many times as fast from its caches as from memory.
@@ -29,10 +30,6 @@ constexpr double fastest_stream = 4;
 
 // Counting readings of the clock in such a round tells apart those of most loops.
 constexpr std::uint32_t round_of_readings = 24;
-
-std::uint64_t joined(std::uint64_t one, std::uint64_t other) {
-  return one * 0x2545'f491'4f6c'dd1d + other;
-}
 
 }  // namespace
 
@@ -72,7 +69,14 @@ void Estimator::set_up(const scenario::Scenario& scenario, int first_rank) {
   }
 }
 
-void Estimator::begin(int rank, int threads) {
+void Estimator::work_with(os::Workers& workers) {
+  workers_ = &workers;
+  forecasts_.emplace(static_cast<int>(ranks_.size()));
+  outings_.resize(ranks_.size());
+  workers_instruments_.resize(workers.count());
+}
+
+Forecast Estimator::plan(int rank, int threads, std::uint64_t depth) {
   Rank& own = ranks_[rank];
   if (std::exchange(own.has_read_clock, false)) {
     own.readings = own.readings % round_of_readings + 1;
@@ -88,38 +92,129 @@ void Estimator::begin(int rank, int threads) {
             .data = own.memory.bytes(),
             .cache = static_cast<std::uint64_t>(
                 std::ceil(std::min(own.cache / static_cast<float>(threads), own.reach)))};
-  if (origin.visits++ == 0 || origin.longest >= BurstTimes::shortest_estimated) prepare(own);
-  os::RankMemory::set_running(&own.memory);
+  const Forecast forecast =
+      forecasts_ ? forecasts_->begin(rank, joined(key, depth), origin) : Forecast();
+  const bool is_long = forecast.seconds >= Forecasts::shortest_long;
+  if (origin.visits++ == 0 || origin.longest >= BurstTimes::shortest_estimated || is_long)
+    choose_errands();
+  return is_long && !burst_.is_watched && !burst_.is_isolated ? forecast : Forecast();
 }
 
-// The first bursts from a call site are warm and cold in turn, to learn the difference.
-void Estimator::prepare(const Rank& rank) {
+// The first bursts from a call site are warm and cold in turn, to learn the difference. Isolated
+// ones wait until each rank has one with company to compare.
+void Estimator::choose_errands() {
   Experience::Origin& origin = *burst_.origin;
-  const bool is_new = origin.visits == 1;
   os::fault_heap_ahead();
   os::RankMemory::make_room();
-  if (shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1)) {
-    clock_.start();
-    const std::uint64_t bytes = rank.memory.warm(real_cache_);
-    const double cost = sim::to_seconds(clock_.stop());
-    pay(origin.warming, cost);
-    burst_.is_warm = true;
-    if (bytes > 0) experience_.warming_rate = static_cast<double>(bytes) / cost;
-  }
-  burst_.crowding = is_new || origin.longest >= shortest_probed ? crowding() : crowding_;
+  burst_.began = os::Stopwatch::ticks();
+  burst_.is_warm = shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1);
 
   const double most_traffic = fastest_stream * experience_.stream_rate * origin.longest;
   const bool may_leave_cache =
-      is_new || most_traffic == 0 || most_traffic > static_cast<double>(burst_.cache);
-  if (burst_.cache > 0 && burst_.data > burst_.cache && may_leave_cache && affords_watch(origin)) {
-    if (experience_.stream_rate == 0) experience_.stream_rate = os::probe_stream_rate();
-    clock_.start();
-    burst_.is_watched = os::begin_watch(rank.memory.ranges(), burst_.cache, is_process_ ? 2 : 1);
-    // Ending it takes about as long again.
-    experience_.watch_cost = 2 * sim::to_seconds(clock_.stop());
-    pay(origin.watching, experience_.watch_cost);
+      origin.visits == 1 || most_traffic == 0 || most_traffic > static_cast<double>(burst_.cache);
+  burst_.is_watched =
+      burst_.cache > 0 && burst_.data > burst_.cache && may_leave_cache && affords_watch(origin);
+
+  constexpr std::uint32_t early_isolations = 2 * early_errands;
+  if (origin.outings >= ranks_.size() && !burst_.is_watched) {
+    const bool is_early = origin.isolating.done < early_isolations &&
+                          origin.isolating.credit > isolating_share * 10 * cost_of_isolation() *
+                                                        (origin.isolating.done + 1);
+    burst_.is_isolated = is_early || origin.isolating.credit > cost_of_isolation();
+    if (burst_.is_isolated) ++origin.isolating.done;
+    if (burst_.is_isolated && !is_early) origin.isolating.credit = 0;
   }
+}
+
+// The others stand idle while the last of their bursts end, and then during this one.
+double Estimator::cost_of_isolation() const {
+  return workers_ ? 1.5 * burst_.origin->longest * (workers_->count() - 1) : 0;
+}
+
+void Estimator::prepare() {
+  const Rank& rank = ranks_[burst_.rank];
+  if (burst_.began > 0) {
+    if (workers_ && (burst_.is_isolated || burst_.is_watched) && !isolate())
+      burst_.is_watched = false;
+    if (burst_.is_warm) {
+      instruments_.stopwatch().start();
+      const std::uint64_t bytes = rank.memory.warm(real_cache_);
+      note_warming(bytes, sim::to_seconds(instruments_.stopwatch().stop()));
+    }
+    const bool is_probed = burst_.origin->visits == 1 || burst_.origin->longest >= shortest_probed;
+    burst_.crowding =
+        is_probed ? instruments_.crowding(experience_.crowding) : instruments_.last_crowding();
+    if (burst_.is_watched) watch();
+    burst_.has_company = workers_ && workers_->running() > 0;
+    burst_.began = os::Stopwatch::ticks();
+  }
+  os::RankMemory::set_running(&ranks_[burst_.rank].memory);
+}
+
+// Another rank's burst may be far longer, or be waiting for this rank.
+bool Estimator::isolate() {
+  constexpr double least_patience = 20e-3;
+  burst_.is_isolated = workers_->pause(least_patience + 4 * burst_.origin->longest);
+  if (!burst_.is_isolated) workers_->resume();
+  return burst_.is_isolated;
+}
+
+void Estimator::watch() {
+  if (experience_.stream_rate == 0) experience_.stream_rate = os::probe_stream_rate();
+  const int own_threads = workers_ ? workers_->count() : is_process_ ? 2 : 1;
+  instruments_.stopwatch().start();
+  burst_.is_watched =
+      os::begin_watch(ranks_[burst_.rank].memory.ranges(), burst_.cache, own_threads);
+  // Ending it takes about as long again.
+  experience_.watch_cost = 2 * sim::to_seconds(instruments_.stopwatch().stop());
+  pay(burst_.origin->watching, experience_.watch_cost + cost_of_isolation());
+}
+
+void Estimator::note_warming(std::uint64_t bytes, double seconds) {
+  pay(burst_.origin->warming, seconds);
+  if (bytes > 0) experience_.warming_rate = static_cast<double>(bytes) / seconds;
+}
+
+void Estimator::send_out() {
+  Outing& outing = outings_[burst_.rank];
+  os::RankMemory& memory = ranks_[burst_.rank].memory;
+  os::RankMemory::set_running(nullptr);
+  os::tutti_whereabouts.memory = &memory;
+  ++burst_.origin->outings;
+  outing.burst = burst_;
+  outing.to_warm = burst_.is_warm ? memory.worth_warming(real_cache_) : os::RankMemory::Ranges();
+}
+
+// Of all that the ranks share, it touches only the scale of crowding.
+void Estimator::measure_outing(int rank, int worker, const std::function<void()>& run) {
+  if (!workers_instruments_[worker]) workers_instruments_[worker] = std::make_unique<Instruments>();
+  Instruments& instruments = *workers_instruments_[worker];
+  Outing& outing = outings_[rank];
+  const std::int64_t start = os::Stopwatch::ticks();
+  outing.warmed_bytes = os::RankMemory::fetch(outing.to_warm);
+  outing.warming_seconds = instruments.seconds_of(os::Stopwatch::ticks() - start);
+
+  Reading& reading = outing.reading;
+  reading.crowding_before = instruments.crowding(experience_.crowding);
+  reading.has_company = workers_->running() > 1;
+  instruments.stopwatch().start();
+  const std::int64_t began = os::Stopwatch::ticks();
+  run();
+  const double elapsed = instruments.seconds_of(os::Stopwatch::ticks() - began);
+  reading.seconds = static_cast<float>(sim::to_seconds(instruments.stopwatch().stop()));
+  reading.was_preempted = elapsed > reading.seconds + shortest_preemption;
+  reading.crowding_after = instruments.crowding(experience_.crowding);
+  reading.has_company |= workers_->running() > 1;
+  reading.huge_faults = reading.seconds >= shortest_with_fault ? instruments.new_huge_faults() : 0;
+}
+
+void Estimator::take_back(int rank) {
+  const Outing& outing = outings_[rank];
+  burst_ = outing.burst;
+  burst_.has_been_away = true;
+  if (burst_.is_warm) note_warming(outing.warmed_bytes, outing.warming_seconds);
   burst_.began = os::Stopwatch::ticks();
+  os::RankMemory::set_running(&ranks_[rank].memory);
 }
 
 bool Estimator::affords(Experience::Errand& errand, double cost, bool is_wanted_early) {
@@ -135,7 +230,7 @@ bool Estimator::affords(Experience::Errand& errand, double cost, bool is_wanted_
 // have taken as long as they will. Undisturbed bursts come between them, to tell their lengths by.
 bool Estimator::affords_watch(Experience::Origin& origin) {
   Experience::Errand& errand = origin.watching;
-  const double cost = experience_.watch_cost;
+  const double cost = experience_.watch_cost + cost_of_isolation();
   if (errand.done >= early_errands) return affords(errand, cost, false);
   if (errand.done > 0 && (origin.visits < 4 || origin.visits % 2 == 1)) return false;
   if (errand.credit < watching_share * cost * (errand.done + 1)) return affords(errand, cost, true);
@@ -155,17 +250,6 @@ double Estimator::warming_cost() const {
   return static_cast<double>(bytes) / std::clamp(experience_.warming_rate, 5e9, 30e9);
 }
 
-// One probe may fall into a pause of the neighbour's, so the latest few count together.
-float Estimator::crowding() {
-  const double since = seconds_of(os::Stopwatch::ticks() - probed_);
-  if (since < between_probes) return crowding_;
-  const int probes = experience_.crowding.is_new() ? 50 : since > 8 * between_probes ? 4 : 1;
-  for (int probe = 0; probe < probes; ++probe)
-    crowding_ += (experience_.crowding.rate(os::probe_crowding()) - crowding_) / 3;
-  probed_ = os::Stopwatch::ticks();
-  return crowding_;
-}
-
 // A process finds even its code cold after a switch. What that costs shows in the shortest third of
 // all bursts, which do next to nothing; if they take longer, they do work too.
 float Estimator::without_switch(float seconds) {
@@ -177,29 +261,30 @@ float Estimator::without_switch(float seconds) {
   return seconds < 1.5F * empty ? 0 : seconds - empty;
 }
 
-// Only the fault of a huge page takes long, and it shows in the memory that the process holds.
-// Those of Tutti's own work since the last look count too.
-int Estimator::new_huge_faults() {
-  constexpr long most_of_a_huge_page = 1536;
-  const os::PageFaults before = std::exchange(page_faults_, os::count_page_faults());
-  return static_cast<int>(
-      std::min(page_faults_.count - before.count,
-               (page_faults_.peak_kib - before.peak_kib) / most_of_a_huge_page));
-}
-
 void Estimator::abandon() {
   os::RankMemory::set_running(nullptr);
   if (std::exchange(burst_.is_watched, false)) os::end_watch();
+  if (std::exchange(burst_.is_isolated, false)) workers_->resume();
 }
 
 kernel::Work Estimator::end(kernel::Address site, sim::Time reading) {
   os::RankMemory::set_running(nullptr);
   ranks_[burst_.rank].last_site = site;
-  return lap(site, reading);
+  const kernel::Work work = lap(site, reading);
+  if (std::exchange(burst_.is_isolated, false)) workers_->resume();
+  if (forecasts_) {
+    // What comes after a call that has brought it home cannot be done on a worker.
+    auto seconds = static_cast<float>(work.amount + work.memory_seconds);
+    const float streaming = seconds > 0 ? static_cast<float>(work.memory_seconds) / seconds : 0;
+    if (burst_.has_been_away) seconds = std::min(seconds, outings_[burst_.rank].reading.seconds);
+    forecasts_->end(burst_.rank, {seconds, streaming}, *burst_.origin);
+  }
+  return work;
 }
 
 kernel::Work Estimator::lap(kernel::Address site, sim::Time reading) {
-  const float seconds = without_switch(static_cast<float>(sim::to_seconds(reading)));
+  const float away = burst_.has_been_away ? outings_[burst_.rank].reading.seconds : 0;
+  const float seconds = away + without_switch(static_cast<float>(sim::to_seconds(reading)));
   BurstTimes& times = experience_.times[joined(burst_.key, site)];
   kernel::Work work{seconds};
   if (seconds >= BurstTimes::shortest_estimated || burst_.is_watched)
@@ -212,35 +297,52 @@ kernel::Work Estimator::lap(kernel::Address site, sim::Time reading) {
       std::max(static_cast<float>(work.amount + work.memory_seconds), 0.9F * origin.longest);
   origin.warming.credit += warming_share * seconds;
   origin.watching.credit += watching_share * seconds;
+  origin.isolating.credit += isolating_share * seconds;
   experience_.spare += spare_share * seconds;
   return work;
 }
 
-kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
-  constexpr double shortest_preemption = 20e-6;
-  const double elapsed = burst_.began > 0 ? seconds_of(os::Stopwatch::ticks() - burst_.began) : 0;
-  const bool was_watched = std::exchange(burst_.is_watched, false);
-  const os::WatchedTraffic traffic = was_watched ? os::end_watch() : os::WatchedTraffic();
-  const auto lost = static_cast<float>(seconds_of(traffic.lost_ticks));
+// `lost` is what a watch has taken of the seconds.
+Reading Estimator::read_burst(float seconds, float lost) {
+  const Reading away = burst_.has_been_away ? outings_[burst_.rank].reading : Reading();
+  const double elapsed =
+      burst_.began > 0 ? instruments_.seconds_of(os::Stopwatch::ticks() - burst_.began) : 0;
   const float net = std::max(seconds - lost, seconds / 20 + 1e-9F);
-  const float after = net >= shortest_probed ? crowding() : crowding_;
-  const Reading reading{.seconds = net,
-                        .crowding_before = burst_.began > 0 ? burst_.crowding : after,
-                        .crowding_after = after,
-                        .worst_crowding = experience_.crowding.worst_lately(),
-                        .is_cold = shares_caches_ && !burst_.is_warm,
-                        .warming = static_cast<float>(warming_cost()),
-                        .was_preempted = elapsed > seconds + shortest_preemption,
-                        .was_watched = was_watched,
-                        .huge_faults = net >= shortest_with_fault ? new_huge_faults() : 0,
-                        .is_of_root = first_rank_ + burst_.rank == 0,
-                        .watching = lost,
-                        .switching = experience_.empty_burst};
+  const float here = net - away.seconds;
+  float after = burst_.has_been_away ? away.crowding_after : instruments_.last_crowding();
+  if (here >= shortest_probed) after = instruments_.crowding(experience_.crowding);
+  const float before = burst_.has_been_away ? away.crowding_before : burst_.crowding;
+  return {.seconds = net,
+          .crowding_before = burst_.began > 0 ? before : after,
+          .crowding_after = after,
+          .worst_crowding = experience_.crowding.worst_lately(),
+          .is_cold = shares_caches_ && !burst_.is_warm,
+          .warming = static_cast<float>(warming_cost()),
+          .has_company = burst_.has_been_away ? away.has_company : burst_.has_company,
+          .is_isolated = burst_.is_isolated,
+          .was_preempted =
+              away.was_preempted || elapsed > seconds - away.seconds + shortest_preemption,
+          .huge_faults =
+              away.huge_faults + (here >= shortest_with_fault ? instruments_.new_huge_faults() : 0),
+          .is_of_root = first_rank_ + burst_.rank == 0,
+          .watching = lost,
+          .switching = experience_.empty_burst};
+}
+
+kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
+  const bool was_watched = std::exchange(burst_.is_watched, false);
+  const std::int64_t ending = os::Stopwatch::ticks();
+  const os::WatchedTraffic traffic = was_watched ? os::end_watch() : os::WatchedTraffic();
+  if (was_watched) burst_.began += os::Stopwatch::ticks() - ending;
+  const auto lost = static_cast<float>(instruments_.seconds_of(traffic.lost_ticks));
+  Reading reading = read_burst(seconds, lost);
+  reading.was_watched = was_watched;
+  const float net = reading.seconds;
   const float estimated = times.estimate(reading, own_times(times), experience_.common);
 
   if (was_watched) {
     pay(burst_.origin->watching, lost);
-    const double seen = traffic.ticks > 0 ? std::min(seconds_of(traffic.ticks) / net, 1.0) : 1;
+    const double seen = traffic.ticks > 0 ? std::min(instruments_.seconds_of(traffic.ticks) / net, 1.0) : 1;
     // A watch that has ended before the cache could fill says nothing.
     const double most_seen = fastest_stream * experience_.stream_rate * net * seen;
     if (seen == 1 || most_seen > static_cast<double>(burst_.cache)) {

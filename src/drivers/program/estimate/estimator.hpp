@@ -2,14 +2,17 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "drivers/program/estimate/experience.hpp"
+#include "drivers/program/estimate/forecasts.hpp"
+#include "drivers/program/estimate/instruments.hpp"
 #include "kernel/vocabulary.hpp"
-#include "os/measuring/core_probes.hpp"
 #include "os/measuring/rank_memory.hpp"
-#include "os/stopwatch.hpp"
+#include "os/workers/workers.hpp"
 #include "scenario/scenario.hpp"
 
 namespace tutti::drivers {
@@ -26,10 +29,16 @@ class Estimator {
   // `note_reading`, it is rank 0.
   Estimator(const scenario::Scenario& scenario, int rank, Experience& experience);
 
+  // Ranks may then go away to these.
+  void work_with(os::Workers& workers);
+
   // Just before the stopwatch starts, and just after it has stopped. The call at `site` ends the
   // burst; that address is the same in all ranks, or 0. No other rank may run in between. The
   // rank's simulated `threads` share its caches.
-  void begin(int rank, int threads = 1);
+  void begin(int rank, int threads = 1) {
+    plan(rank, threads, 0);
+    prepare();
+  }
   kernel::Work end(kernel::Address site, sim::Time reading);
 
   // For a part of a burst that goes on. Another thread may call it, though not during a watch.
@@ -40,6 +49,18 @@ class Estimator {
 
   // Programs read the clock through one function of their own, so the site says little.
   void note_reading(int rank) { ranks_[rank].has_read_clock = true; }
+
+  // The halves of `begin`, for a burst that may be worth an outing to a worker. `depth` is that of
+  // the program's stack. The forecast is empty if it should run here.
+  Forecast plan(int rank, int threads, std::uint64_t depth);
+  void prepare();
+
+  // In place of `prepare`. Other ranks may run between these three. The second is on the worker,
+  // where `run` runs the program. After the third the burst goes on here, and the reading for `end`
+  // is only of that part.
+  void send_out();
+  void measure_outing(int rank, int worker, const std::function<void()>& run);
+  void take_back(int rank);
 
  private:
   struct Rank {
@@ -65,21 +86,35 @@ class Estimator {
     float crowding = 0;
     bool is_warm = false;
     bool is_watched = false;
+    bool is_isolated = false;
+    bool has_company = false;
+    bool has_been_away = false;
+  };
+
+  // The part of a burst that runs on a worker.
+  struct Outing {
+    Burst burst;
+    os::RankMemory::Ranges to_warm;
+    std::uint64_t warmed_bytes = 0;
+    double warming_seconds = 0;
+    Reading reading;
   };
 
   void set_up(const scenario::Scenario& scenario, int first_rank);
-  void prepare(const Rank& rank);
+  void choose_errands();
+  bool isolate();
+  void watch();
+  void note_warming(std::uint64_t bytes, double seconds);
+  double cost_of_isolation() const;
+  Reading read_burst(float seconds, float lost);
   bool affords(Experience::Errand& errand, double cost, bool is_wanted_early);
   bool affords_watch(Experience::Origin& origin);
   void pay(Experience::Errand& errand, double cost);
   double warming_cost() const;
-  float crowding();
   float without_switch(float seconds);
-  int new_huge_faults();
   kernel::Work estimate(BurstTimes& times, float seconds);
   BurstTimes::Own* own_times(const BurstTimes& times);
   kernel::Work split(float seconds) const;
-  double seconds_of(std::int64_t ticks) const { return sim::to_seconds(clock_.to_time(ticks)); }
 
   std::unique_ptr<void, decltype(&std::free)> own_experience_{nullptr, std::free};
   Experience& experience_;
@@ -89,12 +124,15 @@ class Estimator {
   int first_rank_ = 0;
   bool shares_caches_ = false;
   bool is_process_ = false;
-  os::PageFaults page_faults_;
   std::uint64_t real_cache_ = 0;
-  os::Stopwatch clock_;
-  std::int64_t probed_ = 0;  // in ticks
-  float crowding_ = 0;       // then
+  Instruments instruments_;
   Burst burst_;
+
+  // Only with workers.
+  os::Workers* workers_ = nullptr;
+  std::optional<Forecasts> forecasts_;
+  std::vector<Outing> outings_;                                   // by rank
+  std::vector<std::unique_ptr<Instruments>> workers_instruments_;  // each makes its own
 };
 
 }  // namespace tutti::drivers

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "drivers/program/estimate/burst_times.hpp"
 #include "drivers/program/estimate/burst_traffic.hpp"
@@ -9,25 +10,42 @@
 
 namespace tutti::drivers {
 
+// Makes one key of two.
+inline std::uint64_t joined(std::uint64_t one, std::uint64_t other) {
+  return one * 0x2545'f491'4f6c'dd1d + other;
+}
+
 // A hash table of fixed size. When it is crowded, a new entry takes an old one's place.
 template <class T, std::size_t size>
 class ForgetfulTable {
  public:
   T& operator[](std::uint64_t key) {
-    constexpr std::size_t reach = 8;
-    key = key * 0x9e37'79b9'7f4a'7c15 | 1;
-    const std::size_t home = (key >> 40) % (size - reach);
-    for (std::size_t place = home; place < home + reach; ++place) {
-      if (keys_[place] == 0) keys_[place] = key;
-      if (keys_[place] == key) return entries_[place];
-    }
-    keys_[home] = key;
-    return entries_[home] = {};
+    key = mixed(key);
+    const std::size_t place = place_of(key);
+    const std::uint64_t old = std::exchange(keys_[place], key);
+    if (old != key && old != 0) entries_[place] = {};
+    return entries_[place];
+  }
+
+  const T* find(std::uint64_t key) const {
+    const std::size_t place = place_of(mixed(key));
+    return keys_[place] == mixed(key) ? &entries_[place] : nullptr;
   }
 
   std::size_t index_of(const T& entry) const { return &entry - entries_.data(); }
 
  private:
+  static std::uint64_t mixed(std::uint64_t key) { return key * 0x9e37'79b9'7f4a'7c15 | 1; }
+
+  std::size_t place_of(std::uint64_t key) const {
+    constexpr std::size_t reach = 8;
+    const std::size_t home = (key >> 40) % (size - reach);
+    for (std::size_t place = home; place < home + reach; ++place) {
+      if (keys_[place] == 0 || keys_[place] == key) return place;
+    }
+    return home;
+  }
+
   std::array<std::uint64_t, size> keys_;
   std::array<T, size> entries_;
 };
@@ -45,8 +63,11 @@ struct Experience {
   struct Origin {
     float longest = 0;  // lately
     std::uint32_t visits = 0;
+    std::uint32_t interest = 0;  // the visits for which forecasts are still made
+    std::uint32_t outings = 0;   // to a worker
     Errand warming;
     Errand watching;
+    Errand isolating;  // from the other workers
     BurstTraffic traffic;
   };
 

@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include <numeric>
 #include <utility>
 
 #include "api/abi/runtime.hpp"
 #include "base/code/backtrace.hpp"
 #include "base/prefetch.hpp"
 #include "drivers/program/spinning.hpp"
+#include "drivers/program/worker_count.hpp"
 #include "os/long_computation.hpp"
 
 namespace tutti::drivers {
@@ -23,7 +25,7 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
     : ProgramDriver(given, memory_),
       fibers_(program,
               {scenario().ranks(), scenario().stack_size, options().tag_output,
-               options().ranks_as == "fibers", options().debug_rank >= 0},
+               options().ranks_as == "fibers", options().debug_rank >= 0, workers_for(scenario())},
               *this),
       processes_(scenario().ranks()) {
   for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank)
@@ -31,6 +33,18 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
   if (fibers_.statics().leaves_caches_cold()) port_.spin_watch().expect_slow_switches();
   port_.take_bursts_from(recorded_bursts(scenario()));
   if (scenario().measures_computation) port_.measure_computation(scenario());
+  start_workers();
+}
+
+void FiberDriver::start_workers() {
+  if (const std::string_view obstacle = fibers_.obstacle_to_workers();
+      !obstacle.empty() && options().workers > 1 && !options().quiet)
+    write_error(fmt::format("tutti: note: there is only one worker, since {}\n", obstacle));
+  if (fibers_.away() == nullptr) return;
+  workers_ = fibers_.away()->workers().count();
+  outings_.emplace(scenario(), kernel(), port_, fibers_);
+  ranks_of_waiters_.resize(scenario().ranks());
+  std::iota(ranks_of_waiters_.begin(), ranks_of_waiters_.end(), 0);
 }
 
 void FiberDriver::watch_computation() {
@@ -52,9 +66,14 @@ void FiberDriver::take_turns() {
 
 void FiberDriver::take_turn(kernel::Turn turn) {
   if (kernel().upcoming_turn(1)) prefetch_turns();
-  const kernel::Rank waiter = turn.rank;
-  if (waiter >= scenario().ranks()) [[unlikely]]
+  kernel::Rank waiter = turn.rank;
+  if (waiter >= scenario().ranks()) [[unlikely]] {
     turn.rank = ranks_of_waiters_[waiter - scenario().ranks()];
+    if (outings_ && waiter == outings_->waiter_of(turn.rank)) {
+      if (!outings_->await(turn.rank)) return;
+      waiter = turn.rank;
+    }
+  }
   if (exit_tracker().has_ended(turn.rank)) return;  // it has left a progress task undone
   port_.begin_turn(turn, waiter);
   if (turn.token != kernel::program_token) {
@@ -66,11 +85,14 @@ void FiberDriver::take_turn(kernel::Turn turn) {
       doing_task_ = false;
       return;
     }
+    if (outings_ && outings_->put_off(turn)) return;
   }
   abi::set_current(&*processes_[turn.rank]);
   if (!threads_.empty()) [[unlikely]]
-    return resume_with_threads(turn.rank);
-  fibers_.resume(turn.rank);
+    resume_with_threads(turn.rank);
+  else
+    fibers_.resume(turn.rank);
+  if (outings_) outings_->end_turn();
 }
 
 void FiberDriver::resume_with_threads(kernel::Rank rank) {

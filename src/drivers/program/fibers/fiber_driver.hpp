@@ -10,6 +10,7 @@
 #include "base/code/copies.hpp"
 #include "drivers/program/fibers/fiber_memory.hpp"
 #include "drivers/program/fibers/fiber_port.hpp"
+#include "drivers/program/fibers/outings.hpp"
 #include "drivers/program/fibers/rank_threads.hpp"
 #include "drivers/program/program_driver.hpp"
 #include "drivers/program/scenario_job.hpp"
@@ -51,6 +52,8 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
   void take_turns() override;
   void take_turn(kernel::Turn turn) override;
   std::vector<kernel::Rank> blocked_ranks() const override;
+  bool awaits_real_world() const override { return outings_ && outings_->is_any_out(); }
+  int workers() const override { return workers_; }
   void stop_ranks() override;
   std::vector<observe::CollectiveUse> collectives() const override;
 
@@ -70,6 +73,7 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
   kernel::Rank new_waiter() override;
   [[noreturn]] void refuse(std::string_view reason) override;
 
+  void start_workers();
   void use_threads(RankThreads* threads);
   void resume_with_threads(kernel::Rank rank);
   void watch_computation();
@@ -79,6 +83,8 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
   FiberPort port_{kernel(), fibers_};
   Job job_{*this};
   os::Fibers fibers_;
+  std::optional<Outings> outings_;
+  int workers_ = 1;
   std::vector<std::optional<mpi::Process>> processes_;
   std::vector<std::unique_ptr<RankThreads>> threads_;      // by rank; empty until one asks for any
   std::vector<kernel::Rank> ranks_of_waiters_;             // for the waiters above all ranks

@@ -4,6 +4,7 @@
 
 #include "base/code/copies.hpp"
 #include "drivers/program/fibers/rank_threads.hpp"
+#include "os/workers/gates.hpp"
 
 namespace tutti::drivers {
 
@@ -16,7 +17,7 @@ void FiberPort::measure_computation(const scenario::Scenario& scenario) {
 }
 
 void FiberPort::enter(kernel::CallSite site) {
-  site.return_address = original_address(site.return_address);
+  site.return_address = original_address(os::undiverted(site.return_address));
   LocalPort::enter(site);
   charge_computation(site);
   begin_call();
@@ -26,8 +27,46 @@ void FiberPort::leave() {
   LocalPort::leave();
   if (threads_) [[unlikely]]
     threads_->depart();
-  start_meter();
+  if (away_ && fibers_.may_go_away() && (!threads_ || (threads_->is_first() && threads_->is_alone())))
+    plan_outing();
+  else
+    start_meter();
   spin_watch_.program_runs();
+}
+
+void FiberPort::work_with(os::Away& away) {
+  away_ = &away;
+  travellers_.resize(uncharged_.size());
+  estimator_->work_with(away.workers());
+}
+
+// A rank that is to go away does so only once it is back in its own code.
+void FiberPort::plan_outing() {
+  forecast_ =
+      estimator_->plan(rank(), threads_ ? threads_->busy_cores() : 1, away_->depth_of_call());
+  if (forecast_.seconds == 0 || !away_->divert_call()) estimator_->prepare();
+  computing_ = true;
+  stopwatch_->start();
+}
+
+std::optional<Forecast> FiberPort::send_out() {
+  const Forecast forecast = std::exchange(forecast_, {});
+  if (forecast.seconds == 0 || !computing_ || spin_watch_.has_audited()) return std::nullopt;
+  computing_ = false;
+  estimator_->send_out();
+  travellers_[rank()].gap = spin_watch_.take_gap();
+  set_out();
+  return forecast;
+}
+
+void FiberPort::take_back(sim::Time served) {
+  Traveller& traveller = travellers_[rank()];
+  traveller.served = served;
+  if (threads_) threads_->put_back(served);
+  spin_watch_.resume_gap(traveller.gap);
+  estimator_->take_back(rank());
+  computing_ = true;
+  stopwatch_->start();
 }
 
 void FiberPort::suspend() {
@@ -38,6 +77,7 @@ void FiberPort::suspend() {
 
 void FiberPort::start_meter() {
   if (!stopwatch_) return;
+  forecast_ = {};
   estimator_->begin(rank(), threads_ ? threads_->busy_cores() : 1);
   computing_ = true;
   stopwatch_->start();
@@ -71,10 +111,12 @@ sim::Time FiberPort::read_clock() {
 
 void FiberPort::charge_computation(kernel::CallSite site) {
   QueryStreak* const streak = spin_watch_.program_stops();
+  if (away_) os::Away::note_call();
   if (threads_) [[unlikely]]
     threads_->arrive(site);
   else if (computing_)
     charge_burst(stop_meter(site.return_address), site);
+  if (away_ && std::exchange(travellers_[rank()].served, std::nullopt)) come_back();
   spin_watch_.call_begins(streak);
 }
 
@@ -95,7 +137,7 @@ void FiberPort::charge_burst(kernel::Work work, kernel::CallSite site) {
   uncharged += sim::from_seconds(work.amount);
   if (uncharged + sim::from_seconds(work.memory_seconds) >= shortest_burst_) {
     work.amount = sim::to_seconds(std::exchange(uncharged, 0));
-    compute(work);
+    compute(work, away_ ? travellers_[rank()].served.value_or(0) : 0);
   } else if (drops_short_bursts_) {
     uncharged = 0;
   }

@@ -55,6 +55,13 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   kernel::Work stop_meter(kernel::Address site);
   void charge_burst(kernel::Work burst, kernel::CallSite site);
 
+  // For Outings. The running rank's burst goes on elsewhere between the last two, if the first
+  // gives its forecast. Meanwhile `served` passes.
+  void work_with(os::Away& away);
+  Estimator& estimator() { return *estimator_; }
+  std::optional<Forecast> send_out();
+  void take_back(sim::Time served);
+
   bool measures() const { return stopwatch_.has_value(); }
   sim::Time shortest_burst() const { return shortest_burst_; }
   bool is_computing() const { return computing_; }
@@ -63,10 +70,17 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   void forget_computation() {
     if (std::exchange(computing_, false)) estimator_->abandon();
     spin_watch_.program_stops();
+    if (away_) travellers_[rank()].served.reset();
   }
 
  private:
+  struct Traveller {
+    SpinWatch::Gap gap;
+    std::optional<sim::Time> served;  // from when it is home until it is charged
+  };
+
   void suspend() override;
+  void plan_outing();
   auto watch_poll(auto make);
 
   os::Fibers& fibers_;
@@ -79,6 +93,10 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   bool drops_short_bursts_ = false;
   sim::Time shortest_burst_ = 0;
   std::vector<sim::Time> uncharged_;  // by rank
+
+  os::Away* away_ = nullptr;
+  Forecast forecast_;                  // of the burst that has just begun, if it may go away
+  std::vector<Traveller> travellers_;  // by rank
 };
 
 }  // namespace tutti::drivers

@@ -17,6 +17,7 @@ namespace tutti::os {
 namespace {
 
 constexpr const char* binding_variable = "LD_BIND_NOW";
+constexpr const char* request_variable = "TUTTI_BIND_ALL";
 constexpr std::string_view own_binding = "tutti";
 
 bool all_bound = false;
@@ -35,7 +36,13 @@ bool can_be_bound(const link_map* place) {
 
 }  // namespace
 
+void ask_for_binding(bool known_to_bind) {
+  setenv(known_to_bind ? binding_variable : request_variable, own_binding.data(), 0);
+}
+
 void bind_all_if_useful(char** argv) {
+  const bool is_requested = std::getenv(request_variable) != nullptr;
+  unsetenv(request_variable);
   if (const char* const value = std::getenv(binding_variable); value != nullptr && *value != '\0') {
     all_bound = true;
     if (value == own_binding) unsetenv(binding_variable);
@@ -45,7 +52,7 @@ void bind_all_if_useful(char** argv) {
   std::vector<const Module*> all;
   for (const link_map* place : private_modules_for(*Module::loaded().front()))
     all.push_back(&modules.emplace_back(*place));
-  if (!Statics::are_worth_copying(all) || is_debugged()) return;
+  if (!(is_requested || Statics::are_worth_copying(all)) || is_debugged()) return;
 
   const bool is_complete = std::ranges::all_of(Module::loaded(), can_be_bound);
   dlerror();

@@ -9,6 +9,10 @@ namespace tutti::os {
 // functions can be found. Nothing of it may have run yet.
 void bind_all_if_useful(char** argv);
 
+// For a program that is about to be started, and whose modules are all to be copied. If it is
+// `known_to_bind`, it need not start twice.
+void ask_for_binding(bool known_to_bind);
+
 bool is_all_bound();
 
 }  // namespace tutti::os

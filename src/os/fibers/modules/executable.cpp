@@ -11,6 +11,7 @@
 #include "os/fibers/modules/holding.hpp"
 #include "os/fibers/modules/imports.hpp"
 #include "os/fibers/suitability.hpp"
+#include "os/workers/whereabouts.hpp"
 
 namespace tutti::os {
 namespace {
@@ -43,6 +44,12 @@ std::uint64_t size_of_variable(void* address) {
 }
 
 }  // namespace
+
+int call_main(Program::Main main, int argc, char** argv) {
+  const int status = main(argc, argv, environ);
+  come_home();
+  return status;
+}
 
 Executable::Executable(const Program& program, bool is_forced)
     : is_forced_(is_forced), main_(program.main), legacy_init_(program.legacy_init) {
@@ -125,7 +132,7 @@ int Executable::run(int argc, char** argv) const {
     in_running_copy(legacy_init_)(argc, argv, environ);
   else
     first_.back()->construct(argc, argv);
-  return in_running_copy(main_)(argc, argv, environ);
+  return call_main(in_running_copy(main_), argc, argv);
 }
 
 // A destructor may close a module.

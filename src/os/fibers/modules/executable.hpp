@@ -23,6 +23,9 @@ struct OpenedModules {
   std::vector<Entry> entries;
 };
 
+// Its frame marks where the program's own begin.
+[[gnu::noinline]] int call_main(Program::Main main, int argc, char** argv);
+
 // The program's executable and its libraries, apart from those that all ranks share.
 class Executable {
  public:

@@ -10,6 +10,8 @@
 #include "os/fibers/modules/libraries.hpp"
 #include "os/fibers/modules/loader_queries.hpp"
 #include "os/fibers/modules/opening.hpp"
+#include "os/fibers/process.hpp"
+#include "os/workers/gates.hpp"
 
 namespace tutti::os {
 namespace {
@@ -21,16 +23,26 @@ bool is_from_shared_library(const ElfFile::Symbol& symbol) {
   return code && is_shared_library(code->file_name());
 }
 
-void rebind(const Module& module, auto choose) {
+void for_each_import(const Module& module, auto visit) {
   const bool is_code_constant = !module.file().has_text_relocations();
   for (const ElfFile::Relocation& each : module.file().named_relocations()) {
     const bool is_address = each.type == R_X86_64_JUMP_SLOT || each.type == R_X86_64_GLOB_DAT ||
                             (each.type == R_X86_64_64 && each.addend == 0 && is_code_constant);
-    void* const function = is_address && each.symbol.imported ? choose(each.symbol) : nullptr;
-    if (function == nullptr || !is_from_shared_library(each.symbol)) continue;
-    make_writable({module.bias() + each.address, sizeof function});
-    set_word(module.bias() + each.address, address_of(function));
+    if (is_address && each.symbol.imported) visit(each, module.bias() + each.address);
   }
+}
+
+void bind(std::uint64_t place, std::uint64_t function) {
+  make_writable({place, sizeof function});
+  set_word(place, function);
+}
+
+void rebind(const Module& module, auto choose) {
+  for_each_import(module, [&](const ElfFile::Relocation& each, std::uint64_t place) {
+    void* const function = choose(each.symbol);
+    if (function != nullptr && is_from_shared_library(each.symbol))
+      bind(place, address_of(function));
+  });
 }
 
 }  // namespace
@@ -48,6 +60,23 @@ void rebind_imports(const Module& module, bool is_forced) {
     void* const replacement = replacement_for(symbol.name);
     return replacement != nullptr ? replacement : guard_for(symbol, is_forced);
   });
+}
+
+void add_gates(const Module& module) {
+  for_each_import(module, [](const ElfFile::Relocation& each, std::uint64_t place) {
+    const std::uint64_t target = word_at(place);
+    if (each.type != R_X86_64_JUMP_SLOT && !each.symbol.is_function) return;
+    if (target == 0 || Process::of_run()->executable().holds(at_address(target))) return;
+    if (const std::uint64_t gate = gate_for(each.symbol.name, target); gate != target)
+      bind(place, gate);
+  });
+}
+
+void add_gates_to_shared_libraries() {
+  for (const link_map* place : Module::loaded()) {
+    const std::string_view path = place->l_name;
+    if (is_gated_library(path.substr(path.rfind('/') + 1))) add_gates(Module(*place));
+  }
 }
 
 void rebind_shared_libraries(bool has_copies) {

@@ -26,6 +26,10 @@ void* replacement_for(std::string_view name);
 // Binds a private module to the replacements, and puts guards before what only a process can do.
 void rebind_imports(const Module& module, bool is_forced);
 
+// For ranks that may go away, once the loader has bound the module: see os/workers/gates.hpp.
+void add_gates(const Module& module);
+void add_gates_to_shared_libraries();
+
 // The shared libraries that act for the program: C++'s wide streams, and the unwinder.
 void rebind_shared_libraries(bool has_copies);
 

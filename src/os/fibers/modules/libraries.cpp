@@ -58,6 +58,10 @@ bool is_shared_library(std::string_view name) {
   return is_listed(system_libraries, name) || is_listed(replaced_libraries, name);
 }
 
+bool is_gated_library(std::string_view name) {
+  return is_listed("libstdc++.so* libtutti-openmp.so", name);
+}
+
 std::vector<OwnLibrary> own_libraries(const std::string& path, const ElfFile& program) {
   if (std::ranges::all_of(program.needed_libraries(), is_shared_library)) return {};
   std::map<std::string, std::string> paths = ask_loader(path);

@@ -8,8 +8,10 @@
 #include <cstring>
 #include <vector>
 
+#include "os/fibers/fibers.hpp"
 #include "os/fibers/process.hpp"
 #include "os/real.hpp"
+#include "os/workers/gates.hpp"
 
 // Calls the function so that it returns to `by_way_of`, which is a return instruction.
 extern "C" void* tutti_call_by_way_of(const void* first, const void* second, const void* third,
@@ -45,10 +47,20 @@ const Module* module_at(const void* address) {
   return Process::of_run()->executable().module_at(address);
 }
 
+bool is_variable(void* address) {
+  Dl_info library{};
+  void* symbol = nullptr;
+  dladdr1(address, &library, &symbol, RTLD_DL_SYMENT);
+  return symbol != nullptr && ELF64_ST_TYPE(static_cast<Elf64_Sym*>(symbol)->st_info) != STT_FUNC;
+}
+
 void* for_rank(const char* name, void* found) {
   if (found == nullptr) return nullptr;
   void* const replacement = module_at(found) == nullptr ? replacement_for(name) : nullptr;
-  return replacement != nullptr ? replacement : in_running_copy(found);
+  void* const own = replacement != nullptr ? replacement : in_running_copy(found);
+  const bool needs_gate = Process::of_run()->fibers().away() != nullptr &&
+                          module_at(own) == nullptr && !is_variable(own);
+  return needs_gate ? at_address(gate_for(name, address_of(own))) : own;
 }
 
 void* find_symbol(void* handle, const char* name) {

@@ -78,22 +78,47 @@ bool map_parts(const Module& module, const std::vector<FilePart>& parts, const C
 
 }  // namespace
 
+// For each rank. The rest is left for stacks and the program's own use.
+bool CopyMapper::has_room_for(std::uint64_t mappings, std::uint64_t bytes) const {
+  const std::uint64_t room = std::min(copies_end - copies_begin, address_space_limit() / 2);
+  const std::uint64_t used = end_ - copies_begin;
+  return mappings_ + mappings * ranks_ <= most_mappings() / 3 * 2 && used <= room &&
+         bytes <= (room - used) / ranks_;
+}
+
+bool CopyMapper::can_map_all(std::span<const Module* const> modules) const {
+  std::uint64_t mappings = 0;
+  std::uint64_t bytes = 0;
+  for (const Module* module : modules) {
+    const std::optional parts = read_only_parts(*module);
+    if (!parts) return false;
+    mappings += count_mappings(*parts);
+    bytes += module->image().size + 2 * alignment_of(*module);
+  }
+  return has_room_for(mappings, bytes);
+}
+
+std::optional<Copies> CopyMapper::map(Range variables) {
+  const Copies copies{variables.begin, variables.size, round_up(end_, page_size),
+                      round_up(variables.size, cache_line_size)};
+  const std::uint64_t size = round_up(copies.stride * ranks_, page_size);
+  if (!has_room_for(0, copies.stride) || !map_pages(copies.first, size)) return std::nullopt;
+  end_ = copies.first + size;
+  add_copies(copies);
+  return copies;
+}
+
 std::optional<Copies> CopyMapper::map(const Module& module) {
   const std::optional parts = read_only_parts(module);
   if (!parts) return std::nullopt;
-
-  // The rest is left for stacks and the program's own use.
-  const std::uint64_t mappings = count_mappings(*parts) * ranks_;
-  if (mappings_ + mappings > most_mappings() / 3 * 2) return std::nullopt;
-  const std::uint64_t room = std::min(copies_end - copies_begin, address_space_limit() / 2);
 
   const Range image = module.image();
   const std::uint64_t alignment = alignment_of(module);
   const Copies copies{image.begin, image.size,
                       round_up(end_, alignment) + (image.begin - module.bias()) % alignment,
                       round_up(image.size + page_size, alignment)};
-  const std::uint64_t used = copies.first - copies_begin;
-  if (used > room || copies.stride > (room - used) / ranks_) return std::nullopt;
+  const std::uint64_t mappings = count_mappings(*parts);
+  if (!has_room_for(mappings, copies.stride)) return std::nullopt;
 
   const std::uint64_t size = copies.stride * ranks_;
   if (!map_pages(copies.first, size)) return std::nullopt;
@@ -101,7 +126,7 @@ std::optional<Copies> CopyMapper::map(const Module& module) {
     munmap(at_address(copies.first), size);
     return std::nullopt;
   }
-  mappings_ += mappings;
+  mappings_ += mappings * ranks_;
   end_ = copies.first + size;
   add_copies(copies);
   return copies;

@@ -126,7 +126,14 @@ void* open_for_rank(Process& process, std::string name, int flags, const Module&
   void* handle = call_loader_as(&caller, reinterpret_cast<void*>(TUTTI_REAL(dlopen)), name.c_str(),
                                 at_address(flags | RTLD_NOLOAD));
   const bool only_asks = (flags & RTLD_NOLOAD) != 0;
-  if (handle == nullptr && !only_asks) handle = load_now_or_lazily(process, name, flags, caller);
+  if (handle == nullptr && !only_asks) {
+    // The loader cannot tell ranks on different workers apart, so its locks would not hold.
+    Away* const away = process.fibers().away();
+    constexpr double longest_burst = 3;
+    if (away != nullptr) away->workers().pause(longest_burst);
+    handle = load_now_or_lazily(process, name, flags, caller);
+    if (away != nullptr) away->workers().resume();
+  }
   if (handle == nullptr) return nullptr;
 
   const std::vector places = modules_behind(handle);

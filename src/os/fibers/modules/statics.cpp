@@ -17,14 +17,27 @@ bool Statics::are_worth_copying(Modules modules) {
   return bytes > most_swapped;
 }
 
-void Statics::add(Modules modules, bool may_copy) {
-  const bool copies = may_copy && (has_copies() || are_worth_copying(modules));
+void Statics::add(Modules modules, bool may_copy, std::span<const Range> loose) {
+  copies_all_ = copies_all_ && may_copy && mapper_.can_map_all(modules);
+  const bool copies = may_copy && (copies_all_ || has_copies() || are_worth_copying(modules));
   References references;
   for (const Module* module : modules)
     references[module] = copies || has_copies() ? module->references() : std::vector<Reference>();
-  if (copies) copy_costliest(modules, references);
+
+  const auto copy = [this](const auto& original) {
+    const std::optional<Copies> made = copies_all_ ? mapper_.map(original) : std::nullopt;
+    if (made) copies_.push_back(*made);
+    copies_all_ = made.has_value();
+  };
+  if (copies && !copies_all_) copy_costliest(modules, references);
+  for (const Module* module : modules)
+    copy(*module);
+  std::ranges::for_each(loose, copy);
+
   for (const Module* module : modules)
     add_module(*module, references[module]);
+  for (const Range variables : loose)
+    add_loose(variables);
   if (has_copies()) redirect_shared_modules();
   require_room();
 }
@@ -95,12 +108,19 @@ void Statics::redirect_shared_modules() {
 }
 
 void Statics::add_loose(Range variables) {
-  loose_.add(swapped_.add(Variables{variables, variables.size}));
+  FirstValues& values = loose_[variables.begin];
+  const Variables all{variables, variables.size};
+  values.add(copies_of(variables.begin) != nullptr ? all : swapped_.add(all));
   std::vector<Reference> words;
   add_words(variables, words);
   for (const Reference& word : words) {
-    if (const std::optional<RanksPointer> pointer = pointer_for(word)) loose_.add(*pointer);
+    if (const std::optional<RanksPointer> pointer = pointer_for(word)) values.add(*pointer);
   }
+}
+
+void Statics::initialise_loose() const {
+  for (const auto& [address, values] : loose_)
+    values.write(running_copy, address_in_running_copy(address) - address);
 }
 
 void Statics::initialise(const Module& module, bool again) const {

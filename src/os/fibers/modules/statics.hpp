@@ -35,17 +35,20 @@ class Statics {
 
   // Modules that have been loaded together, and not constructed. They may be copied only if the
   // loader has looked up all that refers to them. Throws InputError if memory will not suffice.
-  void add(Modules modules, bool may_copy);
+  // `loose` are variables of the modules that ranks otherwise share, and come with the first.
+  void add(Modules modules, bool may_copy, std::span<const Range> loose = {});
 
-  // Variables of a module that ranks otherwise share.
-  void add_loose(Range variables);
+  // From now on even the smallest are copied, for as long as that can be done.
+  void copy_all() { copies_all_ = true; }
+  bool can_copy_all(Modules modules) const { return mapper_.can_map_all(modules); }
+  bool are_all_copied() const { return copies_all_; }
 
   // A block of thread-locals that all ranks have at one address.
   void add_thread_locals(Range block) { swapped_.add(Variables{block}); }
 
   // Gives the first values to the rank that is in place. Only `again` may it have changed them.
   void initialise(const Module& module, bool again) const;
-  void initialise_loose() const { loose_.write(running_copy, 0); }
+  void initialise_loose() const;
 
   bool has_copies() const { return !copies_.empty(); }
   bool leaves_caches_cold() const { return has_copies() || swapped_.moves_pages(); }
@@ -64,18 +67,20 @@ class Statics {
 
   void copy_costliest(Modules modules, const References& references);
   void add_module(const Module& module, const std::vector<Reference>& references);
+  void add_loose(Range variables);
   void redirect_shared_modules();
   const Copies* copies_of(std::uint64_t address) const;
   std::optional<RanksPointer> pointer_for(const Reference& reference) const;
   void require_room() const;
 
   int ranks_;
+  bool copies_all_ = false;
   std::uint64_t bytes_per_rank_;  // beside what `swapped_` needs
   Globals swapped_;
   CopyMapper mapper_;
   std::vector<Copies> copies_;
   std::map<const Module*, FirstValues> first_values_;
-  FirstValues loose_;
+  std::map<std::uint64_t, FirstValues> loose_;  // by address
   std::set<const link_map*> seen_;  // whose references have been dealt with
 };
 
