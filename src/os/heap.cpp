@@ -23,6 +23,8 @@ constexpr std::uint64_t small_pages_first = 2 << 20;
 // Huge pages may make about this much resident for nothing before they are given up.
 constexpr std::uint64_t tolerated_waste = 512 << 20;
 
+constexpr std::uint64_t far_ahead = 16 << 20;
+
 constexpr std::size_t large_block = 128 << 10;
 constexpr int default_mmap_max = 65536;
 
@@ -32,7 +34,7 @@ constinit std::atomic<std::uint64_t> next_review = tolerated_waste;
 
 // The highest block so far, and the end of the huge pages that have been faulted in for later ones.
 constinit std::atomic<std::uint64_t> frontier = 0;
-constinit std::uint64_t ready_until = 0;
+constinit std::atomic<std::uint64_t> ready_until = 0;
 
 // Judged from a sample of pages: resident, but still zero.
 bool is_mostly_wasted(Range range) {
@@ -63,6 +65,24 @@ bool put_on_huge_pages(Range unused) {
   void* const start = at_address(unused.begin);
   return mmap(start, unused.size, PROT_READ | PROT_WRITE, flags, -1, 0) == start &&
          madvise(start, unused.size, MADV_HUGEPAGE) == 0;
+}
+
+// The first that is not ready yet, or 0.
+std::uint64_t next_page_within(std::uint64_t distance) {
+  const std::uint64_t first = round_up(frontier + 1, huge_page_size);
+  const std::uint64_t next = std::max(first, ready_until.load());
+  return frontier != 0 && next < first + distance && huge_part.holds(next) ? next : 0;
+}
+
+bool fault_next_page(std::uint64_t distance) {
+  const std::uint64_t next = next_page_within(distance);
+  if (next == 0) return false;
+  ready_until = next + huge_page_size;
+  constexpr int populate_for_writing = 23;  // from Linux 5.14 on
+  const int error = errno;
+  madvise(at_address(next), page_size, populate_for_writing);
+  errno = error;
+  return true;
 }
 
 }  // namespace
@@ -101,13 +121,15 @@ void* allocate(std::size_t size) {
 }
 
 void fault_heap_ahead() {
-  const std::uint64_t next = round_up(frontier + 1, huge_page_size);
-  if (next < ready_until || frontier == 0 || !huge_part.holds(next)) return;
-  ready_until = next + huge_page_size;
-  constexpr int populate_for_writing = 23;  // from Linux 5.14 on
-  const int error = errno;
-  madvise(at_address(next), page_size, populate_for_writing);
-  errno = error;
+  fault_next_page(huge_page_size);
+}
+
+bool is_heap_short_of_pages() {
+  return frontier > huge_part.begin + far_ahead && next_page_within(far_ahead / 2) != 0;
+}
+
+bool fault_heap_far_ahead() {
+  return fault_next_page(far_ahead);
 }
 
 void* allocate_zeroed(std::size_t count, std::size_t size) {

@@ -22,6 +22,10 @@ void* allocate_zeroed(std::size_t count, std::size_t size);
 // would be timed for clearing the memory of many.
 void fault_heap_ahead();
 
+// For a thread that has time to spare. The second takes one more fault, if any is worth taking.
+bool is_heap_short_of_pages();
+bool fault_heap_far_ahead();
+
 // For a block that the heap has given in another way. Gives it back.
 void* reviewed(void* block);
 

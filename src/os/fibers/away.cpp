@@ -2,8 +2,6 @@
 
 #include <unwind.h>
 
-#include <cfenv>
-
 #include "base/code/loaded_code.hpp"
 #include "os/fibers/fibers.hpp"
 #include "os/fibers/modules/libraries.hpp"
@@ -14,15 +12,6 @@
 
 namespace tutti::os {
 namespace {
-
-// The flags of long double stay with the real thread.
-Transfer switch_thread(void* to) {
-  std::fexcept_t flags{};
-  std::fegetexceptflag(&flags, FE_ALL_EXCEPT);
-  const Transfer back = switch_to(to, nullptr);
-  std::fesetexceptflag(&flags, FE_ALL_EXCEPT);
-  return back;
-}
 
 bool may_run_away(std::uint64_t code) {
   if (original_address(code) != code) return true;
@@ -90,12 +79,21 @@ bool Away::may_go_from_signal() const {
   return check_frames(0).has_reached_main;
 }
 
+// Gives the context that has taken the rank on. The flags of long double stay with the real thread.
+void* Away::switch_thread(void* to) const {
+  const ThreadState& thread = fibers_.process_->thread_state();
+  const std::fexcept_t flags = thread.flags();
+  void* const from = switch_to(to, nullptr).from;
+  thread.restore_flags(flags);
+  return from;
+}
+
 void Away::go() {
   Whereabouts& own = tutti_whereabouts;
   own.state = &fibers_.process_->state();
   own.threading = Scheduler::of_running_rank();
   own.is_away = own.stops_at_gates = true;
-  own.worker = switch_thread(fibers_.scheduler_).from;
+  own.worker = switch_thread(fibers_.scheduler_);
 }
 
 [[gnu::noinline]] void Away::run(int rank) {
@@ -112,7 +110,7 @@ void Away::go() {
 
 void Away::come_home() {
   Whereabouts& own = tutti_whereabouts;
-  void* const scheduler = switch_thread(own.worker).from;
+  void* const scheduler = switch_thread(own.worker);
   fibers_.scheduler_ = scheduler;
   own.is_away = own.stops_at_gates = own.has_been_interrupted = false;
   listener_->came_home();

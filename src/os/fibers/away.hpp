@@ -51,6 +51,8 @@ class Away {
   void come_home();
 
  private:
+  void* switch_thread(void* to) const;
+
   Fibers& fibers_;
   Workers workers_;
   Listener* listener_ = nullptr;

@@ -26,6 +26,16 @@ namespace context = boost::context::detail;
 // Ranks with more thread-locals than this get a set each, which itself takes about as much.
 constexpr std::uint64_t most_swapped_locals = 4 << 10;
 
+// Many ranks of a small program run from the caches and the TLB only while they share its pages.
+static bool are_copies_cheap(Statics::Modules modules, int ranks) {
+  constexpr int few_ranks = 512;
+  constexpr std::uint64_t small_program = 64 << 10;
+  std::uint64_t bytes = 0;
+  for (const Module* module : modules)
+    bytes += module->image().size;
+  return ranks <= few_ranks || bytes > small_program;
+}
+
 Fibers::Fibers(const Program& program, Options options, Listener& world)
     : world_(world),
       process_(std::make_unique<Process>(program, options.ranks, options.is_forced, *this, world)),
@@ -35,9 +45,12 @@ Fibers::Fibers(const Program& program, Options options, Listener& world)
       crash_handler_([this](const Crash& crash) { report(crash); }) {
   if (options.tag_output) process_->streams().tag_lines();
   const Executable& executable = process_->executable();
-  if (options.workers > 1) obstacle_to_workers_ = prepare_for_workers();
-  if (options.workers > 1 && obstacle_to_workers_.empty())
-    away_ = std::make_unique<Away>(*this, options.workers, options.ranks);
+  if (options.workers > 1 &&
+      (options.insists_on_workers || are_copies_cheap(executable.first_modules(), options.ranks))) {
+    obstacle_to_workers_ = prepare_for_workers();
+    if (obstacle_to_workers_.empty())
+      away_ = std::make_unique<Away>(*this, options.workers, options.ranks);
+  }
   if (const std::uint64_t bytes = executable.bytes_of_thread_locals();
       bytes > most_swapped_locals || away_) {
     require_memory(options.ranks, bytes);

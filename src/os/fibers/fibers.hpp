@@ -31,6 +31,7 @@ class Fibers {
     bool is_forced = false;    // the user has asked for fibers
     bool is_debugged = false;  // a debugger knows nothing of a module's copies
     int workers = 1;
+    bool insists_on_workers = false;
   };
 
   // No call may throw.

@@ -22,10 +22,17 @@ class ThreadState {
   // The flags of long double are slow to change, so they are kept only if the program looks.
   explicit ThreadState(bool keep_flags) : keep_flags_(keep_flags) {}
 
+  std::fexcept_t flags() const {
+    std::fexcept_t now = 0;
+    if (keep_flags_) std::fegetexceptflag(&now, FE_ALL_EXCEPT);
+    return now;
+  }
+  void restore_flags(std::fexcept_t saved) const {
+    if (saved != flags()) std::fesetexceptflag(&saved, FE_ALL_EXCEPT);
+  }
+
   Saved take() {
-    Saved saved{std::exchange(program_, {}), std::exchange(own_, {}), error_};
-    if (keep_flags_) std::fegetexceptflag(&saved.flags, FE_ALL_EXCEPT);
-    return saved;
+    return {std::exchange(program_, {}), std::exchange(own_, {}), error_, flags()};
   }
 
   // In the opposite order, since the two may be one.
@@ -33,7 +40,7 @@ class ThreadState {
     own_ = saved.own;
     program_ = saved.program;
     error_ = saved.error;
-    if (keep_flags_) std::fesetexceptflag(&saved.flags, FE_ALL_EXCEPT);
+    restore_flags(saved.flags);
   }
 
  private:

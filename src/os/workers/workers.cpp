@@ -10,8 +10,10 @@
 #include <csignal>
 
 #include "os/crash.hpp"
+#include "os/heap.hpp"
 #include "os/interruption.hpp"
 #include "os/real.hpp"
+#include "os/stopwatch.hpp"
 #include "os/workers/whereabouts.hpp"
 
 namespace tutti::os {
@@ -32,7 +34,16 @@ void Workers::Bell::ring(int most) {
   TUTTI_REAL(syscall)(SYS_futex, &rings_, FUTEX_WAKE_PRIVATE, most);
 }
 
-void Workers::Bell::sleep_unless(auto condition, double seconds) {
+// It looks for a moment first, since waking a thread takes longer than many bursts do.
+void Workers::Bell::await(auto condition, double seconds) {
+  constexpr double patience = 60e-6;
+  const double start = real_seconds();
+  while (real_seconds() - start < std::min(patience, seconds)) {
+    if (condition()) return;
+    __builtin_ia32_pause();
+  }
+  if ((seconds -= patience) <= 0) return;
+
   const timespec length{static_cast<long>(seconds), static_cast<long>(std::fmod(seconds, 1) * 1e9)};
   ++sleepers_;
   const std::uint32_t rings = rings_;
@@ -76,12 +87,20 @@ void Workers::help() {
   CrashHandler::give_thread_a_stack();
   InterruptionTimer(Interruption::second, CLOCK_THREAD_CPUTIME_ID).repeat(1'000'000'000);
 
-  const auto has_job = [this] { return may_start(); };
+  const auto has_job = [this] { return may_start() || wants_pages_; };
   constexpr double an_hour = 3600;
-  for_helpers_.sleep_unless(has_job, an_hour);
-  for (Spinner spinner;;) {
-    if (!work(worker) && !spinner.spin_until(has_job)) for_helpers_.sleep_unless(has_job, an_hour);
+  while (true) {
+    if (work(worker)) continue;
+    if (wants_pages_.exchange(false)) {
+      while (queued() == 0 && pauses_ == 0 && fault_heap_far_ahead()) {
+      }
+    }
+    for_helpers_.await(has_job, an_hour);
   }
+}
+
+void Workers::ask_for_pages() {
+  if (!wants_pages_.exchange(true)) for_helpers_.ring(1);
 }
 
 void Workers::submit(int rank, float streaming) {
@@ -126,19 +145,15 @@ bool Workers::work(int worker) {
 }
 
 void Workers::await(int rank, double seconds) {
-  const double end = real_seconds() + seconds;
-  const auto is_over = [&] { return is_done(rank) || may_start() || real_seconds() >= end; };
-  if (!spinner_.spin_until(is_over))
-    for_main_.sleep_unless(is_over, std::max(end - real_seconds(), 0.0));
+  for_main_.await([&] { return is_done(rank) || may_start(); }, seconds);
 }
 
 bool Workers::pause(double seconds) {
   ++pauses_;
   const double end = real_seconds() + seconds;
   const auto is_quiet = [this] { return running_ == 0; };
-  spinner_.spin_until(is_quiet);
   for (double left = seconds; !is_quiet() && left > 0; left = end - real_seconds())
-    for_main_.sleep_unless(is_quiet, left);
+    for_main_.await(is_quiet, left);
   return is_quiet();
 }
 

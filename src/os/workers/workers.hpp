@@ -5,8 +5,6 @@
 #include <functional>
 #include <vector>
 
-#include "os/processes/spinner.hpp"
-
 namespace tutti::os {
 
 // The real threads that run ranks' computation. The main thread is worker 0, and takes a job only
@@ -36,6 +34,9 @@ class Workers {
   // up this machine's bandwidth, and more would only take longer, so those wait.
   void submit(int rank, float streaming);
 
+  // An idle helper is to take the heap's next page faults.
+  void ask_for_pages();
+
   // Does the next job here. False if there is none that may start.
   bool work();
 
@@ -56,7 +57,7 @@ class Workers {
   class Bell {
    public:
     void ring(int most);
-    void sleep_unless(auto condition, double seconds);
+    void await(auto condition, double seconds);
 
    private:
     std::atomic<std::uint32_t> rings_ = 0;
@@ -74,7 +75,6 @@ class Workers {
   Body body_;
   std::vector<Job> jobs_;                // by rank
   std::vector<std::atomic<int>> queue_;  // a ring of ranks
-  Spinner spinner_;
 
   alignas(64) std::atomic<std::uint64_t> submitted_ = 0;
   std::atomic<std::uint64_t> taken_ = 0;
@@ -82,6 +82,7 @@ class Workers {
   std::atomic<int> load_ = 0;
   std::atomic<int> pauses_ = 0;
   std::atomic<int> numbered_ = 0;
+  std::atomic<bool> wants_pages_ = false;
   Bell for_helpers_;
   Bell for_main_;
 };

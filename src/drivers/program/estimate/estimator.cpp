@@ -94,7 +94,7 @@ Forecast Estimator::plan(int rank, int threads, std::uint64_t depth) {
                 std::ceil(std::min(own.cache / static_cast<float>(threads), own.reach)))};
   const Forecast forecast =
       forecasts_ ? forecasts_->begin(rank, joined(key, depth), origin) : Forecast();
-  const bool is_long = forecast.seconds >= Forecasts::shortest_long;
+  const bool is_long = forecast.seconds > 0;
   if (origin.visits++ == 0 || origin.longest >= BurstTimes::shortest_estimated || is_long)
     choose_errands();
   return is_long && !burst_.is_watched && !burst_.is_isolated ? forecast : Forecast();
@@ -104,6 +104,7 @@ Forecast Estimator::plan(int rank, int threads, std::uint64_t depth) {
 // ones wait until each rank has one with company to compare.
 void Estimator::choose_errands() {
   Experience::Origin& origin = *burst_.origin;
+  if (workers_ && os::is_heap_short_of_pages()) workers_->ask_for_pages();
   os::fault_heap_ahead();
   os::RankMemory::make_room();
   burst_.began = os::Stopwatch::ticks();
@@ -274,10 +275,12 @@ kernel::Work Estimator::end(kernel::Address site, sim::Time reading) {
   if (std::exchange(burst_.is_isolated, false)) workers_->resume();
   if (forecasts_) {
     // What comes after a call that has brought it home cannot be done on a worker.
-    auto seconds = static_cast<float>(work.amount + work.memory_seconds);
+    const auto seconds = static_cast<float>(work.amount + work.memory_seconds);
     const float streaming = seconds > 0 ? static_cast<float>(work.memory_seconds) / seconds : 0;
-    if (burst_.has_been_away) seconds = std::min(seconds, outings_[burst_.rank].reading.seconds);
-    forecasts_->end(burst_.rank, {seconds, streaming}, *burst_.origin);
+    const float real = burst_.has_been_away ? outings_[burst_.rank].reading.seconds
+                                            : static_cast<float>(sim::to_seconds(reading));
+    forecasts_->end(burst_.rank, forecasts_->is_long(real),
+                    {std::min(seconds, real), streaming}, *burst_.origin);
   }
   return work;
 }
@@ -295,7 +298,10 @@ kernel::Work Estimator::lap(kernel::Address site, sim::Time reading) {
   Experience::Origin& origin = *burst_.origin;
   origin.longest =
       std::max(static_cast<float>(work.amount + work.memory_seconds), 0.9F * origin.longest);
-  origin.warming.credit += warming_share * seconds;
+  // Once the difference is known, fewer warm bursts keep track of it.
+  constexpr std::uint32_t telling_warm_bursts = 32;
+  const float warming = warming_share / (origin.warming.done < telling_warm_bursts ? 1 : 8);
+  origin.warming.credit += warming * seconds;
   origin.watching.credit += watching_share * seconds;
   origin.isolating.credit += isolating_share * seconds;
   experience_.spare += spare_share * seconds;

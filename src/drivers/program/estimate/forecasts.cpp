@@ -23,16 +23,16 @@ Forecast Forecasts::begin(int rank, std::uint64_t site, Experience::Origin& orig
 
 // Too long a forecast does harm, and too short a one only loses a chance. So it is the shorter of
 // the last two.
-void Forecasts::end(int rank, Forecast found, Experience::Origin& origin) {
+void Forecasts::end(int rank, bool is_long, Forecast found, Experience::Origin& origin) {
   constexpr std::uint32_t interest_of_one = 64;
-  const bool is_long = found.seconds >= shortest_long;
+  if (!is_long) found = {};
   if (is_long && origin.interest < 4 * interest_of_one * ranks_.size())
     origin.interest += interest_of_one;
   if (origin.interest > 0) {
     for (const std::uint64_t key : keys_of(rank)) {
       Entry& entry = (*table_)[key];
-      const float earlier = entry.latest > 0 ? entry.latest : found.seconds;
-      entry = {std::max(found.seconds, 1e-9F), {std::min(earlier, found.seconds), found.streaming}};
+      const float earlier = entry.is_known ? entry.latest : found.seconds;
+      entry = {true, found.seconds, {std::min(earlier, found.seconds), found.streaming}};
     }
   }
   Rank& own = ranks_[rank];

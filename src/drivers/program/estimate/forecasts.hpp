@@ -18,17 +18,20 @@ struct Forecast {
 // program: the rank's own if it has been there, and otherwise those of the other ranks.
 class Forecasts {
  public:
-  // A shorter one costs about as much to hand to a worker as to run.
-  static constexpr float shortest_long = 10e-6F;
-
   explicit Forecasts(int ranks) : ranks_(ranks) {}
 
-  // For each burst of a rank, in turn. `site` tells apart where they begin.
+  // Whether a burst that reads so long is worth handing to a worker. With many ranks, the main thread
+  // has other work while it is on its way.
+  bool is_long(float seconds) const { return seconds >= (ranks_.size() < 64 ? 10e-6F : 2e-6F); }
+
+  // For each burst of a rank, in turn. `site` tells apart where they begin. Only long ones have a
+  // forecast.
   Forecast begin(int rank, std::uint64_t site, Experience::Origin& origin);
-  void end(int rank, Forecast found, Experience::Origin& origin);
+  void end(int rank, bool is_long, Forecast found, Experience::Origin& origin);
 
  private:
   struct Entry {
+    bool is_known = false;
     float latest = 0;
     Forecast forecast;
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 
 namespace tutti::drivers {
@@ -20,22 +21,35 @@ class Latest {
   std::span<const T> all() const { return {values_.data(), size_}; }
   std::uint32_t size() const { return size_; }
 
-  // The values from `low` to `high`.
+  // The values from `low` to `high`. A branch could not be predicted, here or below.
   Latest between(T low, T high) const {
     Latest some;
+    std::uint32_t count = 0;
     for (const T value : all()) {
-      if (value >= low && value <= high) some.values_[some.size_++] = value;
+      some.values_[count] = value;
+      count += static_cast<int>(value >= low) & static_cast<int>(value <= high);
     }
+    some.size_ = static_cast<std::uint16_t>(count);
     some.next_ = some.size_ % capacity;
     return some;
   }
 
   // The lower of the two in the middle. There must be one.
   T median() const {
-    std::array<T, capacity> values = values_;
-    const auto middle = values.begin() + (size_ - 1) / 2;
-    std::nth_element(values.begin(), middle, values.begin() + size_);
-    return *middle;
+    std::array<T, (capacity + 3) / 4 * 4> values;
+    values.fill(std::numeric_limits<T>::infinity());
+    std::ranges::copy(all(), values.begin());
+    const int middle = (size_ - 1) / 2;
+    for (const T candidate : all()) {
+      int below = 0;
+      int up_to = 0;
+      for (const T value : values) {
+        below += value < candidate ? 1 : 0;
+        up_to += value <= candidate ? 1 : 0;
+      }
+      if (below <= middle && middle < up_to) return candidate;
+    }
+    return values_[0];
   }
 
  private:

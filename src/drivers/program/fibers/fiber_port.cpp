@@ -44,7 +44,8 @@ void FiberPort::work_with(os::Away& away) {
 void FiberPort::plan_outing() {
   forecast_ =
       estimator_->plan(rank(), threads_ ? threads_->busy_cores() : 1, away_->depth_of_call());
-  if (forecast_.seconds == 0 || !away_->divert_call()) estimator_->prepare();
+  const bool is_worth_it = forecast_.seconds > 0 && company_.is_worth_an_outing(forecast_.seconds);
+  if (!is_worth_it || !away_->divert_call()) estimator_->prepare();
   computing_ = true;
   stopwatch_->start();
 }
@@ -59,7 +60,8 @@ std::optional<Forecast> FiberPort::send_out() {
   return forecast;
 }
 
-void FiberPort::take_back(sim::Time served) {
+void FiberPort::take_back(sim::Time served, bool had_company) {
+  company_.note_outing(had_company);
   Traveller& traveller = travellers_[rank()];
   traveller.served = served;
   if (threads_) threads_->put_back(served);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "drivers/program/estimate/estimator.hpp"
+#include "drivers/program/fibers/company.hpp"
 #include "drivers/program/spin_watch.hpp"
 #include "exec/executor.hpp"
 #include "kernel/local_port.hpp"
@@ -60,7 +61,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   void work_with(os::Away& away);
   Estimator& estimator() { return *estimator_; }
   std::optional<Forecast> send_out();
-  void take_back(sim::Time served);
+  void take_back(sim::Time served, bool had_company);
 
   bool measures() const { return stopwatch_.has_value(); }
   sim::Time shortest_burst() const { return shortest_burst_; }
@@ -95,6 +96,7 @@ class FiberPort final : public kernel::LocalPort, public exec::Locator {
   std::vector<sim::Time> uncharged_;  // by rank
 
   os::Away* away_ = nullptr;
+  Company company_;
   Forecast forecast_;                  // of the burst that has just begun, if it may go away
   std::vector<Traveller> travellers_;  // by rank
 };

@@ -12,6 +12,9 @@ constexpr int steps_in_a_forecast = 32;
 constexpr int most_steps = steps_in_a_forecast / 2;
 constexpr double proof_of_length = 3;
 
+// So much it gets on trust, since no measurement is more exact.
+constexpr sim::Time trusted = sim::microsecond;
+
 constexpr double longest_wait = 0.05;
 
 }  // namespace
@@ -42,9 +45,11 @@ void Outings::sets_out() {
   if (outing.streaming > 0) outing.slowdown = std::min(outing.slowdown, 1.0);
   outing.forecast = sim::from_seconds(forecast->seconds * outing.slowdown);
   outing.began.store(0, std::memory_order_relaxed);
-  port_.set_alarm(waiter_of(rank), outing.start + outing.forecast / steps_in_a_forecast);
+  const sim::Time step = outing.forecast / steps_in_a_forecast;
+  const sim::Time at_once = outing.may_be_extended ? std::min(most_steps * step, trusted) : 0;
+  port_.set_alarm(waiter_of(rank), outing.start + std::max(step, at_once));
   leaving_ = rank;
-  ++out_;
+  outing.has_company = out_++ > 0;
   away_.go();
 }
 
@@ -96,7 +101,7 @@ void Outings::came_home() {
   for (auto task = first; task != end; ++task)
     port_.repeat({rank, task->second});
   put_off_.erase(first, end);
-  port_.take_back(kernel_.now() - outings_[rank].start);
+  port_.take_back(kernel_.now() - outings_[rank].start, outings_[rank].has_company || out_ > 0);
 }
 
 bool Outings::put_off(kernel::Turn turn) {

@@ -41,6 +41,7 @@ class Outings final : os::Away::Listener {
   struct Outing {
     bool is_out = false;
     bool may_be_extended = false;
+    bool has_company = false;
     sim::Time start = 0;
     sim::Time forecast = 0;
     float streaming = 0;

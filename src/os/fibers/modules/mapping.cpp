@@ -67,8 +67,10 @@ bool map_parts(const Module& module, const std::vector<FilePart>& parts, const C
   const File file(open(module.file().path().c_str(), O_RDONLY | O_CLOEXEC), "open a library");
   for (int rank = 0; rank < ranks; ++rank) {
     for (const auto& [pages, offset, protection] : parts) {
+      // A small program would soon fault all of it in, and be timed for that.
+      const bool is_small = pages.size <= 64 << 10 && *module.place().l_name == '\0';
       if (mmap(at_address(copies.address_for(rank, pages.begin)), pages.size, protection,
-               MAP_PRIVATE | MAP_FIXED, file.descriptor(),
+               MAP_PRIVATE | MAP_FIXED | (is_small ? MAP_POPULATE : 0), file.descriptor(),
                static_cast<off_t>(offset)) == MAP_FAILED)
         return false;
     }
