@@ -38,7 +38,8 @@ class Cores {
   // Whether the hosts' speeds in flop/s have counted so far.
   bool has_priced_flops() const { return has_priced_flops_; }
 
-  // What the work would take on a free core if memory took no time.
+  // What the work takes on a free core, and what it would if memory took no time.
+  double seconds_on_free_core(Rank rank, Work work) const;
   double seconds_of_core(Rank rank, Work work) const {
     return seconds_on_free_core(rank, {work.amount, work.unit});
   }
@@ -68,7 +69,6 @@ class Cores {
   static constexpr std::uint32_t unshared = ~std::uint32_t{0};
 
   bool is_priced_in_flops(Work work) const;
-  double seconds_on_free_core(Rank rank, Work work) const;
   void end_part(Rank waiter);
   void find_shared_hosts();
   void catch_up(SharedHost& host);

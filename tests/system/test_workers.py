@@ -50,6 +50,14 @@ def test_a_users_op_waits_for_its_rank(play, options):
     assert together.elsewhere > 0
 
 
+@pytest.mark.parametrize("scene, options", [
+    ("state", ()), ("overlap", ()), ("overlap", ("--model", "smpi")), ("surprise", ())])
+def test_processes_compute_side_by_side_too(play, scene, options):
+    together = play(scene, "--ranks-as", "processes", *options)
+    assert lines(together.stdout) == lines(play(scene, *options, workers=1).stdout)
+    assert together.report["workers"] == 3
+
+
 def test_a_callback_stays_on_the_main_thread(play):
     together = play("callback")
     assert lines(together.stdout) == lines(play("callback", workers=1).stdout)

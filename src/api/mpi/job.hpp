@@ -98,6 +98,10 @@ class Job {
   virtual std::shared_ptr<std::byte> share_memory(std::uint64_t key, std::uint64_t bytes,
                                                   int sharers) = 0;
 
+  // Numbers that all ranks have in common, wherever they run. Each starts as 0.
+  virtual std::int64_t shared_number(std::uint64_t key) = 0;
+  virtual void set_shared_number(std::uint64_t key, std::int64_t value) = 0;
+
   // Every parameter of the model, with its value.
   virtual std::vector<std::pair<std::string, std::string>> parameters() const { return {}; }
 

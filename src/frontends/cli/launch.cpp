@@ -12,6 +12,7 @@
 #include "base/input_error.hpp"
 #include "base/output.hpp"
 #include "frontends/cli/preloading.hpp"
+#include "os/distributed/relay.hpp"
 #include "os/fibers/doubts.hpp"
 #include "os/fibers/modules/binding.hpp"
 #include "os/fibers/modules/libraries.hpp"
@@ -116,12 +117,18 @@ std::vector<std::string> programs_of(const std::vector<std::string>& command) {
 }
 
 void launch(scenario::Options options, std::vector<std::string> command) {
+  if (options.distributed) {
+    const os::JoinedJob job = os::join_real_job();
+    options.job_size = job.workers;
+    options.job_link = job.link;
+  }
   report::keep_typed_command(options, command);
   const std::vector<scenario::App> apps = find_apps(command, options.ranks);
   note_command(apps, command);
   report::note_outputs(options);
   const std::string& program = apps.front().path;
   std::optional<std::string> obstacle = obstacle_to_fibers(apps);
+  if (options.distributed) obstacle = "the run is distributed";
   if (obstacle && options.ranks_as == "fibers") {
     throw InputError(
         "'{}' cannot run on fibers, where all ranks share one process: {}. It runs without "

@@ -19,6 +19,7 @@ void add_replay_command(CLI::App& tutti) {
   options->ranks = 0;
   command.add_option("file", *path, "A time-independent trace")->type_name("FILE")->required();
   add_run_options(command, *options);
+  command.remove_option(command.get_option("--distributed"));
   command.get_option("-n")->required(false)->description("The number of ranks [the trace's]");
   command.footer(replay_examples);
 

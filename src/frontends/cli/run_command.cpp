@@ -23,6 +23,7 @@ void add_run_command(CLI::App& tutti) {
   const CLI::Option* runs = command.add_option("--repeat")
                                 ->description("Runs this often, with other seeds")
                                 ->type_name("N")
+                                ->excludes("--distributed")
                                 ->check(CLI::Range(1, 10000));
   command.footer(run_examples);
 

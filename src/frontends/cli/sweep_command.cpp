@@ -127,6 +127,8 @@ void add_sweep_command(CLI::App& tutti) {
       "sweep", "Runs a program or a trace over lists of rank counts and settings");
   const auto given = std::make_shared<SweepCommand>();
   add_run_options(command, given->sweep.run.options);
+  command.remove_option(command.get_option("--distributed"));
+  command.get_option("--workers")->description("The ranks of a point that may compute at once [1]");
   add_list_options(command, *given);
   command.get_option("--json")->description("Also writes the points there");
   command.get_option("--report")->description("Writes a web page: the scaling curves");

@@ -13,7 +13,6 @@
 
 #include "base/input_error.hpp"
 #include "os/memory.hpp"
-#include "os/processes/shared_area.hpp"
 #include "os/program.hpp"
 
 namespace tutti::os {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "os/processes/file.hpp"
+#include "os/processes/shared_area.hpp"
 
 namespace tutti::os {
 
@@ -30,6 +31,8 @@ struct Departure {
   int rank = 0;
   int status = 0;
   int signal = 0;  // that killed it, or 0
+  LastWords last_words;
+  std::string backtrace;  // as lines; only the first rank to crash has one
 };
 
 // Throws InputError if the limits on files, processes or memory rule out so many.

@@ -15,6 +15,7 @@
 #include "os/date.hpp"
 #include "os/memory.hpp"
 #include "os/program.hpp"
+#include "os/workers/workers.hpp"
 
 namespace tutti::os {
 
@@ -76,6 +77,28 @@ void Line::exchange(Packet& outgoing, Packet& incoming, Spinner& spinner) {
   errno = error;
 }
 
+void Line::set_out(Packet& outgoing, double seconds, double streaming) {
+  const int error = errno;
+  if (slot_.baton == Baton::dismissed) raise(SIGKILL);
+  area_.mailbox.post(outgoing);
+  slot_.baton = Baton::with_coordinator;
+  wake_coordinator();
+
+  const double share_of_memory = streaming / Workers::most_streams(workers());
+  workers_taken_ = std::max(static_cast<int>(share_of_memory * workers()), 1);
+  constexpr double others_in_line = 16;
+  take_workers(area_, workers_taken_, 1 + others_in_line * seconds);
+  errno = error;
+}
+
+void Line::come_home(Packet& incoming, Spinner& spinner) {
+  const int error = errno;
+  release_workers(area_, workers_taken_);
+  await_baton();
+  area_.mailbox.receive(incoming, [&] { return pass(spinner); });
+  errno = error;
+}
+
 bool Line::pass(Spinner& spinner) {
   slot_.baton = Baton::with_coordinator;
   wake_coordinator();
@@ -102,15 +125,15 @@ void Line::wake_coordinator() {
 // The stack pointer itself has left the stack, or is about to.
 void Line::note_crash(const Crash& crash) {
   const Range near_top{crash.stack_pointer - page_size, 16 * page_size};
-  slot_.stack_overflowed = crash.signal == SIGSEGV && near_top.holds(crash.address);
-  slot_.faulted_in_mpi = crash.is_bad_access() && is_in_mpi_ != nullptr && is_in_mpi_();
-  slot_.was_writing = crash.was_writing;
+  slot_.last_words.stack_overflowed = crash.signal == SIGSEGV && near_top.holds(crash.address);
+  slot_.last_words.faulted_in_mpi = crash.is_bad_access() && is_in_mpi_ != nullptr && is_in_mpi_();
+  slot_.last_words.was_writing = crash.was_writing;
   flush_standard_output();
   if (crash.out_of_memory) exit_at_address_space_limit();
   if (area_.some_rank_crashes.exchange(true)) return;
 
   static SharedArea& area = area_;
-  slot_.has_backtrace = true;
+  slot_.last_words.has_backtrace = true;
   trace_interrupted_calls([](std::string_view lines) {
     const std::span<char> room = std::span(area.backtrace).subspan(area.backtrace_size);
     area.backtrace_size += lines.copy(room.data(), room.size());

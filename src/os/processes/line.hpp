@@ -32,6 +32,12 @@ class Line {
   // Waits of one kind take about as long as each other, and share a spinner.
   void exchange(Packet& outgoing, Packet& incoming, Spinner& spinner);
 
+  // The same in two halves, between which the rank computes on a worker. `streaming` is the part of
+  // its `seconds` in which it will wait for memory. The packet must fit the mailbox.
+  int workers() const { return area_.workers; }
+  void set_out(Packet& outgoing, double seconds, double streaming);
+  void come_home(Packet& incoming, Spinner& spinner);
+
   // Asks for a turn. Any thread may, at any time.
   void knock();
 
@@ -41,7 +47,7 @@ class Line {
   // For the report of a crash: whether the calling thread is inside MPI, and the size of the buffer
   // that it copies for the coordinator, or 0.
   void tell_mpi_by(bool (*is_in_mpi)()) { is_in_mpi_ = is_in_mpi; }
-  void note_copy(std::uint64_t bytes) { slot_.bytes_in_copy = bytes; }
+  void note_copy(std::uint64_t bytes) { slot_.last_words.bytes_in_copy = bytes; }
 
   // True for one rank of the run, once.
   bool is_first_to_spin() { return !area_.some_rank_spins.exchange(true); }
@@ -63,6 +69,7 @@ class Line {
   int rank_;
   std::string host_name_;
   bool (*is_in_mpi_)() = nullptr;
+  int workers_taken_ = 0;
   File doorbell_;
   File lifeline_;
   std::unique_ptr<CrashHandler> crash_handler_;

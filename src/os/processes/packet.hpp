@@ -44,6 +44,12 @@ class Packet {
       value = get<T>();
   }
 
+  // A list of bytes, which stays in the packet.
+  std::span<const std::byte> get_bytes() {
+    const auto size = get<std::size_t>();
+    return {take(size), size};
+  }
+
   std::string get_text() {
     const auto size = get<std::size_t>();
     return {reinterpret_cast<const char*>(take(size)), size};

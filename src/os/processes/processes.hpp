@@ -1,85 +1,61 @@
 #pragma once
 
-#include <array>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "os/line_merger.hpp"
 #include "os/processes/children.hpp"
-#include "os/processes/shared_area.hpp"
-#include "os/processes/spinner.hpp"
+#include "os/processes/packet.hpp"
 
 namespace tutti::os {
 
-// Runs each rank as a process, and talks to one at a time: the coordinator's end of the shared
-// area. Whenever it waits, it also passes on the ranks' output and notices those that end.
+// Runs each rank as a process, on this machine or on others, and talks to one at a time. Whenever it
+// waits, it also passes on the ranks' output and notices those that end.
 class Processes {
  public:
-  // Either call may end the run.
+  // Any call may end the run.
   class Listener {
    public:
     virtual ~Listener() = default;
-    virtual void departed(const Departure& departure, const RankSlot& slot) = 0;
+    virtual void printed(int rank, int stream, std::string_view text) = 0;  // 1 is standard error
+    virtual void departed(const Departure& departure) = 0;
 
     // After a signal, and at least ten times a second while a rank keeps the baton.
     virtual void still_waiting() = 0;
   };
 
-  // Both throw InputError. Ranks start in rising order, and run freely until they join.
-  Processes(int ranks, bool tag_output, Listener& listener);
-  void start(Launch launch);
+  // The bytes of the bounce buffer that the rank is to find there, and that are wanted from it.
+  struct Bounce {
+    std::size_t to_rank = 0;
+    std::size_t from_rank = 0;
+  };
+
+  virtual ~Processes() = default;
+
+  // Ranks start in rising order, and run freely until they join. Throws InputError.
+  virtual void start(Launch launch) = 0;
 
   // Hands the rank the baton with one packet, and waits to get it back with another. False if the
   // rank has ended instead.
-  bool exchange(int rank, Packet& outgoing, Packet& incoming);
+  virtual bool exchange(int rank, Packet& outgoing, Packet& incoming, Bounce bounce) = 0;
 
-  std::span<std::byte> bounce_buffer() { return area_.bounce_buffer; }
+  // Ranks that are together have one bounce buffer, whose bytes need not come here.
+  virtual std::span<std::byte> bounce_buffer() = 0;
+  virtual bool are_together(int rank, int other) const = 0;
 
   // The ranks that have asked for a turn since the last call. It waits so long for the first.
-  std::vector<int> knocking(double real_seconds);
+  virtual std::vector<int> knocking(double real_seconds) = 0;
 
-  // Of a rank that has crashed, as lines. There may be none.
-  std::string_view backtrace_of(int rank);
+  // Gives the descriptor by which the rank can map the memory of that key, or -1 if there is no
+  // room. It is kept until all its sharers have said that they have it. Throws InputError.
+  virtual int share_memory(int rank, std::uint64_t key, std::uint64_t bytes) = 0;
+  virtual void drop_memory(int rank, std::uint64_t key, int sharers) = 0;
 
   // Waits a moment for what the ranks have started to finish writing.
-  void let_output_end();
+  virtual void let_output_end() = 0;
 
-  // Kills what is left of the ranks, and writes out all that they have printed.
-  void stop();
-
- private:
-  struct Rank {
-    std::array<File, 2> outputs;
-    bool ended = false;
-  };
-
-  bool pass(int rank);
-  template <class Condition>
-  bool wait_until(Condition condition, double seconds);
-  int handle_events(int timeout_ms);
-  void watch(const File& file, int event);
-  void read_output(int rank, int stream);
-  void collect_departures();
-  void show_prompt();
-
-  Listener& listener_;
-  int size_;
-  File memory_;
-  std::shared_ptr<std::byte> mapping_;
-  SharedArea& area_;
-  Children children_;
-  Pipe doorbell_ = Pipe::make();
-  File events_;
-  std::vector<Rank> ranks_;
-  std::array<LineMerger, 2> mergers_;
-  std::vector<char> buffer_;
-  Spinner spinner_;
-  double last_output_ = 0;  // in real seconds
-  int open_outputs_ = 0;
-  int last_rank_ = 0;  // that had the baton
-  bool stopped_ = false;
+  // Kills what is left of the ranks, and passes on all that they have printed.
+  virtual void stop() = 0;
 };
 
 }  // namespace tutti::os

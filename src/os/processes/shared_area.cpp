@@ -5,7 +5,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
+
+#include "os/real.hpp"
+#include "os/stopwatch.hpp"
 
 namespace tutti::os {
 
@@ -27,6 +31,24 @@ void sleep_until_baton(RankSlot& slot) {
 void give_baton(RankSlot& slot, Baton baton) {
   slot.baton = baton;
   if (slot.asleep) syscall(SYS_futex, &slot.baton, FUTEX_WAKE, 1);
+}
+
+void take_workers(SharedArea& area, int count, double seconds) {
+  const double deadline = real_seconds() + seconds;
+  for (int busy = area.busy_workers;; busy = area.busy_workers) {
+    const double left = deadline - real_seconds();
+    if (busy + count <= area.workers || left <= 0) {
+      if (area.busy_workers.compare_exchange_strong(busy, busy + count)) break;
+      continue;
+    }
+    const timespec length{static_cast<long>(left), static_cast<long>(std::fmod(left, 1) * 1e9)};
+    TUTTI_REAL(syscall)(SYS_futex, &area.busy_workers, FUTEX_WAIT, busy, &length);
+  }
+}
+
+void release_workers(SharedArea& area, int count) {
+  area.busy_workers -= count;
+  TUTTI_REAL(syscall)(SYS_futex, &area.busy_workers, FUTEX_WAKE, count);
 }
 
 void remind(RankSlot& slot, std::uint32_t kept_ms) {

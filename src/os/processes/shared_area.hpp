@@ -28,18 +28,23 @@ enum class Baton : std::uint32_t {
   dismissed,  // the rank has ended, and what is left of it must go
 };
 
+// What a rank leaves for the case that it ends badly.
+struct LastWords {
+  bool stack_overflowed = false;
+  bool faulted_in_mpi = false;  // at an address that it could not reach
+  bool was_writing = false;
+  bool has_backtrace = false;
+  int start_error = 0;              // errno, if its program could not be started
+  std::uint64_t bytes_in_copy = 0;  // of the buffer that it is copying for the coordinator
+};
+
 struct alignas(64) RankSlot {
   std::atomic<Baton> baton;
   std::atomic<bool> asleep;            // it needs waking when it gets the baton
   std::atomic<bool> knocks;            // a thread wants a turn that the kernel knows nothing of
   std::atomic<bool> taken;             // by one of the rank's processes, for its MPI calls
   std::atomic<std::uint32_t> kept_ms;  // for how long it has kept the baton, at the last reminder
-  bool stack_overflowed;
-  bool faulted_in_mpi;  // at an address that it could not reach
-  bool was_writing;
-  std::uint64_t bytes_in_copy;  // of the buffer that it is copying for the coordinator, or 0
-  bool has_backtrace;
-  int start_error;  // errno, if its program could not be started
+  LastWords last_words;
 };
 
 // `pass` hands the baton over and waits to get it back. It is false if the other side has gone.
@@ -59,6 +64,14 @@ class Mailbox {
     return receive(incoming, pass);
   }
 
+  // For one that is small enough to go in one piece. The caller hands the baton over.
+  static constexpr std::size_t capacity = 256 << 10;
+  void post(Packet& outgoing) {
+    size_ = std::ranges::copy(outgoing.bytes(), bytes_.begin()).out - bytes_.begin();
+    more_ = false;
+    outgoing.clear();
+  }
+
   template <class Pass>
   bool receive(Packet& incoming, Pass pass) {
     incoming.clear();
@@ -72,7 +85,7 @@ class Mailbox {
  private:
   std::size_t size_;
   bool more_;
-  std::array<std::byte, 256 << 10> bytes_;
+  std::array<std::byte, capacity> bytes_;
 };
 
 // It starts as zeros. The ranks' slots follow it.
@@ -81,10 +94,11 @@ struct alignas(RankSlot) SharedArea {
   RankSlot& slot(int rank) { return reinterpret_cast<RankSlot*>(this + 1)[rank]; }
 
   // For what the ranks learn of their computation. Whoever has the baton may use it.
-  alignas(64) std::array<std::byte, 3 << 20> experience;
+  alignas(64) std::array<std::byte, 6 << 20> experience;
 
   // Large messages cross in parts of this size, from one rank to the other.
-  std::array<std::byte, 1 << 20> bounce_buffer;
+  static constexpr std::size_t bounce_size = 1 << 20;
+  std::array<std::byte, bounce_size> bounce_buffer;
   Mailbox mailbox;
 
   // The coordinator, and its descriptors of two pipes. A byte in the first wakes it. It never
@@ -94,6 +108,10 @@ struct alignas(RankSlot) SharedArea {
   int lifeline;
 
   timespec date;  // at the start of the run
+
+  // So many ranks may compute at the same time, without the baton, and so many cores are taken.
+  int workers;
+  std::atomic<int> busy_workers;
 
   std::atomic<bool> coordinator_asleep;
   std::atomic<bool> some_rank_knocks;
@@ -111,6 +129,11 @@ void die_with(int lifeline, pid_t victim);
 
 void sleep_until_baton(RankSlot& slot);
 void give_baton(RankSlot& slot, Baton baton);
+
+// Waits for so many idle workers, but takes them anyway after that time: a rank that has one may be
+// waiting for this one.
+void take_workers(SharedArea& area, int count, double seconds);
+void release_workers(SharedArea& area, int count);
 
 // The coordinator tells a rank that it has kept the baton for so many milliseconds.
 void remind(RankSlot& slot, std::uint32_t kept_ms);

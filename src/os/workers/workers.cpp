@@ -21,11 +21,6 @@ namespace {
 
 constexpr int full_load = 100;
 
-// The memory of most machines keeps up with about a quarter of their cores.
-int most_load_of(int workers) {
-  return std::max(2 * full_load, workers * full_load / 4);
-}
-
 }  // namespace
 
 void Workers::Bell::ring(int most) {
@@ -52,7 +47,7 @@ void Workers::Bell::await(auto condition, double seconds) {
 }
 
 Workers::Workers(int count, int ranks)
-    : count_(count), most_load_(most_load_of(count)), jobs_(ranks), queue_(ranks) {
+    : count_(count), most_load_(static_cast<int>(most_streams(count) * full_load)), jobs_(ranks), queue_(ranks) {
   add_helper();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -19,6 +20,9 @@ class Workers {
   Workers(int count, int ranks);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
+
+  // The memory of most machines keeps up with about a quarter of their cores.
+  static double most_streams(int workers) { return std::max(2.0, workers / 4.0); }
 
   // Before the first job.
   void set_body(Body body) { body_ = std::move(body); }

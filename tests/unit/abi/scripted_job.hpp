@@ -79,6 +79,8 @@ class Job final : public mpi::Job {
 
   std::int32_t host_index(kernel::Rank rank) const override { return rank; }
   std::string host_name(kernel::Rank /*rank*/) const override { return "host"; }
+  std::int64_t shared_number(std::uint64_t /*key*/) override { return 0; }
+  void set_shared_number(std::uint64_t /*key*/, std::int64_t /*value*/) override {}
   std::shared_ptr<std::byte> share_memory(std::uint64_t /*key*/, std::uint64_t /*bytes*/,
                                           int /*sharers*/) override {
     return nullptr;

@@ -37,14 +37,6 @@ int flags_for(const FileMode& mode, const std::string& path) {
   return !mode.reads && unreadable ? O_WRONLY : O_RDWR;
 }
 
-// Every rank of a new communicator asks once.
-std::shared_ptr<std::int64_t> shared_number(const Communicator& comm) {
-  const auto memory =
-      comm.process().job().share_memory(comm.context(), sizeof(std::int64_t), comm.size());
-  if (!memory) fail(ErrorClass::no_mem, "there is no memory for the shared file pointer");
-  return std::reinterpret_pointer_cast<std::int64_t>(memory);
-}
-
 }  // namespace
 
 File::File(Communicator& comm, std::string_view name, FileMode mode, const Info& hints)
@@ -61,9 +53,8 @@ File::File(Communicator& comm, std::string_view name, FileMode mode, const Info&
   if (mode.exclusive)
     on_one_rank(*comm_, 0, [&] { return open(mode.create ? O_CREAT | O_EXCL : 0); });
   position_ = together(*comm_, [&] {
-    shared_position_ = shared_number(*comm_);
     const std::int64_t size = real_ ? real_->size() : open(mode.create ? O_CREAT : 0);
-    return *shared_position_ = mode.append ? size : 0;
+    return move_shared(mode.append ? size : 0);
   });
 }
 
@@ -158,7 +149,11 @@ void File::set_view(std::optional<std::int64_t> displacement, const Datatype& et
     return 0;
   });
   const std::int64_t shared =
-      on_one_rank(*comm_, 0, [&] { return std::exchange(*shared_position_, 0); });
+      on_one_rank(*comm_, 0, [&] {
+        const std::int64_t old = peek_shared();
+        move_shared(0);
+        return old;
+      });
   view.move_to(displacement ? *displacement : view_.byte_offset(shared));
   view_ = std::move(view);
   position_ = 0;
@@ -184,7 +179,7 @@ void File::seek_shared(std::int64_t offset, Whence whence) {
   require_random_access();
   require_same(*comm_, offset, "offset");
   on_one_rank(*comm_, 0,
-              [&] { return *shared_position_ = sought(offset, whence, *shared_position_); });
+              [&] { return move_shared(sought(offset, whence, peek_shared())); });
 }
 
 std::int64_t File::advance(std::int64_t etypes) {
@@ -193,7 +188,18 @@ std::int64_t File::advance(std::int64_t etypes) {
 
 std::int64_t File::advance_shared(std::int64_t etypes) {
   wait_for_file_system(comm_->process());
-  return std::exchange(*shared_position_, checked_sum(*shared_position_, etypes));
+  const std::int64_t old = peek_shared();
+  move_shared(checked_sum(old, etypes));
+  return old;
+}
+
+std::int64_t File::peek_shared() const {
+  return comm_->process().job().shared_number(comm_->context());
+}
+
+std::int64_t File::move_shared(std::int64_t position) {
+  comm_->process().job().set_shared_number(comm_->context(), position);
+  return position;
 }
 
 // The last rank learns the total, and only once all are here.

@@ -76,6 +76,8 @@ class File : public Object {
   void require_random_access() const;
 
  private:
+  std::int64_t peek_shared() const;
+  std::int64_t move_shared(std::int64_t position);
   std::int64_t sought(std::int64_t offset, Whence whence, std::int64_t current);
   bool may_race() const;
   void look_for_races();
@@ -88,7 +90,6 @@ class File : public Object {
   Ref<RealFile> real_;
   FileView view_;
   std::int64_t position_ = 0;
-  std::shared_ptr<std::int64_t> shared_position_;
   Ref<Request> split_;
   FileAccesses accesses_;
 };

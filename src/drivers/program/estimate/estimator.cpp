@@ -69,9 +69,16 @@ void Estimator::set_up(const scenario::Scenario& scenario, int first_rank) {
   }
 }
 
+// A shorter burst costs about as much to hand to a worker as to run. With many fibers, the main
+// thread has other work while it is on its way.
+void Estimator::make_forecasts() {
+  const float shortest = is_process_ ? 100e-6F : ranks_.size() < 64 ? 10e-6F : 2e-6F;
+  forecasts_.emplace(experience_, first_rank_, static_cast<int>(ranks_.size()), shortest);
+}
+
 void Estimator::work_with(os::Workers& workers) {
   workers_ = &workers;
-  forecasts_.emplace(static_cast<int>(ranks_.size()));
+  make_forecasts();
   outings_.resize(ranks_.size());
   workers_instruments_.resize(workers.count());
 }
@@ -262,6 +269,11 @@ float Estimator::without_switch(float seconds) {
   return seconds < 1.5F * empty ? 0 : seconds - empty;
 }
 
+void Estimator::note_stop() {
+  burst_.stopped = os::Stopwatch::ticks();
+  instruments_.crowding(experience_.crowding);
+}
+
 void Estimator::abandon() {
   os::RankMemory::set_running(nullptr);
   if (std::exchange(burst_.is_watched, false)) os::end_watch();
@@ -311,12 +323,12 @@ kernel::Work Estimator::lap(kernel::Address site, sim::Time reading) {
 // `lost` is what a watch has taken of the seconds.
 Reading Estimator::read_burst(float seconds, float lost) {
   const Reading away = burst_.has_been_away ? outings_[burst_.rank].reading : Reading();
-  const double elapsed =
-      burst_.began > 0 ? instruments_.seconds_of(os::Stopwatch::ticks() - burst_.began) : 0;
+  const std::int64_t stopped = burst_.stopped > 0 ? burst_.stopped : os::Stopwatch::ticks();
+  const double elapsed = burst_.began > 0 ? instruments_.seconds_of(stopped - burst_.began) : 0;
   const float net = std::max(seconds - lost, seconds / 20 + 1e-9F);
   const float here = net - away.seconds;
   float after = burst_.has_been_away ? away.crowding_after : instruments_.last_crowding();
-  if (here >= shortest_probed) after = instruments_.crowding(experience_.crowding);
+  if (here >= shortest_probed && burst_.stopped == 0) after = instruments_.crowding(experience_.crowding);
   const float before = burst_.has_been_away ? away.crowding_before : burst_.crowding;
   return {.seconds = net,
           .crowding_before = burst_.began > 0 ? before : after,

@@ -29,7 +29,8 @@ class Estimator {
   // `note_reading`, it is rank 0.
   Estimator(const scenario::Scenario& scenario, int rank, Experience& experience);
 
-  // Ranks may then go away to these.
+  // `plan` gives forecasts only after one of these. Fibers may then go away to the workers.
+  void make_forecasts();
   void work_with(os::Workers& workers);
 
   // Just before the stopwatch starts, and just after it has stopped. The call at `site` ends the
@@ -43,6 +44,9 @@ class Estimator {
 
   // For a part of a burst that goes on. Another thread may call it, though not during a watch.
   kernel::Work lap(kernel::Address site, sim::Time reading);
+
+  // Just after the stopwatch has stopped, if `end` comes only after a wait.
+  void note_stop();
 
   // In place of `end`, for a burst that has no reading.
   void abandon();
@@ -83,6 +87,7 @@ class Estimator {
     std::int64_t began = 0;   // in ticks; 0 if it was expected to be short
     std::uint64_t data = 0;   // the rank's bytes
     std::uint64_t cache = 0;  // that it has
+    std::int64_t stopped = 0;  // likewise, if that has been noted
     float crowding = 0;
     bool is_warm = false;
     bool is_watched = false;

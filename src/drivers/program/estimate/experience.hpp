@@ -50,6 +50,11 @@ class ForgetfulTable {
   std::array<T, size> entries_;
 };
 
+struct Forecast {
+  float seconds = 0;    // on this machine
+  float streaming = 0;  // the part of them that is spent waiting for memory
+};
+
 // What all ranks together have learnt of their bursts and of this machine. It starts as zeroed
 // memory and holds no pointers, so that ranks that are processes can share it.
 struct Experience {
@@ -71,7 +76,15 @@ struct Experience {
     BurstTraffic traffic;
   };
 
+  // Of the bursts that begin at one point of the program: see Forecasts.
+  struct Prospect {
+    bool is_known = false;
+    float latest = 0;
+    Forecast forecast;
+  };
+
   ForgetfulTable<Origin, 4096> origins;
+  ForgetfulTable<Prospect, 1 << 17> forecasts;
   ForgetfulTable<BurstTimes, 4096> times;
   BurstTimes::Common common;
   CrowdingScale crowding;

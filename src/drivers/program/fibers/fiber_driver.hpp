@@ -14,6 +14,7 @@
 #include "drivers/program/fibers/rank_threads.hpp"
 #include "drivers/program/program_driver.hpp"
 #include "drivers/program/scenario_job.hpp"
+#include "drivers/program/shared_numbers.hpp"
 #include "os/fibers/fibers.hpp"
 #include "os/world.hpp"
 
@@ -35,6 +36,10 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
                                             int sharers) override {
       return shared_.share(key, bytes, sharers);
     }
+    std::int64_t shared_number(std::uint64_t key) override { return numbers_.get(key); }
+    void set_shared_number(std::uint64_t key, std::int64_t value) override {
+      numbers_.set(key, value);
+    }
     kernel::Address portable(kernel::Address code) override { return original_address(code); }
     void abort(int code) override;
     void fail(std::string_view message) override;
@@ -47,6 +52,7 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
    private:
     FiberDriver& driver_;
     mpi::HeapBlocks shared_;
+    SharedNumbers numbers_;
   };
 
   void take_turns() override;

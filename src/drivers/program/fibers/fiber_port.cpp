@@ -137,9 +137,10 @@ void FiberPort::charge_burst(kernel::Work work, kernel::CallSite site) {
   }
   sim::Time& uncharged = uncharged_[rank()];
   uncharged += sim::from_seconds(work.amount);
-  if (uncharged + sim::from_seconds(work.memory_seconds) >= shortest_burst_) {
+  const sim::Time served = away_ ? travellers_[rank()].served.value_or(0) : 0;
+  if (served > 0 || uncharged + sim::from_seconds(work.memory_seconds) >= shortest_burst_) {
     work.amount = sim::to_seconds(std::exchange(uncharged, 0));
-    compute(work, away_ ? travellers_[rank()].served.value_or(0) : 0);
+    compute(work, served);
   } else if (drops_short_bursts_) {
     uncharged = 0;
   }

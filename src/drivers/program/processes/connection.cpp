@@ -44,7 +44,27 @@ Connection::Connection(os::Line& line, os::Packet first, std::function<void()> a
   obey();
 }
 
+void Connection::set_out(double seconds, double streaming) {
+  rest_ = {};
+  end_turn();
+  if (calls_.bytes().size() > os::Mailbox::capacity) return static_cast<void>(hand_over());
+  line_.set_out(calls_, seconds, streaming);
+  is_out_ = true;
+}
+
+// Progress tasks may come first, and their calls go before those that have been added.
+void Connection::come_home() {
+  if (!std::exchange(is_out_, false)) return;
+  const os::Packet later = std::exchange(calls_, {});
+  const bool was_in_use = std::exchange(in_use_, true);
+  line_.come_home(orders_, for_turns_);
+  if (!obey()) hand_over();
+  in_use_ = was_in_use;
+  calls_.append(later.bytes());
+}
+
 Seat Connection::hand_over() {
+  come_home();
   const bool was_in_use = std::exchange(in_use_, true);
   std::optional<Seat> seat;
   while (!seat) {
@@ -56,6 +76,7 @@ Seat Connection::hand_over() {
 }
 
 Seat Connection::rest(const Rest& how) {
+  come_home();
   rest_ = how;
   end_turn();
   return hand_over();

@@ -26,6 +26,12 @@ class Connection {
   Seat hand_over();
   Seat rest(const Rest& how);
 
+  // Ends the turn, and lets the rank compute meanwhile. The second waits for its next turn, and
+  // does nothing unless it is out. Calls may be added in between.
+  void set_out(double seconds, double streaming);
+  void come_home();
+  bool is_out() const { return is_out_; }
+
   // What is left of the last answer.
   os::Packet& results() { return orders_; }
 
@@ -56,6 +62,7 @@ class Connection {
   os::Spinner for_answers_;
   os::Spinner for_turns_;
   bool resting_ = false;
+  bool is_out_ = false;
   Rest rest_;
 };
 

@@ -8,8 +8,8 @@
 #include "base/input_error.hpp"
 #include "drivers/program/bad_buffer.hpp"
 #include "drivers/program/processes/start.hpp"
+#include "drivers/program/worker_count.hpp"
 #include "observe/diagnosis/standstill_text.hpp"
-#include "os/memory.hpp"
 #include "os/program.hpp"
 #include "os/stopwatch.hpp"
 #include "scenario/option_table.hpp"
@@ -30,8 +30,9 @@ Coordinator::Coordinator(const scenario::Scenario& given, char** command)
     : ProgramDriver(given, memory_),
       command_(command),
       encoded_options_(encode(given.options)),
-      orders_(checked_process_count(given)),
-      processes_(scenario().ranks(), options().tag_output, *this),
+      orders_(given.ranks()),
+      output_(options().tag_output),
+      processes_(make_processes(given, *this)),
       players_(scenario().ranks()) {
   scenario().new_chooser();  // refuses now what each rank would
 }
@@ -39,7 +40,7 @@ Coordinator::Coordinator(const scenario::Scenario& given, char** command)
 void Coordinator::take_turns() {
   launcher_.start_first_world(command_);
   engine().run(*this);
-  if (exit_tracker().all_ended()) processes_.let_output_end();
+  if (exit_tracker().all_ended()) processes_->let_output_end();
 }
 
 void Coordinator::take_turn(kernel::Turn turn) {
@@ -68,7 +69,7 @@ bool Coordinator::look_at_blocked() {
   }
 
   const double lead = blocked_.lead_over_real_time(kernel().now());
-  const std::vector<kernel::Rank> knocking = processes_.knocking(lead);
+  const std::vector<kernel::Rank> knocking = processes_->knocking(lead);
   const std::vector<kernel::Rank> asked = blocked_.begin_look(kernel().now());
   for (const auto& ranks : {knocking, asked})
     std::ranges::for_each(ranks, [this](kernel::Rank rank) { admit(rank); });
@@ -110,7 +111,7 @@ bool Coordinator::may_be_rescued() {
 }
 
 bool Coordinator::admit_knocking(double real_seconds) {
-  const std::vector<kernel::Rank> ranks = processes_.knocking(real_seconds);
+  const std::vector<kernel::Rank> ranks = processes_->knocking(real_seconds);
   note_departures();
   for (const kernel::Rank rank : ranks)
     admit(rank);
@@ -119,7 +120,8 @@ bool Coordinator::admit_knocking(double real_seconds) {
 
 // Until the rank rests or ends.
 void Coordinator::serve(kernel::Rank rank) {
-  while (processes_.exchange(rank, orders_[rank], calls_)) {
+  served_ = rank;
+  while (processes_->exchange(rank, orders_[rank], calls_, {})) {
     const std::uint64_t answers = server_.answers();
     Call call = Call::enter;
     while (!calls_.at_end()) {
@@ -131,6 +133,7 @@ void Coordinator::serve(kernel::Rank rank) {
     if (call == Call::rest) break;
     server_.answer();
   }
+  served_.reset();
   note_departures();
 }
 
@@ -148,14 +151,24 @@ void Coordinator::perform(kernel::Rank rank, Call call) {
       return count_collective();
     case Call::count_threads:
       return shares().note_threads(rank, calls_.get<int>());
-    case Call::share_memory:
-      return share_memory();
+    case Call::share_memory: {
+      const auto key = calls_.get<std::uint64_t>();
+      return server_.answer(processes_->share_memory(rank, key, calls_.get<std::uint64_t>()));
+    }
+    case Call::get_number:
+      return server_.answer(numbers_.get(calls_.get<std::uint64_t>()));
+    case Call::set_number: {
+      const auto key = calls_.get<std::uint64_t>();
+      return numbers_.set(key, calls_.get<std::int64_t>());
+    }
     case Call::count_ranks:
       return server_.answer(launcher_.ranks_so_far());
     case Call::spawn:
       return spawn();
-    case Call::drop_memory:
-      return drop_memory();
+    case Call::drop_memory: {
+      const auto key = calls_.get<std::uint64_t>();
+      return processes_->drop_memory(rank, key, calls_.get<int>());
+    }
     case Call::exit_call:
       players_[rank].exit_call = calls_.get<kernel::Address>();
       return;
@@ -220,36 +233,25 @@ void Coordinator::spawn() {
   }
 }
 
-void Coordinator::share_memory() {
-  SharedBlock& block = shared_blocks_[calls_.get<std::uint64_t>()];
-  const auto bytes = calls_.get<std::uint64_t>();
-  if (!block.file && bytes <= os::machine_memory()) block.file = os::File::in_memory(bytes);
-  server_.answer(block.file.descriptor());
-}
-
-void Coordinator::drop_memory() {
-  const auto key = calls_.get<std::uint64_t>();
-  if (++shared_blocks_[key].mapped == calls_.get<int>()) shared_blocks_.erase(key);
-}
-
 // An orderly end counts only in the rank's turn, so that it does not depend on real time.
-void Coordinator::departed(const os::Departure& departure, const os::RankSlot& slot) {
-  if (slot.start_error != 0) {
+void Coordinator::departed(const os::Departure& departure) {
+  const os::LastWords& words = departure.last_words;
+  if (words.start_error != 0) {
     conclude(
         report::refused(fmt::format("cannot run '{}': {}", launcher_.program_of(departure.rank),
-                                    os::why_not_started(slot.start_error))));
+                                    os::why_not_started(words.start_error))));
   }
   if (departure.signal != 0) {
     stop_ranks();
-    const int status = report_crash_of(departure.rank, departure.signal, slot.stack_overflowed);
-    const bool in_mpi = slot.faulted_in_mpi && !slot.stack_overflowed;
-    if (in_mpi && slot.bytes_in_copy > 0) {
-      report_bad_buffer({departure.rank, slot.was_writing, slot.bytes_in_copy}, kernel(),
+    const int status = report_crash_of(departure.rank, departure.signal, words.stack_overflowed);
+    const bool in_mpi = words.faulted_in_mpi && !words.stack_overflowed;
+    if (in_mpi && words.bytes_in_copy > 0) {
+      report_bad_buffer({departure.rank, words.was_writing, words.bytes_in_copy}, kernel(),
                         glossary());
       _exit(status);
     }
     if (in_mpi) report_bad_access_in_mpi();
-    write_error(processes_.backtrace_of(departure.rank));
+    write_error(departure.backtrace);
     _exit(status);
   }
   departures_.push_back(departure);
@@ -268,11 +270,17 @@ void Coordinator::note_departures() {
 }
 
 void Coordinator::still_waiting() {
+  if (served_ == 0) output_.show_prompt();
   attend_to_real_world();
 }
 
 void Coordinator::stop_ranks() {
-  processes_.stop();
+  processes_->stop();
+  output_.finish();
+}
+
+int Coordinator::workers() const {
+  return options().distributed ? options().job_size : workers_for(scenario());
 }
 
 }  // namespace tutti::drivers

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -9,6 +9,8 @@
 #include "drivers/program/processes/port_server.hpp"
 #include "drivers/program/processes/remote_memory.hpp"
 #include "drivers/program/program_driver.hpp"
+#include "drivers/program/shared_numbers.hpp"
+#include "os/processes/merged_output.hpp"
 #include "os/processes/processes.hpp"
 
 namespace tutti::drivers {
@@ -29,12 +31,6 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
     kernel::Address exit_call = 0;
   };
 
-  // Memory that some ranks have yet to map.
-  struct SharedBlock {
-    os::File file;
-    int mapped = 0;
-  };
-
   void take_turns() override;
   void take_turn(kernel::Turn turn) override;
   sim::Time next_look() override { return blocked_.next_look(kernel().now()); }
@@ -43,9 +39,11 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   std::vector<observe::CollectiveUse> collectives() const override { return collectives_; }
   std::vector<kernel::Rank> blocked_ranks() const override { return blocked_.ranks(); }
   int started_ranks() const override { return launcher_.started(); }
+  int workers() const override;
   bool awaits_real_world() const override { return blocked_.await_world(); }
 
-  void departed(const os::Departure& departure, const os::RankSlot& slot) override;
+  void printed(int rank, int stream, std::string_view text) override { output_.add(rank, stream, text); }
+  void departed(const os::Departure& departure) override;
   void still_waiting() override;
 
   bool look_at_blocked();
@@ -58,24 +56,24 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   void perform(kernel::Rank rank, Call call);
   void count_collective();
   void spawn();
-  void share_memory();
-  void drop_memory();
   void note_departures();
 
   char** command_;
   std::string encoded_options_;
   os::Packet calls_;
   std::vector<os::Packet> orders_;
-  os::Processes processes_;
-  Launcher launcher_{scenario(), processes_};
-  RemoteMemory memory_{processes_, orders_};
+  os::MergedOutput output_;
+  std::unique_ptr<os::Processes> processes_;
+  Launcher launcher_{scenario(), *processes_};
+  RemoteMemory memory_{*processes_, orders_};
   PortServer server_{kernel(), code(), calls_, orders_};
   std::vector<Player> players_;
   BlockedRanks blocked_;
   std::optional<double> idle_since_;  // the real time since which only blocked ranks have run
   bool has_remarked_ = false;
   std::vector<os::Departure> departures_;
-  std::map<std::uint64_t, SharedBlock> shared_blocks_;
+  SharedNumbers numbers_;
+  std::optional<kernel::Rank> served_;  // the rank that has the baton
   std::vector<observe::CollectiveUse> collectives_;
 };
 

@@ -26,7 +26,8 @@ kernel::Rank Launcher::spawn(mpi::World world, std::span<const mpi::Application>
     throw InputError("a run with a report or a trace, or in a sweep, cannot start more ranks");
   if (world.size > scenario_.ranks() - ranks_so_far())
     throw InputError("a run can spawn at most {} ranks in all", scenario_.options.spare_ranks);
-  os::require_room_for_processes(static_cast<int>(std::ranges::count(ended, false)) + world.size);
+  if (!scenario_.options.distributed)
+    os::require_room_for_processes(static_cast<int>(std::ranges::count(ended, false)) + world.size);
   world.first = first_on_free_cores(world.size, ended);
   start(world, commands);
   return world.first;

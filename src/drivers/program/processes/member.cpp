@@ -146,6 +146,17 @@ std::shared_ptr<std::byte> Member::Job::share_memory(std::uint64_t key, std::uin
   return os::map_shared(member_.line_.path_of(descriptor));
 }
 
+std::int64_t Member::Job::shared_number(std::uint64_t key) {
+  Connection& connection = member_.connection_;
+  connection.calls().put(Call::get_number, key);
+  connection.hand_over();
+  return connection.results().get<std::int64_t>();
+}
+
+void Member::Job::set_shared_number(std::uint64_t key, std::int64_t value) {
+  member_.connection_.calls().put(Call::set_number, key, value);
+}
+
 int Member::Job::ranks_so_far() {
   Connection& connection = member_.connection_;
   connection.calls().put(Call::count_ranks);

@@ -47,6 +47,8 @@ class Member {
 
     std::shared_ptr<std::byte> share_memory(std::uint64_t key, std::uint64_t bytes,
                                             int sharers) override;
+    std::int64_t shared_number(std::uint64_t key) override;
+    void set_shared_number(std::uint64_t key, std::int64_t value) override;
     int app_number(kernel::Rank /*rank*/) const override { return member_.birth_.app; }
     int ranks_so_far() override;
     kernel::Rank spawn(const mpi::World& world,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "drivers/program/core_shares.hpp"
+#include "os/folding.hpp"
 
 namespace tutti::drivers {
 
@@ -16,14 +17,22 @@ Meter::Meter(const scenario::Scenario& scenario, os::Line& line)
   static_assert(sizeof(Experience) <= sizeof line.experience());
   if (measured_)
     estimator_.emplace(scenario, line.rank(), reinterpret_cast<Experience&>(line.experience()));
+  const bool has_company = line.workers() > 1 || scenario.options.job_size > 1;
+  if (measured_ && has_company && scenario.options.compute_from.empty()) estimator_->make_forecasts();
   threads_.begin_measuring();
 }
 
 // Another thread's burst may not have ended. It is then charged as it is read.
+Forecast Meter::plan() {
+  if (!estimator_) return {};
+  if (std::exchange(is_in_burst_, true)) estimator_->abandon();
+  const Forecast forecast = estimator_->plan(0, 1, 0);
+  return threads_.alone() && !os::has_folded_memory() ? forecast : Forecast();
+}
+
 void Meter::start() {
   if (estimator_) {
-    if (std::exchange(is_in_burst_, true)) estimator_->abandon();
-    estimator_->begin(0);
+    estimator_->prepare();
     take_reading();
   }
   threads_.start_computing();

@@ -18,12 +18,18 @@ class Meter {
  public:
   Meter(const scenario::Scenario& scenario, os::Line& line);
 
+  // Just before `start`. The forecast is empty unless the burst is worth running without the baton.
+  Forecast plan();
+
   // Around what the calling thread computes. `stop` only stops the clocks, and one of the other two
   // follows it: for a burst that the call at `site` ends, or for one whose time means nothing.
   void start();
   void stop() { threads_.stop_computing(); }
   void estimate(kernel::Address site);
   void discard();
+
+  // The burst has stopped, but will be estimated only after a wait.
+  void note_stop() { estimator_->note_stop(); }
 
   void note_reading() {
     if (estimator_) estimator_->note_reading(0);
@@ -45,6 +51,8 @@ class Meter {
   // The same, even if computation is to take no time.
   sim::Time uncharged() const;
 
+  sim::Time simulated(sim::Time real) const;
+
   // How much other threads may compute before simulated time has to move on.
   sim::Time patience() const { return (measured_ ? 1'000 : 20'000) * sim::microsecond * cores_; }
 
@@ -52,7 +60,6 @@ class Meter {
   sim::Time computed() const { return threads_.elapsed(cores_) + correction_; }
   sim::Time take_reading();
   void correct(sim::Time reading, const kernel::Work& work);
-  sim::Time simulated(sim::Time real) const;
 
   os::Threads& threads_ = os::Threads::of_process();
   bool measured_;

@@ -30,7 +30,9 @@ PortServer::PortServer(kernel::Kernel& kernel, CodeMap& code, os::Packet& calls,
 bool PortServer::take_turn(kernel::Turn turn) {
   if (turn.token == kernel::program_token) {
     if (waiters_[turn.rank].waiting) return go_on_waiting(turn.rank);
-    admit(turn.rank);  // its first turn
+    Client& client = clients_[rank_of(turn)];
+    if (turn.rank == client.alarm) client.served = kernel_.now() - client.set_out_at;
+    admit(rank_of(turn));  // It is that, or its first turn.
     return true;
   }
   begin_turn(turn);
@@ -124,6 +126,17 @@ std::vector<kernel::Rank> PortServer::group_members(kernel::GroupId group) {
   std::vector<kernel::Rank> members(group_size(group));
   read_group(group, members);
   return members;
+}
+
+void PortServer::begin_outing(sim::Time window) {
+  Client& client = clients_[rank()];
+  if (client.alarm == kernel::unknown_rank) {
+    client.alarm = static_cast<kernel::Rank>(waiters_.size());
+    waiters_.emplace_back(*this, rank(), no_seat);
+  }
+  client.set_out_at = kernel_.clock_of(rank());
+  set_out();
+  set_alarm(client.alarm, client.set_out_at + window);
 }
 
 void PortServer::start_wait(Seat seat) {

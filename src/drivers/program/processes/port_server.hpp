@@ -59,6 +59,11 @@ class PortServer final : kernel::LocalPort {
     std::vector<kernel::RequestId> requests;  // the kernel's names, by the rank's
     std::vector<kernel::Rank> waiters;        // by seat
     std::map<kernel::Token, Names> watched;
+
+    // For its outings: the waiter of their alarms, when the last began, and how much of it has passed.
+    kernel::Rank alarm = kernel::unknown_rank;
+    sim::Time set_out_at = 0;
+    sim::Time served = 0;
   };
 
   void suspend() override { waiters_[waiter()].coroutine.yield(); }
@@ -70,6 +75,11 @@ class PortServer final : kernel::LocalPort {
   void finish_complete(const Names& names) { finish_named(names); }
   bool watch_named(const Names& names, kernel::Token token);
   std::vector<kernel::Rank> group_members(kernel::GroupId group);
+
+  // The rank rests, but computes. It gets the baton again after the `window`.
+  void begin_outing(sim::Time window);
+  void compute_rest(kernel::Work work) { compute(work, std::exchange(clients_[rank()].served, 0)); }
+
   kernel::Address add_code_file(std::string_view path) { return code_.add_file(std::string(path)); }
 
   // What a RemotePort may call. A function with a result is answered at once, unless the result is
@@ -80,11 +90,11 @@ class PortServer final : kernel::LocalPort {
                 &PortServer::release_named, &PortServer::finish_complete, &PortServer::watch_named,
                 &Port::annotate, &Port::note_control, &Port::note_collective, &Port::charge,
                 &PortServer::set_loop, &Port::new_context, &Port::share_group, &Port::group_size,
-                &PortServer::group_members, &Port::drop_group, &PortServer::add_code_file>;
+                &PortServer::group_members, &Port::drop_group, &PortServer::add_code_file, &PortServer::begin_outing>;
 
   // These may wait, so they run in the coroutine of a seat, and are always answered.
   using Waits =
-      Functions<&Port::sleep, &Port::compute, &Port::read_clock, &PortServer::finish_named,
+      Functions<&Port::sleep, &PortServer::compute_rest, &Port::read_clock, &PortServer::finish_named,
                 &Port::wait_any, &Port::test, &Port::test_any, &Port::test_probe, &Port::probe>;
 
   template <class Result, class Class, class... Parameters>

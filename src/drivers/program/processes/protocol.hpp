@@ -30,6 +30,7 @@ inline constexpr Seat no_seat = -1;
 enum class Call : std::uint8_t {
   // These have no answer, and stay in the packet until something else needs one.
   drop_memory,
+  set_number,
   count_collective,
   count_threads,
   within_mpi,
@@ -42,6 +43,7 @@ enum class Call : std::uint8_t {
 
   // These are answered at once.
   share_memory,
+  get_number,
   count_ranks,
   spawn,
 

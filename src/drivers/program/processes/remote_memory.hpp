@@ -27,9 +27,13 @@ class RemoteMemory final : public kernel::Memory {
  private:
   static constexpr kernel::Address enclosed_mark = kernel::Address{1} << 63;
 
+  static bool is_here(kernel::Rank rank, const kernel::Region& region) {
+    return rank == kernel::no_rank || (region.address & enclosed_mark) != 0;
+  }
+
   const std::byte* fetch(kernel::Rank from, const RegionPart& part);
   void deliver(const std::byte* data, kernel::Rank to, const RegionPart& part);
-  void have_done(kernel::Rank rank, Order order, const RegionPart& part);
+  void have_done(kernel::Rank rank, Order order, const RegionPart& part, os::Processes::Bounce bounce);
 
   os::Processes& processes_;
   std::vector<os::Packet>& orders_;

@@ -22,13 +22,28 @@ bool RemotePort::known_complete(std::span<const RequestId> requests) {
 }
 
 void RemotePort::start_computing() {
+  if (const Forecast forecast = meter_.plan(); forecast.seconds > 0) set_out(forecast);
   meter_.start();
   spin_watch_.program_runs();
+}
+
+// As on fibers: see Outings.
+void RemotePort::set_out(Forecast forecast) {
+  constexpr int steps_in_a_forecast = 32;
+  call<&PortServer::begin_outing>(meter_.simulated(sim::from_seconds(forecast.seconds)) /
+                                  steps_in_a_forecast);
+  meter_.end_turn(connection_.now());
+  connection_.set_out(forecast.seconds, forecast.streaming);
+  has_been_out_ = true;
 }
 
 kernel::Address RemotePort::stop_computing(kernel::Address site) {
   spin_watch_.call_begins(spin_watch_.program_stops());
   meter_.stop();
+  if (connection_.is_out()) {
+    meter_.note_stop();
+    connection_.come_home();
+  }
   if (site != 0) site = portable(site);
   if (spin_watch_.has_audited())
     meter_.discard();
@@ -38,10 +53,11 @@ kernel::Address RemotePort::stop_computing(kernel::Address site) {
 }
 
 void RemotePort::charge_computation(std::optional<kernel::CallSite> site) {
+  connection_.come_home();
   kernel::Work burst = meter_.charge();
   if (recorded_) burst = site ? recorded_->take(own_rank_, *site).value_or(burst) : kernel::Work();
   const sim::Time delay = meter_.delay(connection_.now());
-  if (trace::takes_time(burst)) compute(burst);
+  if (std::exchange(has_been_out_, false) || trace::takes_time(burst)) compute(burst);
   if (delay > 0) sleep(delay);
 }
 

@@ -94,7 +94,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
   bool watch(std::span<const kernel::RequestId> requests, kernel::Token token) override;
   sim::Time read_clock() override;
   void sleep(sim::Time duration) override { wait<&Port::sleep>(duration); }
-  void compute(kernel::Work work) override { wait<&Port::compute>(work); }
+  void compute(kernel::Work work) override { wait<&PortServer::compute_rest>(work); }
   void annotate(std::span<const char> note, std::span<const kernel::RequestId> requests) override {
     call<&Port::annotate>(note, requests);
   }
@@ -126,6 +126,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
 
   os::Packet& calls() { return connection_.calls(); }
   kernel::RequestId name_new_request(bool complete);
+  void set_out(Forecast forecast);
   void begin_query();
   bool known_complete(std::span<const kernel::RequestId> requests);
 
@@ -138,6 +139,7 @@ class RemotePort : public kernel::Port, public exec::Locator {
   std::unique_ptr<trace::RecordedBursts> recorded_;
   SpinWatch spin_watch_{1};
   kernel::Address last_call_ = 0;
+  bool has_been_out_ = false;  // since it was last charged
 };
 
 }  // namespace tutti::drivers

@@ -2,7 +2,7 @@
 
 // What it takes to start ranks as processes.
 
-#include <string>
+#include <memory>
 
 #include "os/processes/processes.hpp"
 #include "scenario/option_table.hpp"
@@ -13,7 +13,8 @@ namespace tutti::drivers {
 // Each rank reads the run's files for itself, so what comes through a pipe is kept in memory.
 scenario::Options with_lasting_files(scenario::Options options);
 
-// Throws InputError if the machine cannot hold a process for each rank.
-int checked_process_count(const scenario::Scenario& scenario);
+// On this machine, or on the workers of a distributed run. Throws InputError if there is no room.
+std::unique_ptr<os::Processes> make_processes(const scenario::Scenario& scenario,
+                                              os::Processes::Listener& listener);
 
 }  // namespace tutti::drivers

@@ -1,4 +1,4 @@
-#include "os/processes/processes.hpp"
+#include "os/processes/local_processes.hpp"
 
 #include <fcntl.h>
 #include <sys/epoll.h>
@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "os/date.hpp"
+#include "os/memory.hpp"
 #include "os/stopwatch.hpp"
 
 namespace tutti::os {
@@ -19,6 +20,7 @@ namespace {
 // Any other event is an output: twice its rank, plus 1 for standard error.
 constexpr int doorbell_event = -1;
 constexpr int departure_event = -2;
+constexpr int news_event = -3;
 
 constexpr int most_events = 64;
 constexpr int patience_ms = 100;
@@ -31,40 +33,38 @@ SharedArea& area_in(const std::shared_ptr<std::byte>& mapping) {
 
 }  // namespace
 
-Processes::Processes(int ranks, bool tag_output, Listener& listener)
+LocalProcesses::LocalProcesses(int ranks, int workers, Listener& listener)
     : listener_(listener),
       size_(ranks),
       memory_(File::in_memory(SharedArea::size_for(ranks))),
       mapping_(map_shared(memory_.path())),
       area_(area_in(mapping_)),
       events_(epoll_create1(EPOLL_CLOEXEC), "watch processes"),
-      mergers_{LineMerger(STDOUT_FILENO), LineMerger(STDERR_FILENO)},
       buffer_(pipe_size) {
   area_.date = start_date;
+  area_.workers = workers;
   area_.coordinator = getpid();
   area_.doorbell = doorbell_.reading.descriptor();
   area_.lifeline = children_.lifeline().descriptor();
   watch(doorbell_.reading, doorbell_event);
   watch(children_.signals(), departure_event);
-  for (LineMerger& merger : mergers_)
-    merger.set_tagged(tag_output);
 }
 
-void Processes::watch(const File& file, int event) {
-  fcntl(file.descriptor(), F_SETFL, O_NONBLOCK);
+void LocalProcesses::watch(const File& file, int event) {
+  if (event != news_event) fcntl(file.descriptor(), F_SETFL, O_NONBLOCK);
   epoll_event wanted{.events = EPOLLIN, .data = {.fd = event}};
   if (epoll_ctl(events_.descriptor(), EPOLL_CTL_ADD, file.descriptor(), &wanted) != 0)
     throw std::bad_alloc();
 }
 
-void Processes::start(Launch launch) {
+void LocalProcesses::start(Launch launch) {
   const int rank = launch.rank;
   launch.variables[area_variable] = memory_.path();
   launch.variables[rank_variable] = std::to_string(rank);
   Pipe output = Pipe::make();
   Pipe errors = Pipe::make();
   children_.start(launch, {output.writing.descriptor(), errors.writing.descriptor(),
-                           &area_.slot(rank).start_error});
+                           &area_.slot(rank).last_words.start_error});
   watch(output.reading, 2 * rank);
   watch(errors.reading, 2 * rank + 1);
   ranks_.resize(rank);
@@ -72,19 +72,21 @@ void Processes::start(Launch launch) {
   open_outputs_ += 2;
 }
 
-bool Processes::exchange(int rank, Packet& outgoing, Packet& incoming) {
-  // What one rank has printed comes before anything of the next.
-  if (std::exchange(last_rank_, rank) != rank) {
-    while (handle_events(0) == most_events) {
-    }
+void LocalProcesses::take_output() {
+  while (handle_events(0) == most_events) {
   }
+}
+
+bool LocalProcesses::exchange(int rank, Packet& outgoing, Packet& incoming, Bounce /*bounce*/) {
+  // What one rank has printed comes before anything of the next.
+  if (std::exchange(last_rank_, rank) != rank) take_output();
   const auto pass_to_rank = [&] { return pass(rank); };
   if (!ranks_[rank].ended && area_.mailbox.exchange(outgoing, incoming, pass_to_rank)) return true;
   outgoing.clear();
   return false;
 }
 
-bool Processes::pass(int rank) {
+bool LocalProcesses::pass(int rank) {
   RankSlot& slot = area_.slot(rank);
   give_baton(slot, Baton::with_rank);
   const auto is_back = [&] { return slot.baton != Baton::with_rank; };
@@ -96,15 +98,13 @@ bool Processes::pass(int rank) {
   while (!wait_until(is_back, std::clamp(kept / 4, 1e-3, 20e-3))) {
     kept = real_seconds() - start;
     remind(slot, static_cast<std::uint32_t>(std::min(std::ceil(kept * 1e3), 1e9)));
-    if (kept > patience_ms * 1e-3 && real_seconds() - last_output_ > patience_ms * 1e-3)
-      show_prompt();
   }
   if (kept > 0) slot.kept_ms = 0;
   return !ranks_[rank].ended;
 }
 
 template <class Condition>
-bool Processes::wait_until(Condition condition, double seconds) {
+bool LocalProcesses::wait_until(Condition condition, double seconds) {
   const double deadline = real_seconds() + seconds;
   area_.coordinator_asleep = true;
   for (double left = seconds; !condition() && left > 0; left = deadline - real_seconds()) {
@@ -115,7 +115,7 @@ bool Processes::wait_until(Condition condition, double seconds) {
   return condition();
 }
 
-std::vector<int> Processes::knocking(double seconds) {
+std::vector<int> LocalProcesses::knocking(double seconds) {
   if (seconds > 0) {
     wait_until([&] { return area_.some_rank_knocks.load(); }, seconds);
   }
@@ -128,7 +128,27 @@ std::vector<int> Processes::knocking(double seconds) {
   return ranks;
 }
 
-int Processes::handle_events(int timeout_ms) {
+void LocalProcesses::watch_also(const File& file) {
+  watch(file, news_event);
+}
+
+void LocalProcesses::await_news() {
+  has_news_ = false;
+  constexpr double a_day = 86'400;
+  wait_until([this] { return has_news_ || area_.some_rank_knocks; }, a_day);
+}
+
+int LocalProcesses::share_memory(int /*rank*/, std::uint64_t key, std::uint64_t bytes) {
+  SharedBlock& block = shared_blocks_[key];
+  if (!block.file && bytes <= machine_memory()) block.file = File::in_memory(bytes);
+  return block.file.descriptor();
+}
+
+void LocalProcesses::drop_memory(int /*rank*/, std::uint64_t key, int sharers) {
+  if (++shared_blocks_[key].mapped == sharers) shared_blocks_.erase(key);
+}
+
+int LocalProcesses::handle_events(int timeout_ms) {
   std::array<epoll_event, most_events> events;
   const int count = epoll_wait(events_.descriptor(), events.data(), most_events, timeout_ms);
   bool departures = false;
@@ -138,6 +158,8 @@ int Processes::handle_events(int timeout_ms) {
       std::ignore = read(doorbell_.reading.descriptor(), buffer_.data(), buffer_.size());
     else if (event == departure_event)
       departures = true;
+    else if (event == news_event)
+      has_news_ = true;
     else
       read_output(event / 2, event % 2);
   }
@@ -145,14 +167,12 @@ int Processes::handle_events(int timeout_ms) {
   return count;
 }
 
-void Processes::read_output(int rank, int stream) {
+void LocalProcesses::read_output(int rank, int stream) {
   File& file = ranks_[rank].outputs[stream];
   if (!file) return;
   const ssize_t size = read(file.descriptor(), buffer_.data(), buffer_.size());
   if (size > 0) {
-    last_output_ = real_seconds();
-    mergers_[stream].add(rank, {buffer_.data(), static_cast<std::size_t>(size)});
-    mergers_[stream].flush();
+    listener_.printed(rank, stream, {buffer_.data(), static_cast<std::size_t>(size)});
   } else if (size == 0) {
     epoll_ctl(events_.descriptor(), EPOLL_CTL_DEL, file.descriptor(), nullptr);
     file = File();
@@ -160,44 +180,33 @@ void Processes::read_output(int rank, int stream) {
   }
 }
 
-void Processes::collect_departures() {
-  for (const Departure& departure : children_.departures()) {
+void LocalProcesses::collect_departures() {
+  for (Departure& departure : children_.departures()) {
     ranks_[departure.rank].ended = true;
     RankSlot& slot = area_.slot(departure.rank);
     give_baton(slot, Baton::dismissed);
-    listener_.departed(departure, slot);
+    departure.last_words = slot.last_words;
+    if (slot.last_words.has_backtrace) {
+      departure.backtrace.assign(area_.backtrace.data(),
+                                 std::min(area_.backtrace_size, area_.backtrace.size()));
+    }
+    listener_.departed(departure);
   }
 }
 
-// Rank 0 has gone quiet in the middle of a line, and may be waiting for the user.
-void Processes::show_prompt() {
-  if (last_rank_ != 0 || isatty(STDIN_FILENO) == 0) return;
-  for (LineMerger& merger : mergers_) {
-    merger.release(0);
-    merger.flush();
-  }
-}
-
-std::string_view Processes::backtrace_of(int rank) {
-  if (!area_.slot(rank).has_backtrace) return {};
-  return {area_.backtrace.data(), std::min(area_.backtrace_size, area_.backtrace.size())};
-}
-
-void Processes::let_output_end() {
+void LocalProcesses::let_output_end() {
   const double deadline = real_seconds() + 1;
   while (open_outputs_ > 0 && real_seconds() < deadline)
     handle_events(patience_ms);
 }
 
-void Processes::stop() {
+void LocalProcesses::stop() {
   if (std::exchange(stopped_, true)) return;
   children_.stop();
   for (int rank = 0; rank < std::ssize(ranks_); ++rank) {
     read_output(rank, 0);
     read_output(rank, 1);
   }
-  mergers_[0].finish(isatty(STDOUT_FILENO) != 0);
-  mergers_[1].finish(true);
 }
 
 }  // namespace tutti::os
