@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/prefetch.hpp"
+
 namespace tutti {
 
 // Objects named by small integers. They never move, and a freed one is handed out again as it was
@@ -17,6 +19,7 @@ class Slab {
     if (!free_.empty()) {
       const Index index = free_.back();
       free_.pop_back();
+      if (free_.size() > long_unused) prefetch((*this)[free_[free_.size() - 12]]);
       return index;
     }
     if (size_ % chunk_size == 0) chunks_.push_back(std::make_unique<T[]>(chunk_size));
@@ -33,6 +36,7 @@ class Slab {
 
  private:
   static constexpr Index chunk_size = 256;
+  static constexpr std::size_t long_unused = 64;  // with more free ones, they may have left the cache
 
   std::vector<std::unique_ptr<T[]>> chunks_;
   std::vector<Index> free_;

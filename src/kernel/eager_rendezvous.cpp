@@ -117,9 +117,26 @@ sim::Time EagerRendezvous::advance(sim::Time limit, std::vector<std::uint32_t>& 
     arrived[done++] = static_cast<std::uint32_t>(ticket);
     parcels_.release(id);
   }
+  if (requests_.are_many() && !arrived.empty()) prefetch_arrivals();
   arrived.resize(done);
   moving_ -= done;
   return now_;
+}
+
+// In stages, since each thing that is fetched says where the next one is.
+void EagerRendezvous::prefetch_arrivals() const {
+  constexpr ParcelId none = network::Network::no_ticket;
+  for (const ParcelId id : {network_.upcoming_ticket(8), network_.next_ticket()}) {
+    if (id == none) continue;
+    prefetch(parcels_[id]);
+    queues_.prefetch_entry(id);
+  }
+  if (const ParcelId id = network_.upcoming_ticket(5); id != none)
+    prefetch(requests_[parcels_[id].ticket]);
+  if (const ParcelId id = network_.upcoming_ticket(3); id != none)
+    requests_.prefetch_watch(requests_[parcels_[id].ticket]);
+  if (const ParcelId id = network_.upcoming_ticket(1); id != none)
+    requests_.prefetch_task(requests_[parcels_[id].ticket]);
 }
 
 // True if that was the message's last transfer.

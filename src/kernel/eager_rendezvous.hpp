@@ -70,6 +70,7 @@ class EagerRendezvous final : public Transport {
   sim::Time now() const { return std::max(now_, agenda_.now()); }
 
   Parcel& parcel_of(RequestId early_transfer) { return parcels_[requests_[early_transfer].parcel]; }
+  void prefetch_arrivals() const;
   bool arrive(ParcelId id, std::vector<RequestId>& seen);
   void go_on(ParcelId id, Stage stage);
   void dispatch(ParcelId id);

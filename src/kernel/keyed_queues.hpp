@@ -37,6 +37,9 @@ class KeyedQueues {
   // Gives the one that has become the oldest by this, or `none`.
   Id remove(Id id);
 
+  // It will be removed soon.
+  void prefetch_entry(Id id) const { prefetch(entries_[id]); }
+
   // The two steps of a search that is to come. The second gives the likely answer.
   void prefetch_bucket(std::uint32_t hash) const { prefetch(buckets_[hash & mask()]); }
   Id prefetch_first(std::uint32_t hash) const {

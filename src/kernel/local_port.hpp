@@ -31,8 +31,8 @@ class LocalPort : public Port {
   }
   void leave() override { observers().tell(&Observer::left); }
 
-  RequestId post(const Send& send) final;
-  RequestId post(const Receive& receive) final;
+  RequestId post(const Send& send) override;
+  RequestId post(const Receive& receive) override;
   RequestId open() final;
   void close(RequestId request) override;
   void finish(std::span<const RequestId> requests, std::span<Outcome> outcomes) final;
@@ -51,7 +51,7 @@ class LocalPort : public Port {
   void annotate(std::span<const char> note, std::span<const RequestId> requests) final;
   void note_control(int level, std::string_view name) final;
   void note_collective(const CollectivePart& part, std::string_view name) final;
-  void charge(Handling handling) final;
+  void charge(Handling handling) override;
   ContextId new_context() final;
   GroupId share_group(std::span<const Rank> members, std::int32_t readers) final;
   std::int32_t group_size(GroupId group) final;

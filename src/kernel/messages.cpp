@@ -103,8 +103,16 @@ inline RequestId Messages::find_send(Rank mailbox, Envelope pattern) {
 // In stages, since each thing that is fetched says where the next one is.
 inline void Messages::prefetch_due() const {
   if (const Request* far = overheads_->upcoming(9)) prefetch(*far);
-  if (const Request* send = overheads_->upcoming(6)) matcher_.prefetch_queue(*send);
-  if (const Request* send = overheads_->upcoming(3)) matcher_.prefetch_receive(*send);
+  if (const Request* later = overheads_->upcoming(6)) {
+    matcher_.prefetch_queue(*later);
+    requests_.prefetch_watch(*later);
+  }
+  if (const Request* soon = overheads_->upcoming(3)) {
+    if (soon->kind == RequestKind::send)
+      matcher_.prefetch_receive(*soon);
+    else
+      requests_.prefetch_task(*soon);
+  }
 
   const Request& next = *overheads_->upcoming(0);
   if (next.kind != RequestKind::send || !carries_data(next.data)) return;
@@ -118,7 +126,7 @@ inline void Messages::prefetch_due() const {
 void Messages::admit_due() {
   while (overheads_->next_due() == agenda_.now()) {
     const RequestId id = overheads_->take_due();
-    if (overheads_->upcoming(0)) prefetch_due();
+    if (requests_.are_many() && overheads_->upcoming(0)) prefetch_due();
     Request& request = requests_[id];
     request.queued = request.held = false;
     if (request.cancelled) {

@@ -1,5 +1,7 @@
 #include "kernel/requests.hpp"
 
+#include <algorithm>
+
 namespace tutti::kernel {
 
 void Requests::complete(RequestId id) {
@@ -24,6 +26,11 @@ void Requests::tell_completion(RequestId id) const {
 
 bool Requests::watch_all(std::span<const RequestId> ids, Turn turn) {
   const std::uint32_t watch = watches_.acquire();
+  constexpr std::size_t few = 4;
+  if (ids.size() > few && are_many()) {
+    for (const RequestId id : ids.first(std::min<std::size_t>(ids.size(), 256)))
+      prefetch((*this)[id]);
+  }
   std::size_t pending = 0;
   for (const RequestId id : ids) {
     Request& request = (*this)[id];

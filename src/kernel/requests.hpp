@@ -109,6 +109,17 @@ class Requests {
     return request.watch == Request::unwatched ? nullptr : &watches_[request.watch].turn;
   }
 
+  // Too many for the cache, so that it pays to fetch ahead.
+  bool are_many() const { return requests_.extent() > 3000; }
+
+  // The two steps to the task that waits for it.
+  void prefetch_watch(const Request& request) const {
+    if (request.watch != Request::unwatched) prefetch(watches_[request.watch]);
+  }
+  void prefetch_task(const Request& request) const {
+    if (const Turn* const turn = watcher(request)) ProgressTask::prefetch_around(turn->token);
+  }
+
  private:
   struct Watch {
     Turn turn;

@@ -35,7 +35,7 @@ struct Inside {
 
   // Which of so many equal parts holds the core.
   std::uint32_t part_of(std::uint32_t core, std::uint32_t parts) const {
-    return parts == 1 ? 0 : std::uint64_t{core % cores} * parts / cores;
+    return parts == 1 ? 0 : std::uint64_t{core < cores ? core : core % cores} * parts / cores;
   }
   std::uint32_t socket_of(std::uint32_t core) const { return part_of(core, sockets); }
   std::uint32_t domain_of(std::uint32_t core) const { return part_of(core, numa_domains); }

@@ -185,6 +185,22 @@ sim::Time Network::serve_copy(machine::Place place, sim::Time now, sim::Time sta
   return state_->nodes->serve_copy(place, now, start, bytes);
 }
 
+std::uint32_t Network::upcoming_ticket(std::size_t skipped) const {
+  const State& state = *state_;
+  if (state.in_queues.next_time() < state.in_latency.next_time()) {
+    const std::uint32_t* const ticket = state.in_queues.upcoming(skipped);
+    return ticket != nullptr ? *ticket : no_ticket;
+  }
+  const State::Entering* const later = state.in_latency.upcoming(skipped);
+  return later != nullptr && later->member.ticket < State::stream_mark ? later->member.ticket
+                                                                       : no_ticket;
+}
+
+std::uint32_t Network::next_ticket() const {
+  const Flow* const flow = state_->solver.next_to_end();
+  return flow != nullptr && flow->lead.ticket < State::stream_mark ? flow->lead.ticket : no_ticket;
+}
+
 std::uint64_t Network::slowed_by_window() const {
   return state_->slowed_by_window;
 }

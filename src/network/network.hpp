@@ -49,6 +49,12 @@ class Network {
     return limit < next_event_ ? limit : run(limit, arrived);
   }
 
+  // For fetching ahead: the ticket of a transfer that is likely to end after so many others, and of
+  // the flow that will end next.
+  static constexpr std::uint32_t no_ticket = ~std::uint32_t{0};
+  std::uint32_t upcoming_ticket(std::size_t skipped) const;
+  std::uint32_t next_ticket() const;
+
   // The transfers so far that the TCP window has held below their links' speed for long enough to
   // matter.
   std::uint64_t slowed_by_window() const;

@@ -40,6 +40,7 @@ void Solver::move_to(sim::Time now, std::vector<Ended>& ended) {
     while (flow.moving > 0 && flow.end() <= now)
       end_lead(id, ended);
     if (flow.moving > 0) ends_.offer(id, flow.end());
+    if (!ends_.empty()) prefetch_bytes(flows_[ends_.first()].others.data(), 3 * 64);
   }
 }
 

@@ -41,6 +41,8 @@ class Solver {
                     reviews_.empty() ? sim::never : reviews_.first_key());
   }
 
+  const Flow* next_to_end() const { return ends_.empty() ? nullptr : &flows_[ends_.first()]; }
+
   // An instant is: move_to, then any number of add, then repair.
 
   // Takes out the members that end at `now`, which is not past next_event(), and appends them.

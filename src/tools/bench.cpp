@@ -30,13 +30,21 @@ Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
 
   std::vector<Trial> trials;
   for (const std::string& algorithm : contestants(options, collective, timer.chooser())) {
-    comparison.rows.push_back({algorithm});
+    comparison.rows.push_back({algorithm, std::vector<Timing>(comparison.sizes.size())});
     for (const coll::Count bytes : comparison.sizes)
       trials.push_back({collective, algorithm, bytes, options.statistic == "mean"});
   }
-  const std::vector<Timing> timings = timer.time(trials);
+
+  const std::size_t sizes = comparison.sizes.size();
+  std::vector<std::size_t> finished(comparison.rows.size());
+  const auto on_timing = [&](std::size_t trial, const Timing& timing) {
+    const std::size_t row = trial / sizes;
+    comparison.rows[row].timings[trial % sizes] = timing;
+    return ++finished[row] == sizes ? to_news(comparison, row) : "";
+  };
+  const std::vector<Timing> timings = timer.time(trials, on_timing);
   for (std::size_t trial = 0; trial < timings.size(); ++trial)
-    comparison.rows[trial / comparison.sizes.size()].timings.push_back(timings[trial]);
+    comparison.rows[trial / sizes].timings[trial % sizes] = timings[trial];
   return comparison;
 }
 

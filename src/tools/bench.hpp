@@ -37,6 +37,9 @@ Comparison compare_algorithms(const BenchOptions& options, Runner& runner);
 // With a star on the best of each size.
 std::string to_table(const Comparison& comparison);
 
+// One row by itself, while others are still to come.
+std::string to_news(const Comparison& comparison, std::size_t row);
+
 // Leaves out the calls that an algorithm cannot take.
 std::string to_csv(const Comparison& comparison);
 

@@ -58,6 +58,16 @@ std::string to_table(const Comparison& comparison) {
   return text;
 }
 
+std::string to_news(const Comparison& comparison, std::size_t row) {
+  std::string text = fmt::format("  {}:", comparison.rows[row].algorithm);
+  for (std::size_t size = 0; size < comparison.sizes.size(); ++size) {
+    const std::optional<sim::Time>& time = comparison.rows[row].timings[size].time;
+    text += fmt::format("{} {} for {}", size > 0 ? "," : "", time ? show_time(*time) : "nothing",
+                        show_bytes(comparison.sizes[size]));
+  }
+  return text + "\n";
+}
+
 std::string to_csv(const Comparison& comparison) {
   std::string text = "collective,algorithm,ranks,bytes,seconds\n";
   for (const Comparison::Row& row : comparison.rows) {

@@ -4,14 +4,17 @@
 
 namespace tutti::tools {
 
+// A selector stands for whatever it ends up with.
+bool cannot_take(coll::Chooser& chooser, const Trial& trial, const coll::Plan& plan) {
+  return plan.fell_back && !trial.algorithm.empty() &&
+         chooser.choice(trial.collective, trial.algorithm).algorithm != nullptr;
+}
+
 Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& chooser,
                        const Trial& trial) {
   const drivers::CollectiveTimer timer(scenario, chooser, trial.collective);
   const coll::Plan& plan = timer.plan(trial.algorithm, trial.bytes);
-  // A selector stands for whatever it ends up with.
-  const bool names_one =
-      !trial.algorithm.empty() && chooser.choice(trial.collective, trial.algorithm).algorithm;
-  if (plan.fell_back && names_one) return {std::nullopt, plan.note};
+  if (cannot_take(chooser, trial, plan)) return {std::nullopt, plan.note};
 
   const drivers::Timed result = timer.time(plan, trial.bytes);
   if (result.stop == engine::Stop::done)

@@ -24,6 +24,9 @@ struct Timing {
   std::string note;
 };
 
+// Whether the plan is not that of the trial's algorithm.
+bool cannot_take(coll::Chooser& chooser, const Trial& trial, const coll::Plan& plan);
+
 // Throws InputError.
 Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& chooser,
                        const Trial& trial);

@@ -7,6 +7,7 @@
 #include "frontends/loader/load.hpp"
 #include "tools/points/inputs.hpp"
 #include "tools/points/packing.hpp"
+#include "tools/workload.hpp"
 
 namespace tutti::tools {
 
@@ -38,7 +39,16 @@ class TrialPoints final : public Points {
   }
 
   const scenario::Scenario& scenario() const { return scenario_; }
-  void assign(std::span<const Trial> trials) { trials_.assign(trials.begin(), trials.end()); }
+  void assign(std::span<const Trial> trials, TrialTimer::Listener listener = {}) {
+    trials_.assign(trials.begin(), trials.end());
+    listener_ = std::move(listener);
+  }
+
+  Timing timing_of(std::size_t point, const Answer& answer) const {
+    if (const std::optional<Timing> timing = unpack<Timing>(answer.value)) return *timing;
+    return {.note = fmt::format("failed at {}: {}", show_bytes(trials_[point].bytes),
+                                answer.failure)};
+  }
 
   coll::Chooser& chooser(int worker) {
     std::unique_ptr<coll::Chooser>& own = choosers_[worker];
@@ -60,6 +70,22 @@ class TrialPoints final : public Points {
             inputs_};
   }
 
+  // A trial that is refused says so when it is answered.
+  Effort effort(std::size_t point) override try {
+    const Trial& trial = trials_[point];
+    if (!timer_) timer_.emplace(scenario_, chooser(0), trial.collective);
+    const coll::Plan& plan = timer_->plan(trial.algorithm, trial.bytes);
+    if (cannot_take(chooser(0), trial, plan)) return {};
+    const Workload workload = estimate_workload(*timer_, plan, trial.bytes);
+    return {workload.seconds, workload.bytes};
+  } catch (const std::exception&) {
+    return {};
+  }
+
+  std::string news_of(std::size_t point, const Answer& answer) override {
+    return listener_ ? listener_(point, timing_of(point, answer)) : "";
+  }
+
   Answer answer(std::size_t point, const Desk& desk) override {
     return {pack(time_collective(scenario_, chooser(desk.worker), trials_[point]))};
   }
@@ -67,7 +93,9 @@ class TrialPoints final : public Points {
  private:
   scenario::Scenario scenario_;
   std::vector<std::unique_ptr<coll::Chooser>> choosers_;
-  std::vector<Trial> trials_;
+  std::vector<Trial> trials_;  // of one collective
+  TrialTimer::Listener listener_;
+  std::optional<drivers::CollectiveTimer> timer_;
 
   // Only if results are kept.
   std::string encoded_options_;
@@ -87,8 +115,8 @@ coll::Chooser& TrialTimer::chooser() {
   return points_->chooser(0);
 }
 
-std::vector<Timing> TrialTimer::time(std::span<const Trial> trials) {
-  points_->assign(trials);
+std::vector<Timing> TrialTimer::time(std::span<const Trial> trials, Listener on_timing) {
+  points_->assign(trials, std::move(on_timing));
   const std::vector<Answer> answers = runner_.run(*points_);
   // Then the input is at fault, as with a platform that lacks a route.
   const auto is_refusal = [](const Answer& one) { return one.value.empty() && !one.is_accident; };
@@ -96,13 +124,8 @@ std::vector<Timing> TrialTimer::time(std::span<const Trial> trials) {
     throw InputError("{}", answers.front().failure);
 
   std::vector<Timing> timings(trials.size());
-  for (std::size_t at = 0; at < trials.size(); ++at) {
-    if (const std::optional<Timing> timing = unpack<Timing>(answers[at].value))
-      timings[at] = *timing;
-    else
-      timings[at].note =
-          fmt::format("failed at {}: {}", show_bytes(trials[at].bytes), answers[at].failure);
-  }
+  for (std::size_t at = 0; at < trials.size(); ++at)
+    timings[at] = points_->timing_of(at, answers[at]);
   return timings;
 }
 

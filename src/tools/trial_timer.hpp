@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -26,7 +27,9 @@ class TrialTimer {
 
   // One round, started in the order given. A trial that fails has no time, and the reason in its
   // note. Through Slurm each round waits in the queue, so few large rounds are best.
-  std::vector<Timing> time(std::span<const Trial> trials);
+  // `on_timing` is told of those that are worked out now, and gives lines for a long round.
+  using Listener = std::function<std::string(std::size_t trial, const Timing& timing)>;
+  std::vector<Timing> time(std::span<const Trial> trials, Listener on_timing);
 
  private:
   Runner& runner_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace tutti::coll {
 namespace {
@@ -65,9 +66,12 @@ std::vector<int> Swing::reach(int rank, int step) const {
 
 int Swing::position(int rank) const {
   int position = 0;
+  unsigned code = 0;
+  int stride_of_code = 0;
   for (const auto& [extent, stride, turn] : steps_) {
-    const int place = wrap(direction_ * (rank / stride % extent), extent);
-    position = 2 * position + static_cast<int>(bine_code(place, extent) >> turn & 1);
+    if (std::exchange(stride_of_code, stride) != stride)
+      code = bine_code(wrap(direction_ * (rank / stride % extent), extent), extent);
+    position = 2 * position + static_cast<int>(code >> turn & 1);
   }
   return position;
 }

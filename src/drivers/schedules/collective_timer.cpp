@@ -60,11 +60,12 @@ const coll::Plan& CollectiveTimer::plan(const std::string& algorithm, coll::Coun
 }
 
 Timed CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits,
-                            int calls) const {
+                            Trimming trimming) const {
+  const int calls = trimming.calls;
   const auto schedule_of = [&](const coll::Call& call) {
     return calls == 1 ? plan.schedule(call) : in_a_row(&plan, call, calls);
   };
-  return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits, calls);
+  return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits, trimming);
 }
 
 }  // namespace tutti::drivers

@@ -23,7 +23,7 @@ class CollectiveTimer {
 
   // From when all ranks enter the first of `calls` in a row, until the last leaves the last.
   Timed time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits = {},
-             int calls = 1) const;
+             Trimming trimming = {}) const;
 
  private:
   scenario::Scenario scenario_;

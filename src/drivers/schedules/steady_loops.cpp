@@ -22,7 +22,8 @@ int SteadyLoops::join(const coll::Repetition& repetition, int lane) {
   if (earlier == loops.size()) {
     loops.push_back(static_cast<int>(loops_.size()));
     running_.push_back(loops.back());
-    loops_.push_back({Pace(repetition.size), repetition.size, repetition.rounds});
+    const int peers = repetition.size == kernel_.ranks() ? running_ranks_ : repetition.size;
+    loops_.push_back({Pace(peers), peers, repetition.rounds});
   }
   ++loops_of_rank_[port_.rank()];
   return loops[earlier];

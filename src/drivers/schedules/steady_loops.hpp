@@ -18,6 +18,9 @@ class SteadyLoops final : public exec::RoundSkipper {
   SteadyLoops(const kernel::Kernel& kernel, const kernel::LocalPort& port, double tolerance)
       : kernel_(kernel), port_(port), tolerance_(tolerance), loops_of_rank_(kernel.ranks()) {}
 
+  // If only so many of the ranks run.
+  void keep_only(int ranks) { running_ranks_ = ranks; }
+
   void note_turn(kernel::Rank rank) {
     if (loops_of_rank_[rank] == 0) last_outside_ = kernel_.now();
   }
@@ -43,6 +46,7 @@ class SteadyLoops final : public exec::RoundSkipper {
   const kernel::Kernel& kernel_;
   const kernel::LocalPort& port_;
   double tolerance_;
+  int running_ranks_ = kernel_.ranks();
   std::vector<Loop> loops_;
   std::vector<int> running_;
   std::map<Ring, std::vector<int>> loops_of_ring_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontends/cli/options.hpp"
+#include "os/memory.hpp"
 
 namespace tutti::cli {
 
@@ -14,6 +15,7 @@ void add_runner_options(CLI::App& command, tools::RunnerOptions& options) {
     return fmt::format("'{}' is no option; write it like --sbatch=--time=10", word);
   };
 
+  options.memory = static_cast<double>(os::available_memory());
   command.add_option("--jobs", options.jobs, "Points at a time [one on each core]")
       ->type_name("N")
       ->check(number_between(1, most_jobs));

@@ -156,7 +156,7 @@ Prediction play(const Experiment& experiment, const Sample& sample, scenario::Sc
     };
     return prediction_of(
         drivers::run_schedules(timer.scenario(), chooser, timer.calls_of(sample.bytes), schedule_of,
-                               limits, rounds),
+                               limits, {rounds}),
         false, rounds);
   }
 
@@ -166,7 +166,7 @@ Prediction play(const Experiment& experiment, const Sample& sample, scenario::Sc
   const drivers::Timed result = drivers::run_schedules(
       std::move(scenario), chooser,
       [&](int rank) { return coll::Call{.peers = coll::Peers(ranks, rank)}; },
-      [&](const coll::Call& call) { return player.schedule(call.peers); }, limits, 0);
+      [&](const coll::Call& call) { return player.schedule(call.peers); }, limits, {0});
   const bool goes_and_returns =
       experiment.pattern == Pattern::pingpong || experiment.pattern == Pattern::pingpongs;
   return prediction_of(result, false, rounds * (goes_and_returns ? 2 : 1));

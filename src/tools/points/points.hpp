@@ -35,6 +35,12 @@ struct Desk {
   std::string output;  // an empty folder, for points that are programs
 };
 
+// What answering a point takes, roughly; 0 if that is not known.
+struct Effort {
+  double seconds = 0;
+  double bytes = 0;
+};
+
 // A list of points that do not depend on each other.
 class Points {
  public:
@@ -54,6 +60,11 @@ class Points {
 
   // Whether a kept answer's observations are still true.
   virtual bool is_current(const Answer& /*answer*/) const { return true; }
+
+  virtual Effort effort(std::size_t /*point*/) { return {}; }
+
+  // Told of each answer as it comes, one at a time. Gives lines to show if the round is a long one.
+  virtual std::string news_of(std::size_t /*point*/, const Answer& /*answer*/) { return ""; }
 
   // An exception counts as the point's failure.
   virtual Answer answer(std::size_t point, const Desk& desk) = 0;

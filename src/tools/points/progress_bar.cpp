@@ -22,13 +22,13 @@ std::size_t usable_columns() {
   return (size.ws_col > 0 ? size.ws_col : 80) - 1;
 }
 
+}  // namespace
+
 std::string roughly(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   if (seconds < 100 * 60) return fmt::format("{:.0f} min", seconds / 60);
   return fmt::format("{:.1f} h", seconds / 3600);
 }
-
-}  // namespace
 
 ProgressBar::ProgressBar()
     : on_terminal_(isatty(STDERR_FILENO) == 1),
@@ -44,6 +44,10 @@ void ProgressBar::show(const Tally& tally) {
 void ProgressBar::clear() {
   if (shown_) write_error(erase_bar);
   shown_ = false;
+}
+
+void ProgressBar::write_above(std::string_view lines) const {
+  write_error(fmt::format("{}{}", on_terminal_ ? erase_bar : "", lines));
 }
 
 std::string ProgressBar::line_for(const Tally& tally) const {

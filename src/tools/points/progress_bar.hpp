@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 
 namespace tutti::tools {
 
@@ -11,6 +12,9 @@ struct Tally {
   std::size_t answered = 0;  // with those, and with those that failed
   std::size_t failed = 0;
 };
+
+// Such as "40 s" or "3 min".
+std::string roughly(double seconds);
 
 // One line on standard error, if that is a terminal and the command has run for a moment.
 class ProgressBar {
@@ -27,6 +31,9 @@ class ProgressBar {
   // As often as the caller likes: it draws a few times a second.
   void show(const Tally& tally);
   void clear();
+
+  // Whole lines. Another thread may be showing the bar.
+  void write_above(std::string_view lines) const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -1,5 +1,8 @@
 #include "tools/points/round.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <new>
 
 #include "tools/points/records.hpp"
@@ -7,7 +10,7 @@
 namespace tutti::tools {
 
 Round::Round(Points& points, const Results* results, const std::string& rerun)
-    : points_(points), results_(results), answers_(points.size()), tally_{points.size()} {
+    : points_(points), results_(results), efforts_(points.size()), answers_(points.size()), tally_{points.size()} {
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (results_ != nullptr) keys_.push_back(key_of(points.kind(), points.question(point)));
     if (results_ == nullptr || !reuse(point, rerun)) waiting_.push_back(point);
@@ -43,12 +46,34 @@ std::vector<std::size_t> Round::waiting() const {
   return {waiting_.begin(), waiting_.end()};
 }
 
+double Round::plan(int workers, double memory) {
+  memory_ = memory;
+  double total = 0;
+  double longest = 0;
+  for (const std::size_t point : waiting()) {
+    const Effort effort = efforts_[point] = points_.effort(point);
+    if (effort.bytes > memory) continue;
+    total += effort.seconds;
+    longest = std::max(longest, effort.seconds);
+  }
+  return std::max(total / workers, longest);
+}
+
 std::optional<std::size_t> Round::next_waiting() {
   const std::scoped_lock lock(mutex_);
-  if (waiting_.empty()) return std::nullopt;
-  const std::size_t point = waiting_.front();
-  waiting_.pop_front();
+  const auto next = std::ranges::find_if(waiting_, [this](std::size_t point) {
+    return memory_in_use_ + efforts_[point].bytes <= memory_ || efforts_[point].bytes > memory_;
+  });
+  if (next == waiting_.end()) return std::nullopt;
+  const std::size_t point = *next;
+  waiting_.erase(next);
+  memory_in_use_ += efforts_[point].bytes;
   return point;
+}
+
+void Round::release_memory(std::size_t point) {
+  const std::scoped_lock lock(mutex_);
+  memory_in_use_ = std::max(memory_in_use_ - efforts_[point].bytes, 0.0);
 }
 
 std::optional<Round::Turn> Round::take() {
@@ -58,6 +83,7 @@ std::optional<Round::Turn> Round::take() {
 
     std::optional<Claim> claim = results_->claim(keys_[*point]);
     if (!claim) {
+      release_memory(*point);
       const std::scoped_lock lock(mutex_);
       waiting_.push_back(*point);
       if (++refusals >= waiting_.size()) break;
@@ -65,6 +91,7 @@ std::optional<Round::Turn> Round::take() {
     }
     std::optional<Answer> kept = results_->find(keys_[*point]);
     if (kept && !kept->is_accident && points_.is_current(*kept)) {
+      release_memory(*point);
       settle(*point, std::move(*kept));
       continue;
     }
@@ -82,12 +109,17 @@ void Round::work(const Turn& turn, int worker) {
     desk.output = results_->folder() / output;
   }
   Answer answer = answer_or_failure(turn.point, desk);
+  release_memory(turn.point);
   answer.output = output;
   if (results_ != nullptr) results_->keep(keys_[turn.point], answer);
   settle(turn.point, std::move(answer));
 }
 
 Answer Round::answer_or_failure(std::size_t point, const Desk& desk) {
+  if (efforts_[point].bytes > memory_) {
+    return accident(fmt::format("it needs about {:.1f} GiB of memory, and only {:.1f} are free",
+                                efforts_[point].bytes / (1 << 30), memory_ / (1 << 30)));
+  }
   try {
     return points_.answer(point, desk);
   } catch (const std::bad_alloc&) {
@@ -113,6 +145,7 @@ void Round::settle(std::size_t point, Answer answer) {
   const std::scoped_lock lock(mutex_);
   ++tally_.answered;
   if (!answer.failure.empty()) ++tally_.failed;
+  if (herald_) herald_(points_.news_of(point, answer));
   answers_[point] = std::move(answer);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <limits>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -31,7 +33,14 @@ class Round {
   bool has_waiting() const;
   std::vector<std::size_t> waiting() const;
 
-  // None if no point waits, or if other commands are working on all that do.
+  // Gives the seconds that those will take on so many workers. From now on, points start only while
+  // they fit the memory together, and one that would not fit alone fails.
+  double plan(int workers, double memory);
+
+  // Is given the points' news.
+  void set_herald(std::function<void(const std::string&)> herald) { herald_ = std::move(herald); }
+
+  // None if no point waits, or if other commands are working on all that do, or none fits yet.
   std::optional<Turn> take();
 
   // Answers the point, and keeps the answer. Throws InputError if that cannot be written.
@@ -53,13 +62,19 @@ class Round {
  private:
   bool reuse(std::size_t point, const std::string& rerun);
   std::optional<std::size_t> next_waiting();
+  void release_memory(std::size_t point);
   Answer answer_or_failure(std::size_t point, const Desk& desk);
 
   Points& points_;
   const Results* results_;
   std::vector<std::string> keys_;
 
+  std::function<void(const std::string&)> herald_;
+  std::vector<Effort> efforts_;  // by point
+  double memory_ = std::numeric_limits<double>::infinity();
+
   mutable std::mutex mutex_;  // for the rest
+  double memory_in_use_ = 0;
   std::deque<std::size_t> waiting_;
   std::vector<Answer> answers_;
   Tally tally_;

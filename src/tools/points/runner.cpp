@@ -24,8 +24,20 @@ std::vector<Answer> Runner::run(Points& points) {
   return std::move(round).answers();
 }
 
+// A short round says nothing until its end.
+void Runner::announce_effort(Round& round) {
+  constexpr double long_round = 5;
+  const double seconds = round.plan(workers_, options_.memory);
+  const bool is_long = seconds >= long_round;
+  if (is_long) bar_.write_above(fmt::format("tutti: this will take about {}\n", roughly(seconds)));
+  round.set_herald([this, is_long](const std::string& news) {
+    if (is_long && !news.empty()) bar_.write_above(news);
+  });
+}
+
 void Runner::answer_the_rest(Round& round) {
   bar_.start_round();
+  if (!options_.slurm) announce_effort(round);
   if (options_.slurm)
     run_through_slurm(round, *results_, options_, bar_);
   else if (round.points().are_programs())

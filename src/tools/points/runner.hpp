@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,7 @@ struct RunnerOptions {
   std::string rerun;    // which kept points run again: none if empty, "failed" or "all"
   bool slurm = false;
   std::vector<std::string> sbatch;  // further options for it
+  double memory = std::numeric_limits<double>::infinity();  // for the points of this machine
 };
 
 // Answers independent points: from the results folder if they are there, and otherwise on this
@@ -46,6 +48,7 @@ class Runner {
   std::string notes() const;
 
  private:
+  void announce_effort(Round& round);
   void answer_the_rest(Round& round);
 
   RunnerOptions options_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scenario/option_table.hpp"
+#include "tools/points/points.hpp"
 #include "tools/tune/outcome.hpp"
 
 namespace tutti::tools::tune {
@@ -47,7 +48,8 @@ struct Contest {
   int ranks() const { return clusters.front().ranks; }
 };
 
-// Throws InputError.
+// Both throw InputError.
+Effort effort_of(const Contest& contest);
 Outcome hold(const Contest& contest);
 
 }  // namespace tutti::tools::tune

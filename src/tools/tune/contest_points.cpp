@@ -6,6 +6,7 @@
 #include "scenario/option_table.hpp"
 #include "tools/points/inputs.hpp"
 #include "tools/points/packing.hpp"
+#include "tools/tune/tune.hpp"
 
 namespace tutti::scenario {
 
@@ -65,6 +66,17 @@ class ContestPoints final : public Points {
     // All contests of a tuning read the same files.
     if (inputs_.empty()) inputs_ = inputs_of(contest);
     return {title_of(contest), pack(contest), inputs_};
+  }
+
+  Effort effort(std::size_t point) override try {
+    return effort_of(contests_[point]);
+  } catch (const std::exception&) {
+    return {};  // It fails again when it is answered.
+  }
+
+  std::string news_of(std::size_t /*point*/, const Answer& answer) override {
+    const std::optional<Outcome> outcome = unpack<Outcome>(answer.value);
+    return outcome ? to_text(*outcome) : "";
   }
 
   Answer answer(std::size_t point, const Desk& /*desk*/) override {

@@ -16,7 +16,7 @@ std::vector<Reading> readings_below(const History& history, coll::Count bytes) {
   std::vector<Reading> readings;
   for (const auto& [size, record] : history) {
     const std::optional<double> seconds = record.seconds ? record.seconds : record.projected;
-    const bool is_alike = record.messages == history.at(bytes).messages;
+    const bool is_alike = record.workload.messages == history.at(bytes).workload.messages;
     if (size < bytes && is_alike && seconds)
       readings.push_back({static_cast<double>(size), *seconds});
   }

@@ -3,14 +3,15 @@
 #include <map>
 #include <optional>
 
-#include "coll/language/buffer.hpp"
+#include "tools/workload.hpp"
 
 namespace tutti::tools::tune {
 
 // What is known of one algorithm at one size.
 struct Record {
-  double messages = 0;
+  Workload workload;
   double least_seconds = 0;         // an estimate, which can only rule the algorithm out
+  bool has_tried_one_host = false;
   std::optional<double> seconds;    // from a whole run
   std::optional<double> projected;  // from a run that was cut off, at the pace that it had
 };

@@ -20,13 +20,31 @@ Judge::Judge(const Contest& contest) : contest_(contest) {
   }
 }
 
-std::optional<Score> Judge::score(const std::string& algorithm, Sample sample, double limit) {
+double Judge::sum_of_weights(Sample sample) {
   double weights = 0;
   for (Timer& timer : timers_) {
     for (const coll::Count bytes : sample)
       weights += weight_of(timer, bytes);
   }
+  return weights;
+}
 
+double Judge::least_mean(const std::string& algorithm, Sample sample, double limit) {
+  const double weights = sum_of_weights(sample);
+  double mean = 0;
+  for (const coll::Count bytes : sample) {
+    for (Timer& timer : timers_) {
+      const double share = weight_of(timer, bytes) / weights;
+      const double usual = default_seconds(timer, bytes);
+      mean += share * timer.least_seconds(algorithm, bytes, (limit - mean) / share * usual) / usual;
+      if (mean > limit) return mean;
+    }
+  }
+  return mean;
+}
+
+std::optional<Score> Judge::score(const std::string& algorithm, Sample sample, double limit) {
+  const double weights = sum_of_weights(sample);
   const double worst_allowed = std::max(limit, 1 + margin());
   Score score{0, 0};
   for (const coll::Count bytes : sample) {
@@ -61,7 +79,7 @@ double Judge::worst_in_loops(const std::string& algorithm, Sample sample) {
 double Judge::messages(const std::string& algorithm, Sample sample) {
   double most = 0;
   for (Timer& timer : timers_)
-    most = std::max(most, timer.messages(algorithm, sample.back()));
+    most = std::max(most, timer.workload(algorithm, sample.back()).messages);
   return most;
 }
 

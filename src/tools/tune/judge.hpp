@@ -27,6 +27,11 @@ class Judge {
   // Nothing if the mean is past `limit`, or it cannot take one of the calls.
   std::optional<Score> score(const std::string& algorithm, Sample sample, double limit = unlimited);
 
+  // No more than the mean of its score, and quicker to find. The search ends at `limit`.
+  double least_mean(const std::string& algorithm, Sample sample, double limit);
+
+  bool has_many_hosts() const { return timers_.front().has_many_hosts(); }
+
   // The mean that replaces the default.
   double bar() const { return 1 / (1 + margin()); }
   double margin() const { return contest_.terms.margin; }
@@ -36,6 +41,9 @@ class Judge {
 
   // Roughly, of the largest call.
   double messages(const std::string& algorithm, Sample sample);
+  bool may_drift(const std::string& algorithm, Sample sample) {
+    return timers_.front().workload(algorithm, sample.back()).may_drift;
+  }
   bool is_costly(const std::string& algorithm, Sample sample) {
     return messages(algorithm, sample) >= costly_messages;
   }
@@ -46,6 +54,7 @@ class Judge {
  private:
   double worst_in_loops(const std::string& algorithm, Sample sample);
   double default_seconds(Timer& timer, coll::Count bytes) const;
+  double sum_of_weights(Sample sample);
   double weight_of(Timer& timer, coll::Count bytes) const;
 
   const Contest& contest_;

@@ -8,8 +8,9 @@ std::vector<Contender> Search::run(Sample sample) {
   sample_ = sample;
   leading_mean_ = 1;
   // The cheap ones go first, to set the time that cuts the costly ones short.
-  std::ranges::stable_sort(
-      families_, {}, [&](const Family& family) { return judge_.messages(family.text(), sample); });
+  std::ranges::stable_sort(families_, {}, [&](const Family& family) {
+    return std::pair(judge_.messages(family.text(), sample), judge_.may_drift(family.text(), sample));
+  });
 
   std::vector<Contender> contenders;
   for (Family& family : families_) {
@@ -22,6 +23,7 @@ std::vector<Contender> Search::run(Sample sample) {
 
 void Search::climb(Family& family) {
   best_.reset();
+  best_mean_ = unlimited;
   improves(family);
   for (Knob& knob : family.knobs) {
     if (!turn(family, knob, -1)) turn(family, knob, +1);
@@ -54,11 +56,22 @@ bool Search::improves(const Family& family) {
   if (!family.suits(sample_.back()) || judge_.messages(algorithm, sample_) > most_messages_)
     return false;
 
-  double limit = best_ ? best_->score.mean * least_step : unlimited;
+  double limit = best_mean_ * least_step;
   if (judge_.is_costly(algorithm, sample_)) limit = std::min(limit, leading_mean_ * judge_.bar());
+
+  // One that is sure to lose is not simulated in full. Its bound still shows the way to better ones.
+  if (judge_.has_many_hosts()) {
+    const double least = judge_.least_mean(algorithm, sample_, limit);
+    if (least >= limit) return false;
+    if (least > std::min(leading_mean_ * (1 + judge_.margin() / 2), judge_.bar())) {
+      best_mean_ = least;
+      return true;
+    }
+  }
   const std::optional<Score> score = judge_.score(algorithm, sample_, limit);
   if (!score) return false;
   best_ = {algorithm, *score};
+  best_mean_ = score->mean;
   if (judge_.is_steady(*score)) leading_mean_ = std::min(leading_mean_, score->mean);
   return true;
 }

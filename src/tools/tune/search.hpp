@@ -35,7 +35,10 @@ class Search {
 
   Sample sample_;
   double leading_mean_ = 1;        // of all families, and the default
-  std::optional<Contender> best_;  // of the family whose turn it is
+
+  // Of the family whose turn it is. The mean may be only a bound, of a setting that cannot win.
+  std::optional<Contender> best_;
+  double best_mean_ = unlimited;
 };
 
 }  // namespace tutti::tools::tune

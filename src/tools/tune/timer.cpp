@@ -9,6 +9,9 @@
 namespace tutti::tools::tune {
 namespace {
 
+// It is far within the margin by which a winner must win.
+constexpr double tolerance_of_loops = 0.02;
+
 // In a model with noise, the winner of one run may only have been lucky. Many ranks even it out.
 std::deque<scenario::Scenario> with_seeds(const scenario::Options& options) {
   constexpr int seeds = 4;
@@ -40,6 +43,7 @@ Timer::Timer(const scenario::Options& options, const Contest& contest, int calls
     : calls_(calls), chooser_(contest.terms.selector, {}, contest.terms.plugins) {
   for (scenario::Scenario& seeded : with_seeds(options))
     timers_.emplace_back(std::move(seeded), chooser_, contest.collective);
+  hosts_ = timers_.front().scenario().node_count();
 }
 
 std::optional<double> Timer::seconds(const std::string& algorithm, coll::Count bytes,
@@ -47,13 +51,23 @@ std::optional<double> Timer::seconds(const std::string& algorithm, coll::Count b
   const coll::Plan* plan = plan_of(algorithm, bytes);
   if (plan == nullptr) return std::nullopt;
   Record& record = record_of(*plan, bytes);
+  if (!record.seconds && record.least_seconds < limit && limit != unlimited) try_one_host(*plan, bytes, limit, record);
+  if (record.workload.bytes > most_memory && !algorithm.empty() && !record.seconds) return std::nullopt;
   if (!record.seconds && record.least_seconds < limit) simulate(*plan, bytes, limit, record);
   return record.seconds && *record.seconds <= limit ? record.seconds : std::nullopt;
 }
 
-double Timer::messages(const std::string& algorithm, coll::Count bytes) {
+double Timer::least_seconds(const std::string& algorithm, coll::Count bytes, double limit) {
   const coll::Plan* plan = plan_of(algorithm, bytes);
-  return plan ? record_of(*plan, bytes).messages : 0;
+  if (plan == nullptr) return unlimited;
+  Record& record = record_of(*plan, bytes);
+  if (!record.seconds && record.least_seconds < limit) try_one_host(*plan, bytes, limit, record);
+  return record.seconds.value_or(record.least_seconds);
+}
+
+Workload Timer::workload(const std::string& algorithm, coll::Count bytes) {
+  const coll::Plan* plan = plan_of(algorithm, bytes);
+  return plan ? record_of(*plan, bytes).workload : Workload();
 }
 
 const coll::Plan* Timer::plan_of(const std::string& algorithm, coll::Count bytes) {
@@ -67,12 +81,41 @@ Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
   Record& record = place->second;
   if (!is_new) return record;
 
-  record.messages = estimate_messages(timers_.front(), plan, bytes);
-  if (record.messages < costly_messages) return record;
+  record.workload = estimate_workload(timers_.front(), plan, bytes);
+  if (record.workload.messages < costly_messages) return record;
   // Calls in a row overlap, but all of them take as long as one at least.
-  record.least_seconds = least_seconds(timers_.front(), plan, bytes) / calls_;
+  record.least_seconds = tools::least_seconds(timers_.front(), plan, bytes) / calls_;
   infer_from_smaller(history, bytes);
   return record;
+}
+
+void Timer::try_one_host(const coll::Plan& plan, coll::Count bytes, double limit, Record& record) {
+  constexpr double fewest_messages = 1000;
+  const drivers::CollectiveTimer& timer = timers_.front();
+  if (!has_many_hosts() || record.workload.messages < fewest_messages ||
+      std::exchange(record.has_tried_one_host, true))
+    return;
+
+  // A little longer, so that the next limits need no second try.
+  constexpr double beyond = 1.05;
+  const engine::Result result = timer.time(plan, bytes, {.time = sim::from_seconds(limit * calls_ * beyond)},
+                                           {.calls = calls_, .tolerance_of_loops = tolerance_of_loops, .keeps_one_host = true});
+  record.least_seconds = std::max(record.least_seconds, sim::to_seconds(result.time) / calls_);
+}
+
+// A sample misses the drift of a long exchange, and so may be too quick. That can only keep the
+// default in place, but a candidate that it favours must be run in full.
+engine::Result Timer::run(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
+                          coll::Count bytes, sim::Time limit, const Workload& workload) const {
+  const drivers::Trimming whole{.calls = calls_, .tolerance_of_loops = tolerance_of_loops};
+  if (calls_ == 1 && workload.rounds >= fewest_thinned && timer.scenario().options.tolerance > 0) {
+    const engine::Result sample =
+        timer.time(plan, bytes, {.time = limit}, {.thinned_messages = workload.rounds});
+    const bool is_trusted = !workload.may_drift || &plan == &timers_.front().plan("", bytes);
+    if (sample.stop == engine::Stop::time_limit || (sample.stop == engine::Stop::done && is_trusted))
+      return sample;
+  }
+  return timer.time(plan, bytes, {.time = limit}, whole);
 }
 
 void Timer::simulate(const coll::Plan& plan, coll::Count bytes, double limit, Record& record) {
@@ -80,11 +123,11 @@ void Timer::simulate(const coll::Plan& plan, coll::Count bytes, double limit, Re
   double total = 0;
   for (const drivers::CollectiveTimer& timer : timers_) {
     const sim::Time left = sim::from_seconds(std::max(limit * calls - total, 0.0));
-    const engine::Result result = timer.time(plan, bytes, {.time = left}, calls_);
+    const engine::Result result = run(timer, plan, bytes, left, record.workload);
     if (result.stop != engine::Stop::done) {
       record.least_seconds = limit;
       const auto sent = static_cast<double>(result.traffic.messages);
-      record.projected = projection(limit, sent / (record.messages * calls_));
+      record.projected = projection(limit, sent / (record.workload.messages * calls_));
       return;
     }
     total += sim::to_seconds(result.time);

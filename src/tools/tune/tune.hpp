@@ -31,7 +31,10 @@ std::optional<Tuning> tune(const TuneOptions& options, Runner& runner);
 // What the assumptions that were not made would gain; empty if none would.
 std::string prospects_text(const Tuning& tuning);
 
-// Each range's winner and gain, and how to use the file.
+// Each range's winner and gain.
+std::string to_text(const Outcome& outcome);
+
+// Those of all outcomes, and how to use the file.
 std::string to_text(const Tuning& tuning);
 
 }  // namespace tutti::tools::tune

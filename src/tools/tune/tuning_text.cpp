@@ -34,19 +34,6 @@ std::string heading_of(const Outcome& outcome) {
   return fmt::format("{} on {}", name_of(outcome.collective), counted(outcome.ranks, "rank"));
 }
 
-std::string outcome_text(const Outcome& outcome) {
-  const std::string heading = heading_of(outcome);
-  if (!changes_anything(outcome)) return heading + ": the default stays\n";
-  std::string text = heading + ":\n";
-  for (const Range& range : outcome.ranges) {
-    const bool stays = range.algorithm.empty();
-    text += fmt::format("  {:<22} {:<18} {}\n", sizes_text(range),
-                        stays ? "" : gain_text(outcome, range),
-                        stays ? "the default" : range.algorithm);
-  }
-  return text;
-}
-
 std::string program_text(const Bill& bill) {
   const auto shown = [](double seconds) { return show_time(sim::from_seconds(seconds)); };
   return fmt::format(
@@ -73,6 +60,19 @@ std::string prospects_text(const Tuning& tuning) {
   return text;
 }
 
+std::string to_text(const Outcome& outcome) {
+  const std::string heading = heading_of(outcome);
+  if (!changes_anything(outcome)) return heading + ": the default stays\n";
+  std::string text = heading + ":\n";
+  for (const Range& range : outcome.ranges) {
+    const bool stays = range.algorithm.empty();
+    text += fmt::format("  {:<22} {:<18} {}\n", sizes_text(range),
+                        stays ? "" : gain_text(outcome, range),
+                        stays ? "the default" : range.algorithm);
+  }
+  return text;
+}
+
 std::string to_text(const Tuning& tuning) {
   std::string text = fmt::format("Predicted gains over the selector '{}', with a margin of {:g}%\n",
                                  tuning.selector, tuning.margin * 100);
@@ -80,7 +80,7 @@ std::string to_text(const Tuning& tuning) {
     text += fmt::format("on {}\n", platform);
   text += "\n";
   for (const Outcome& outcome : tuning.outcomes)
-    text += outcome_text(outcome);
+    text += to_text(outcome);
   if (tuning.program && tuning.outcomes.empty()) text += "No call of the program was tuned.\n";
   text += "\n";
   if (tuning.program) text += program_text(*tuning.program);

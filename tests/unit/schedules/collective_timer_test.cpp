@@ -17,7 +17,7 @@ TEST(CollectiveTimer, RecursiveDoublingTakesALatencyForEachDoubling) {
   EXPECT_EQ(one.stop, engine::Stop::done);
   EXPECT_EQ(one.traffic.messages, 8 * 3);
   EXPECT_NEAR(sim::to_seconds(one.time), 3 * 10e-6 + 7e-6, 1e-9);
-  EXPECT_NEAR(sim::to_seconds(timer.time(plan, 1000, {}, 5).time), 5 * 37e-6, 5e-9);
+  EXPECT_NEAR(sim::to_seconds(timer.time(plan, 1000, {}, {5}).time), 5 * 37e-6, 5e-9);
   EXPECT_EQ(timer.time(plan, 1000, {.messages = 10}).stop, engine::Stop::work_limit);
 }
 

@@ -10,8 +10,12 @@ namespace {
 
 // Bit s of a slot's number ends up as that of the rank which held its block before step s.
 int origin_of(const Swing& swing, int slot, int holder) {
-  for (int step = swing.steps() - 1, bit = 1; step >= 0; --step, bit *= 2)
-    if ((slot ^ swing.position(holder)) & bit) holder = swing.partner(holder, step);
+  int position = swing.position(holder);
+  for (int step = swing.steps() - 1, bit = 1; step >= 0; --step, bit *= 2) {
+    if (((slot ^ position) & bit) == 0) continue;
+    holder = swing.partner(holder, step);
+    position = swing.position(holder);
+  }
   return holder;
 }
 

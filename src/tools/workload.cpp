@@ -1,11 +1,12 @@
-#include "tools/tune/load.hpp"
+#include "tools/workload.hpp"
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "coll/language/strand.hpp"
 
-namespace tutti::tools::tune {
+namespace tutti::tools {
 namespace {
 
 struct Transfer {
@@ -20,6 +21,9 @@ struct RankWork {
   std::vector<Transfer> transfers;
   coll::Count copied = 0;
   coll::Count reduced = 0;
+  std::int64_t pending = 0;  // transfers
+  std::int64_t most_pending = 0;
+  std::int64_t skipped = 0;  // as loops of the simulation would
 };
 
 // Runs one rank's schedule alone, as if every message were complete at once.
@@ -33,8 +37,21 @@ class DryRun final : public coll::Strand {
     const coll::Count bytes = (message.data.count() + message.padding) * work_.unit_bytes;
     const bool is_sent = message.direction == coll::step::Direction::send;
     work_.transfers.push_back({is_sent, message.rank, bytes});
+    work_.most_pending = std::max(work_.most_pending, ++work_.pending);
+    ++pending_;
+    ++in_round_;
   }
-  bool settle(coll::step::Wait /*wait*/) override { return true; }
+  bool settle(coll::step::Wait wait) override {
+    const coll::Ticket ended = std::min(wait.last - wait.first, pending_);
+    pending_ -= ended;
+    work_.pending -= ended;
+    return true;
+  }
+  void note_round(coll::Repetition& loop) override {
+    constexpr int rounds_to_settle = 200;
+    const std::int64_t transfers = std::exchange(in_round_, 0);
+    if (loop.done > rounds_to_settle) work_.skipped += transfers;
+  }
   void perform(const coll::step::Copy& copy) override {
     work_.copied += copy.from.count() * work_.unit_bytes;
   }
@@ -47,6 +64,8 @@ class DryRun final : public coll::Strand {
   }
 
   RankWork& work_;
+  coll::Ticket pending_ = 0;  // of this strand
+  std::int64_t in_round_ = 0;
 };
 
 RankWork work_of(const coll::Plan& plan, const coll::Call& call) {
@@ -119,21 +138,39 @@ class HostTraffic {
 
 }  // namespace
 
-double estimate_messages(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
-                         coll::Count bytes) {
+Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
+                           coll::Count bytes) {
+  constexpr std::int64_t widest_window = 256;
+
+  // Of one end of a message, and of a rank.
+  constexpr double seconds_of_end = 0.6e-6;
+  constexpr double bytes_of_end = 280;
+  constexpr double bytes_of_rank = 3 << 10;
+
   const scenario::Scenario& scenario = timer.scenario();
   const drivers::CallOf call_of = timer.calls_of(bytes);
-  constexpr int most_samples = 7;
-  const auto ends_at = [&](int rank) {
-    return static_cast<double>(work_of(plan, call_of(rank)).transfers.size());
+  Workload all;
+  const auto add = [&](int rank, double like_it) {
+    const RankWork work = work_of(plan, call_of(rank));
+    const auto ends = static_cast<double>(work.transfers.size());
+    const auto skipped = static_cast<double>(scenario.options.tolerance > 0 ? work.skipped : 0);
+    const auto sends = static_cast<int>(std::ranges::count(work.transfers, true, &Transfer::is_sent));
+    const bool is_even = 2 * sends == std::ssize(work.transfers) && (rank == 0 || sends == all.rounds);
+    all.rounds = is_even && work.skipped == 0 && work.most_pending <= widest_window ? sends : 0;
+    all.may_drift |= work.most_pending > 4;
+    all.messages += like_it * ends / 2;
+    all.seconds += like_it * (ends - skipped) * seconds_of_end;
+    all.bytes += like_it * (bytes_of_rank + bytes_of_end * static_cast<double>(work.most_pending));
   };
+
   // The root stands only for itself.
+  constexpr int most_samples = 7;
   const int others = scenario.ranks() - 1;
   const int samples = std::min(others, most_samples);
-  double ends = ends_at(0);
+  add(0, 1);
   for (int sample = 0; sample < samples; ++sample)
-    ends += ends_at(1 + sample * others / samples) * others / samples;
-  return ends / 2;
+    add(1 + sample * others / samples, static_cast<double>(others) / samples);
+  return all;
 }
 
 double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
@@ -153,4 +190,4 @@ double least_seconds(const drivers::CollectiveTimer& timer, const coll::Plan& pl
   return std::max(busiest_core, traffic.seconds());
 }
 
-}  // namespace tutti::tools::tune
+}  // namespace tutti::tools
