@@ -2,7 +2,12 @@
 
 import csv
 
+import random
+import re
+import subprocess
+
 import pytest
+from conftest import BIN, execute
 
 
 def rows_of(result):
@@ -59,3 +64,46 @@ def test_bad_input_is_refused(tutti, arguments, word):
     result = tutti("bench", *arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert word in result.stderr
+
+
+def seconds_of(tutti, collective, *options):
+    result = tutti("bench", collective, "--csv", *options)
+    assert result.returncode == 0, result.stderr
+    return float(result.stdout.split(",")[-1])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_skipped_rounds_stay_near_the_exact_time(tutti, seed):
+    chance = random.Random(seed)
+    collective = chance.choice(["allgather", "allreduce", "reduce_scatter_block"])
+    options = ["-n", chance.randrange(200, 400), "--algorithm", "ring",
+               "--platform", chance.choice(["infiniband", "ethernet", "dragonfly", "torus"]),
+               "--ranks-per-host", chance.choice([1, 4, 16]),
+               "--sizes", chance.choice(["64", "16KiB", "1MiB"])]
+    assert seconds_of(tutti, collective, *options) == pytest.approx(
+        seconds_of(tutti, collective, *options, "--tolerance", 0), rel=0.005)
+
+
+def test_the_first_pace_of_a_ring_of_full_nodes_is_not_taken_for_its_last(tutti):
+    options = ["-n", 640, "--platform", "infiniband", "--algorithm", "ring", "--sizes", "512"]
+    assert seconds_of(tutti, "allgather", *options) == pytest.approx(
+        seconds_of(tutti, "allgather", *options, "--tolerance", 0), rel=0.01)
+
+
+def test_a_long_bench_says_so_and_shows_rows_as_they_finish():
+    command = [BIN / "tutti", "bench", "alltoall", "-n", "8192", "--sizes", "8", "--jobs", "1",
+               "--algorithm", "two_level", "--algorithm", "pairwise_xor", "--platform", "infiniband"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as bench:
+        try:
+            assert bench.stderr.readline().startswith("tutti: this will take about")
+            assert re.fullmatch(r"  two_level: [\d.]+ .s for 8 B\n", bench.stderr.readline())
+        finally:
+            bench.kill()
+
+
+def test_what_would_not_fit_the_memory_is_not_started():
+    result = execute("prlimit", f"--as={2 << 30}", BIN / "tutti", "bench", "alltoall", "-n", 4096,
+                     "--sizes", 8, "--algorithm", "linear", "--algorithm", "mesh_3d", "--csv",
+                     "--platform", "infiniband")
+    assert "linear: failed at 8 B: it needs about 8.8 GiB of memory" in result.stderr
+    assert "alltoall,mesh_3d,4096,8," in result.stdout

@@ -20,7 +20,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
       : LocalPort(engine.kernel()),
         engine_(engine),
         clocks_(engine.kernel()),
-        loops_(clocks_, *this, std::max(scenario.options.tolerance, tolerance_of_loops)),
+        loops_(clocks_, *this, scenario.hosts, std::max(scenario.options.tolerance, tolerance_of_loops)),
         executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
         call_of_(call_of),
         schedule_of_(schedule_of) {

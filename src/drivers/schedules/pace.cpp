@@ -23,31 +23,31 @@ double Pace::widest_spread(int from, int to) const {
   return static_cast<double>(widest);
 }
 
-// The first half of the rounds so far is left for the loop to settle. The two quarters after it
-// must agree.
+// At least the first half of the rounds so far is left for the loop to settle. The two stretches
+// after that must agree.
 std::optional<double> Pace::steady(int more, double tolerance) const {
-  constexpr int fewest_rounds = 16;
+  constexpr int shortest_stretch = 4;
   const int end = ended_by_all_;
-  const int quarter = end / 4;
-  if (end < fewest_rounds) return std::nullopt;
-  const int middle = end - quarter;
-  const int start = middle - quarter;
-  const double early = (round(middle).mean - round(start).mean) / quarter;
-  const double late = (round(end).mean - round(middle).mean) / quarter;
+  const int length = stretch();
+  if (length < std::max(shortest_stretch, settling_ / 8)) return std::nullopt;
+  const int middle = end - length;
+  const int start = middle - length;
+  const double early = (round(middle).mean - round(start).mean) / length;
+  const double late = (round(end).mean - round(middle).mean) / length;
   const double allowed = tolerance * (round(end).mean + late * more);
   if (std::abs(late - early) * more > allowed) return std::nullopt;
 
   // One slow link holds up its neighbours first, and the mean only much later.
   const double widening = widest_spread(middle, end) - widest_spread(0, middle);
-  if (widening / quarter * more > allowed) return std::nullopt;
+  if (widening / length * more > allowed) return std::nullopt;
 
   // Peers that came late are catching up, but can gain no more than they lack.
   const auto lag = [this](int number) {
     return static_cast<double>(round(number).last) - round(number).mean;
   };
-  const double gain = (lag(start) - lag(end)) / (2 * quarter) * more;
+  const double gain = (lag(start) - lag(end)) / (2 * length) * more;
   if (std::min(gain, lag(end)) > allowed) return std::nullopt;
-  return (early + late) / 2;
+  return late;
 }
 
 }  // namespace tutti::drivers

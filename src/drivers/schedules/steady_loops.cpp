@@ -14,6 +14,14 @@ constexpr int rounds_in_hand = 2;
 
 }  // namespace
 
+SteadyLoops::SteadyLoops(const kernel::Kernel& kernel, const kernel::LocalPort& port,
+                         std::span<const machine::HostId> hosts, double tolerance)
+    : kernel_(kernel), port_(port), tolerance_(tolerance), loops_of_rank_(kernel.ranks()) {
+  std::vector<int> ranks(std::ranges::max(hosts) + 1);
+  for (const machine::HostId host : hosts)
+    fullest_node_ = std::max(fullest_node_, ++ranks[host]);
+}
+
 // Peers that go round the same ring several times may be in two of those loops at once.
 int SteadyLoops::join(const coll::Repetition& repetition, int lane) {
   const Ring ring{repetition.size, repetition.first, repetition.last, lane};
@@ -23,7 +31,10 @@ int SteadyLoops::join(const coll::Repetition& repetition, int lane) {
     loops.push_back(static_cast<int>(loops_.size()));
     running_.push_back(loops.back());
     const int peers = repetition.size == kernel_.ranks() ? running_ranks_ : repetition.size;
-    loops_.push_back({Pace(peers), peers, repetition.rounds});
+    // What happens at a node's edge moves on by one rank in each round. Until it has crossed the
+    // node, and come back as a wave of waiting, the ranks inside keep a pace of their own.
+    const int settling = 2 * std::min(fullest_node_, repetition.size / 4);
+    loops_.push_back({Pace(peers, settling), peers, repetition.rounds});
   }
   ++loops_of_rank_[port_.rank()];
   return loops[earlier];

@@ -15,8 +15,8 @@ namespace tutti::drivers {
 // run then goes on as if those rounds had been made, but its clock lacks their time.
 class SteadyLoops final : public exec::RoundSkipper {
  public:
-  SteadyLoops(const kernel::Kernel& kernel, const kernel::LocalPort& port, double tolerance)
-      : kernel_(kernel), port_(port), tolerance_(tolerance), loops_of_rank_(kernel.ranks()) {}
+  SteadyLoops(const kernel::Kernel& kernel, const kernel::LocalPort& port,
+              std::span<const machine::HostId> hosts, double tolerance);
 
   // If only so many of the ranks run.
   void keep_only(int ranks) { running_ranks_ = ranks; }
@@ -46,6 +46,7 @@ class SteadyLoops final : public exec::RoundSkipper {
   const kernel::Kernel& kernel_;
   const kernel::LocalPort& port_;
   double tolerance_;
+  int fullest_node_ = 0;  // its ranks
   int running_ranks_ = kernel_.ranks();
   std::vector<Loop> loops_;
   std::vector<int> running_;

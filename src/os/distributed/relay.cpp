@@ -1,7 +1,6 @@
 #include "os/distributed/relay.hpp"
 
 #include <poll.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -147,16 +146,15 @@ void Relay::keep_in_touch(double now) {
   }
 }
 
-// MPI cannot wake a process, so it is asked: at first without a pause, and then ever less often.
+// MPI cannot wake a process, so it is asked, ever less often. Spinning would take a rank's core.
 void Relay::rest(double idle_seconds) {
-  constexpr double eager = 200e-6;
+  constexpr double shortest_nap = 10e-6;
   constexpr double longest_nap = 2e-3;
-  if (idle_seconds < eager) return static_cast<void>(sched_yield());
   std::vector<pollfd> sockets;
   for (const Child* const child : {&agent_, &coordinator_}) {
     if (child->link) sockets.push_back({child->link->socket().descriptor(), POLLIN});
   }
-  const timespec nap{.tv_nsec = static_cast<long>(std::min(idle_seconds / 8, longest_nap) * 1e9)};
+  const timespec nap{.tv_nsec = static_cast<long>(std::clamp(idle_seconds / 8, shortest_nap, longest_nap) * 1e9)};
   ppoll(sockets.data(), sockets.size(), &nap, nullptr);
 }
 

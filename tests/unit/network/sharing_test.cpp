@@ -82,6 +82,23 @@ TEST(Sharing, KeepsTheLastAndTheMedianTransferWithinTheTolerance) {
   }
 }
 
+// On two hosts, most transfers have the path of many others, and so share a flow.
+TEST(Sharing, BundlesChangeNoTime) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    auto [platform, transfers] = random_scenario(seed, 90);
+    for (Message& transfer : transfers) {
+      transfer.from %= 2;
+      transfer.to %= 2;
+      transfer.start /= 8;
+    }
+    const Model model = seed % 3 == 0 ? Model{} : smpi::smpi_model();
+    const std::vector<double> expected = oracle_ends(platform, model, transfers);
+    const std::vector<double> ends = network_ends(platform, model, transfers);
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      ASSERT_NEAR(ends[i], expected[i], 1e-9) << "seed " << seed << ", transfer " << i;
+  }
+}
+
 // Equal flows through one link end together, after the time that all their bytes take.
 TEST(Sharing, DividesOneLinkEqually) {
   constexpr unsigned flows = 50;
