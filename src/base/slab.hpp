@@ -36,7 +36,8 @@ class Slab {
 
  private:
   static constexpr Index chunk_size = 256;
-  static constexpr std::size_t long_unused = 64;  // with more free ones, they may have left the cache
+  static constexpr std::size_t long_unused =
+      64;  // with more free ones, they may have left the cache
 
   std::vector<std::unique_ptr<T[]>> chunks_;
   std::vector<Index> free_;

@@ -39,7 +39,8 @@ void Cores::start(Rank rank, Work work, Rank waiter, sim::Time delay, sim::Time 
 
   const bool shares_core = this->shares_core(rank);
   if (work.memory_bytes > 0 && network_.node_model() != nullptr) {
-    // Meanwhile it has moved some bytes: at its full rate if memory was idle, and few if it was not.
+    // Meanwhile it has moved some bytes: at its full rate if memory was idle, and few if it was
+    // not.
     const double part = served < whole ? sim::to_seconds(served) / sim::to_seconds(whole) : 1;
     const double bytes = served > 0 ? work.memory_bytes * (1 - part / 2) : work.memory_bytes;
     network_.stream(agenda_.now(), places_[rank], bytes, bytes / sim::to_seconds(duration), waiter);

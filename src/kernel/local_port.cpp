@@ -251,7 +251,8 @@ void LocalPort::come_back() {
 void LocalPort::compute(Work work, sim::Time served) {
   // One that has been served for too long counts as that long, so that its trace agrees.
   if (served > 0 && work.unit == Work::measured) {
-    const double excess = sim::to_seconds(served) - kernel_.cores_.seconds_on_free_core(rank(), work);
+    const double excess =
+        sim::to_seconds(served) - kernel_.cores_.seconds_on_free_core(rank(), work);
     if (excess > 0) work.amount += excess / kernel_.cores_.seconds_on_free_core(rank(), {1});
   }
   if (work.unit == Work::measured) {

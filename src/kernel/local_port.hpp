@@ -62,9 +62,9 @@ class LocalPort : public Port {
   void stand_by();
   void rouse(Rank sleeper) { kernel_.agenda_.wake_after(sleeper, owed()); }
 
-  // For a computation that begins before its length is known. The rank sets out, and in a later turn
-  // is charged for it, less the time that has been `served` since. It comes back with that charge,
-  // or else with the last of these.
+  // For a computation that begins before its length is known. The rank sets out, and in a later
+  // turn is charged for it, less the time that has been `served` since. It comes back with that
+  // charge, or else with the last of these.
   void set_out();
   void compute(Work work, sim::Time served);
   void come_back();

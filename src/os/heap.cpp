@@ -111,7 +111,8 @@ void* reviewed(void* block) {
   if (address <= frontier || !huge_part.holds(address)) return block;
   frontier.store(address, std::memory_order_relaxed);
   const std::uint64_t used = address - huge_part.begin;
-  if (std::uint64_t due = next_review; used >= due && next_review.compare_exchange_strong(due, 2 * used))
+  if (std::uint64_t due = next_review;
+      used >= due && next_review.compare_exchange_strong(due, 2 * used))
     review_huge_pages(address);
   return block;
 }

@@ -46,8 +46,8 @@ class TrialPoints final : public Points {
 
   Timing timing_of(std::size_t point, const Answer& answer) const {
     if (const std::optional<Timing> timing = unpack<Timing>(answer.value)) return *timing;
-    return {.note = fmt::format("failed at {}: {}", show_bytes(trials_[point].bytes),
-                                answer.failure)};
+    return {.note =
+                fmt::format("failed at {}: {}", show_bytes(trials_[point].bytes), answer.failure)};
   }
 
   coll::Chooser& chooser(int worker) {

@@ -154,8 +154,10 @@ Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Pl
     const RankWork work = work_of(plan, call_of(rank));
     const auto ends = static_cast<double>(work.transfers.size());
     const auto skipped = static_cast<double>(scenario.options.tolerance > 0 ? work.skipped : 0);
-    const auto sends = static_cast<int>(std::ranges::count(work.transfers, true, &Transfer::is_sent));
-    const bool is_even = 2 * sends == std::ssize(work.transfers) && (rank == 0 || sends == all.rounds);
+    const auto sends =
+        static_cast<int>(std::ranges::count(work.transfers, true, &Transfer::is_sent));
+    const bool is_even =
+        2 * sends == std::ssize(work.transfers) && (rank == 0 || sends == all.rounds);
     all.rounds = is_even && work.skipped == 0 && work.most_pending <= widest_window ? sends : 0;
     all.may_drift |= work.most_pending > 4;
     all.messages += like_it * ends / 2;

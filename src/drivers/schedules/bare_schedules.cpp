@@ -20,7 +20,8 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
       : LocalPort(engine.kernel()),
         engine_(engine),
         clocks_(engine.kernel()),
-        loops_(clocks_, *this, scenario.hosts, std::max(scenario.options.tolerance, tolerance_of_loops)),
+        loops_(clocks_, *this, scenario.hosts,
+               std::max(scenario.options.tolerance, tolerance_of_loops)),
         executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
         call_of_(call_of),
         schedule_of_(schedule_of) {
@@ -134,7 +135,8 @@ Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const C
   limits.time += protocol.start_cost;
 
   engine::Engine engine(scenario);
-  BareSchedules driver(engine, scenario, chooser, call_of, schedule_of, trimming.tolerance_of_loops);
+  BareSchedules driver(engine, scenario, chooser, call_of, schedule_of,
+                       trimming.tolerance_of_loops);
   if (trimming.keeps_one_host) driver.keep_one_host(scenario.hosts);
   if (trimming.thinned_messages > 0) driver.thin(trimming.thinned_messages);
   Timed result = driver.run(limits);

@@ -23,14 +23,15 @@ struct Trimming {
   // less work, and the whole would take at least about as long.
   bool keeps_one_host = false;
 
-  // If each rank sends this many messages, and its Nth meets another's Nth receive, only a sample of
-  // them needs to be simulated: see Thinning. Otherwise the run ends in a deadlock.
+  // If each rank sends this many messages, and its Nth meets another's Nth receive, only a sample
+  // of them needs to be simulated: see Thinning. Otherwise the run ends in a deadlock.
   int thinned_messages = 0;
 };
 
 // Runs ranks that are nothing but schedules, with no program and no data. They all start at once,
 // and the times of the limit and of the result count from then.
 Timed run_schedules(scenario::Scenario scenario, coll::Chooser& chooser, const CallOf& call_of,
-                    const ScheduleOf& schedule_of, engine::Limits limits = {}, Trimming trimming = {});
+                    const ScheduleOf& schedule_of, engine::Limits limits = {},
+                    Trimming trimming = {});
 
 }  // namespace tutti::drivers

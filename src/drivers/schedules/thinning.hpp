@@ -6,9 +6,9 @@
 
 namespace tutti::drivers {
 
-// Chooses a sample of a long exchange, such as an alltoall's: four runs of consecutive rounds, spread
-// evenly over it. They are long enough to fill a usual window. The other rounds take no time, and the
-// whole takes as much longer as it has more rounds.
+// Chooses a sample of a long exchange, such as an alltoall's: four runs of consecutive rounds,
+// spread evenly over it. They are long enough to fill a usual window. The other rounds take no
+// time, and the whole takes as much longer as it has more rounds.
 class Thinning {
  public:
   static constexpr int runs = 4;

@@ -90,8 +90,8 @@ void Agent::run() {
 void Agent::listen(double seconds) {
   std::optional<Link::Frame> frame = link_.receive(seconds);
   if (link_.is_broken()) {
-    write_error(fmt::format("tutti: worker {} on {} has been lost, which ends the run\n", worker_,
-                            host_));
+    write_error(
+        fmt::format("tutti: worker {} on {} has been lost, which ends the run\n", worker_, host_));
     end(lost_worker_status);
   }
   if (!frame) return;

@@ -47,7 +47,7 @@ class Relay {
   RealMpi& mpi_;
   std::vector<std::string> hosts_ = mpi_.initialise();
   Child agent_;
-  Child coordinator_;  // it has a link only in the first relay
+  Child coordinator_;          // it has a link only in the first relay
   std::vector<double> heard_;  // when, by worker
   double last_heartbeat_ = real_seconds();
   bool is_over_ = false;
@@ -154,7 +154,8 @@ void Relay::rest(double idle_seconds) {
   for (const Child* const child : {&agent_, &coordinator_}) {
     if (child->link) sockets.push_back({child->link->socket().descriptor(), POLLIN});
   }
-  const timespec nap{.tv_nsec = static_cast<long>(std::clamp(idle_seconds / 8, shortest_nap, longest_nap) * 1e9)};
+  const timespec nap{
+      .tv_nsec = static_cast<long>(std::clamp(idle_seconds / 8, shortest_nap, longest_nap) * 1e9)};
   ppoll(sockets.data(), sockets.size(), &nap, nullptr);
 }
 

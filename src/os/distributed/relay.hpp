@@ -1,7 +1,8 @@
 #pragma once
 
-// A distributed run is a real MPI job. Each of its processes is a worker, and becomes a relay with a
-// child: the agent, which starts that worker's ranks. The first has the coordinator as a child too.
+// A distributed run is a real MPI job. Each of its processes is a worker, and becomes a relay with
+// a child: the agent, which starts that worker's ranks. The first has the coordinator as a child
+// too.
 //
 //     coordinator -- relay 0 ==== real MPI ==== relay N -- agent -- ranks
 //

@@ -20,8 +20,8 @@ namespace tutti::os {
 class Process;
 class Threading;
 
-// Runs the program's `main` once for each rank, each as if it had the process to itself. Their turns
-// are all in this thread. There is one at a time.
+// Runs the program's `main` once for each rank, each as if it had the process to itself. Their
+// turns are all in this thread. There is one at a time.
 class Fibers {
  public:
   struct Options {

@@ -31,9 +31,7 @@ class ThreadState {
     if (saved != flags()) std::fesetexceptflag(&saved, FE_ALL_EXCEPT);
   }
 
-  Saved take() {
-    return {std::exchange(program_, {}), std::exchange(own_, {}), error_, flags()};
-  }
+  Saved take() { return {std::exchange(program_, {}), std::exchange(own_, {}), error_, flags()}; }
 
   // In the opposite order, since the two may be one.
   void restore(const Saved& saved) {

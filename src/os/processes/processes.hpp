@@ -9,8 +9,8 @@
 
 namespace tutti::os {
 
-// Runs each rank as a process, on this machine or on others, and talks to one at a time. Whenever it
-// waits, it also passes on the ranks' output and notices those that end.
+// Runs each rank as a process, on this machine or on others, and talks to one at a time. Whenever
+// it waits, it also passes on the ranks' output and notices those that end.
 class Processes {
  public:
   // Any call may end the run.

@@ -12,8 +12,8 @@
 #include "os/name_list.hpp"
 #include "os/workers/whereabouts.hpp"
 
-// Gate number N is the Nth piece of 16 bytes. It notes the call, and jumps to the function, whatever
-// its type. The vectors that libmvec takes are wider, but it has no gates.
+// Gate number N is the Nth piece of 16 bytes. It notes the call, and jumps to the function,
+// whatever its type. The vectors that libmvec takes are wider, but it has no gates.
 extern "C" {
 [[gnu::visibility("hidden")]] extern char tutti_gates[4096][16];
 [[gnu::visibility("hidden")]] extern char tutti_diversion[];

@@ -20,7 +20,7 @@ struct Whereabouts {
   bool is_helper = false;  // these thread-locals are no rank's, but a helper's own
   bool is_away = false;
   bool has_been_interrupted = false;  // since it went away
-  void* worker = nullptr;  // its context
+  void* worker = nullptr;             // its context
 
   // The call that has reached the simulation; one whose return is diverted, and where that led.
   std::uint64_t* noted_call = nullptr;

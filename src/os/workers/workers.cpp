@@ -47,7 +47,10 @@ void Workers::Bell::await(auto condition, double seconds) {
 }
 
 Workers::Workers(int count, int ranks)
-    : count_(count), most_load_(static_cast<int>(most_streams(count) * full_load)), jobs_(ranks), queue_(ranks) {
+    : count_(count),
+      most_load_(static_cast<int>(most_streams(count) * full_load)),
+      jobs_(ranks),
+      queue_(ranks) {
   add_helper();
 }
 

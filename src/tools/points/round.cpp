@@ -10,7 +10,11 @@
 namespace tutti::tools {
 
 Round::Round(Points& points, const Results* results, const std::string& rerun)
-    : points_(points), results_(results), efforts_(points.size()), answers_(points.size()), tally_{points.size()} {
+    : points_(points),
+      results_(results),
+      efforts_(points.size()),
+      answers_(points.size()),
+      tally_{points.size()} {
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (results_ != nullptr) keys_.push_back(key_of(points.kind(), points.question(point)));
     if (results_ == nullptr || !reuse(point, rerun)) waiting_.push_back(point);

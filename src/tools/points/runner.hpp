@@ -19,7 +19,7 @@ struct RunnerOptions {
   std::string results;  // the folder; if empty, nothing is kept, or Slurm takes the default
   std::string rerun;    // which kept points run again: none if empty, "failed" or "all"
   bool slurm = false;
-  std::vector<std::string> sbatch;  // further options for it
+  std::vector<std::string> sbatch;                          // further options for it
   double memory = std::numeric_limits<double>::infinity();  // for the points of this machine
 };
 

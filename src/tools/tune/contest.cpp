@@ -112,8 +112,8 @@ std::vector<Prospect> prospects_of(const Contest& contest, const std::vector<Hea
 
 }  // namespace
 
-// Most candidates are ruled out quickly. A few cost as much as the default, and so does finding where
-// one winner gives way to the next.
+// Most candidates are ruled out quickly. A few cost as much as the default, and so does finding
+// where one winner gives way to the next.
 Effort effort_of(const Contest& contest) {
   constexpr double like_the_default = 3;
   constexpr double seconds_for_a_rank = 200e-6;  // at one size, of all the others
@@ -123,8 +123,10 @@ Effort effort_of(const Contest& contest) {
   Effort effort;
   for (const coll::Count bytes : contest.sizes) {
     const Workload usual = estimate_workload(timer, timer.plan("", bytes), bytes);
-    const double sampled = usual.rounds >= fewest_thinned ? 1.0 * drivers::Thinning::sampled_rounds / usual.rounds : 1;
-    effort.seconds += like_the_default * sampled * usual.seconds + seconds_for_a_rank * contest.ranks();
+    const double sampled =
+        usual.rounds >= fewest_thinned ? 1.0 * drivers::Thinning::sampled_rounds / usual.rounds : 1;
+    effort.seconds +=
+        like_the_default * sampled * usual.seconds + seconds_for_a_rank * contest.ranks();
     effort.bytes = std::max(effort.bytes, usual.bytes);
   }
   effort.seconds *= static_cast<double>(contest.clusters.size());

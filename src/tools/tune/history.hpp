@@ -10,7 +10,7 @@ namespace tutti::tools::tune {
 // What is known of one algorithm at one size.
 struct Record {
   Workload workload;
-  double least_seconds = 0;         // an estimate, which can only rule the algorithm out
+  double least_seconds = 0;  // an estimate, which can only rule the algorithm out
   bool has_tried_one_host = false;
   std::optional<double> seconds;    // from a whole run
   std::optional<double> projected;  // from a run that was cut off, at the pace that it had

@@ -41,8 +41,10 @@ class Judge {
 
   // Roughly, of the largest call.
   double messages(const std::string& algorithm, Sample sample);
+  // Whether a sample of its rounds will not do.
   bool may_drift(const std::string& algorithm, Sample sample) {
-    return timers_.front().workload(algorithm, sample.back()).may_drift;
+    const Workload workload = timers_.front().workload(algorithm, sample.back());
+    return workload.may_drift && workload.rounds >= fewest_thinned;
   }
   bool is_costly(const std::string& algorithm, Sample sample) {
     return messages(algorithm, sample) >= costly_messages;

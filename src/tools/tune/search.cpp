@@ -9,7 +9,8 @@ std::vector<Contender> Search::run(Sample sample) {
   leading_mean_ = 1;
   // The cheap ones go first, to set the time that cuts the costly ones short.
   std::ranges::stable_sort(families_, {}, [&](const Family& family) {
-    return std::pair(judge_.messages(family.text(), sample), judge_.may_drift(family.text(), sample));
+    return std::pair(judge_.messages(family.text(), sample),
+                     judge_.may_drift(family.text(), sample));
   });
 
   std::vector<Contender> contenders;
@@ -59,7 +60,8 @@ bool Search::improves(const Family& family) {
   double limit = best_mean_ * least_step;
   if (judge_.is_costly(algorithm, sample_)) limit = std::min(limit, leading_mean_ * judge_.bar());
 
-  // One that is sure to lose is not simulated in full. Its bound still shows the way to better ones.
+  // One that is sure to lose is not simulated in full. Its bound still shows the way to better
+  // ones.
   if (judge_.has_many_hosts()) {
     const double least = judge_.least_mean(algorithm, sample_, limit);
     if (least >= limit) return false;

@@ -34,7 +34,7 @@ class Search {
   double most_messages_;
 
   Sample sample_;
-  double leading_mean_ = 1;        // of all families, and the default
+  double leading_mean_ = 1;  // of all families, and the default
 
   // Of the family whose turn it is. The mean may be only a bound, of a setting that cannot win.
   std::optional<Contender> best_;

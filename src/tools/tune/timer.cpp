@@ -51,8 +51,10 @@ std::optional<double> Timer::seconds(const std::string& algorithm, coll::Count b
   const coll::Plan* plan = plan_of(algorithm, bytes);
   if (plan == nullptr) return std::nullopt;
   Record& record = record_of(*plan, bytes);
-  if (!record.seconds && record.least_seconds < limit && limit != unlimited) try_one_host(*plan, bytes, limit, record);
-  if (record.workload.bytes > most_memory && !algorithm.empty() && !record.seconds) return std::nullopt;
+  if (!record.seconds && record.least_seconds < limit && limit != unlimited)
+    try_one_host(*plan, bytes, limit, record);
+  if (record.workload.bytes > most_memory && !algorithm.empty() && !record.seconds)
+    return std::nullopt;
   if (!record.seconds && record.least_seconds < limit) simulate(*plan, bytes, limit, record);
   return record.seconds && *record.seconds <= limit ? record.seconds : std::nullopt;
 }
@@ -98,8 +100,9 @@ void Timer::try_one_host(const coll::Plan& plan, coll::Count bytes, double limit
 
   // A little longer, so that the next limits need no second try.
   constexpr double beyond = 1.05;
-  const engine::Result result = timer.time(plan, bytes, {.time = sim::from_seconds(limit * calls_ * beyond)},
-                                           {.calls = calls_, .tolerance_of_loops = tolerance_of_loops, .keeps_one_host = true});
+  const engine::Result result = timer.time(
+      plan, bytes, {.time = sim::from_seconds(limit * calls_ * beyond)},
+      {.calls = calls_, .tolerance_of_loops = tolerance_of_loops, .keeps_one_host = true});
   record.least_seconds = std::max(record.least_seconds, sim::to_seconds(result.time) / calls_);
 }
 
@@ -112,7 +115,8 @@ engine::Result Timer::run(const drivers::CollectiveTimer& timer, const coll::Pla
     const engine::Result sample =
         timer.time(plan, bytes, {.time = limit}, {.thinned_messages = workload.rounds});
     const bool is_trusted = !workload.may_drift || &plan == &timers_.front().plan("", bytes);
-    if (sample.stop == engine::Stop::time_limit || (sample.stop == engine::Stop::done && is_trusted))
+    if (sample.stop == engine::Stop::time_limit ||
+        (sample.stop == engine::Stop::done && is_trusted))
       return sample;
   }
   return timer.time(plan, bytes, {.time = limit}, whole);

@@ -25,7 +25,8 @@ inline constexpr double most_memory = 768 << 20;
 inline constexpr int fewest_thinned = 2000;
 
 // Times the algorithms of one collective on one cluster, and skips those that it can tell to be too
-// slow. Every time that it gives was simulated, in full or from a sample. The algorithm "" is the default.
+// slow. Every time that it gives was simulated, in full or from a sample. The algorithm "" is the
+// default.
 class Timer {
  public:
   // A time is the mean of `calls` in a row. Throws InputError.
@@ -35,8 +36,8 @@ class Timer {
   std::optional<double> seconds(const std::string& algorithm, coll::Count bytes,
                                 double limit = unlimited);
 
-  // It takes at least about this long, which is quicker to find out than its time. The search ends at
-  // `limit`.
+  // It takes at least about this long, which is quicker to find out than its time. The search ends
+  // at `limit`.
   double least_seconds(const std::string& algorithm, coll::Count bytes, double limit);
 
   // Only then is a run of one of them much less work.
@@ -53,7 +54,8 @@ class Timer {
   const coll::Plan* plan_of(const std::string& algorithm, coll::Count bytes);
   Record& record_of(const coll::Plan& plan, coll::Count bytes);
   void try_one_host(const coll::Plan& plan, coll::Count bytes, double limit, Record& record);
-  engine::Result run(const drivers::CollectiveTimer& timer, const coll::Plan& plan, coll::Count bytes, sim::Time limit, const Workload& workload) const;
+  engine::Result run(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
+                     coll::Count bytes, sim::Time limit, const Workload& workload) const;
   void simulate(const coll::Plan& plan, coll::Count bytes, double limit, Record& record);
 
   int calls_;  // in a row

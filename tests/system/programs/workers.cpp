@@ -2,8 +2,8 @@
 //
 //   workers SCENE
 //
-// Each round prints nothing; the ranks' results are printed at the end, in order. "elsewhere" counts
-// the bursts that have run on another thread than the main one.
+// Each round prints nothing; the ranks' results are printed at the end, in order. "elsewhere"
+// counts the bursts that have run on another thread than the main one.
 
 #include <mpi.h>
 #include <sys/syscall.h>

@@ -148,12 +148,11 @@ void File::set_view(std::optional<std::int64_t> displacement, const Datatype& et
                     find_representation(comm_->process(), representation), mode_.writes);
     return 0;
   });
-  const std::int64_t shared =
-      on_one_rank(*comm_, 0, [&] {
-        const std::int64_t old = peek_shared();
-        move_shared(0);
-        return old;
-      });
+  const std::int64_t shared = on_one_rank(*comm_, 0, [&] {
+    const std::int64_t old = peek_shared();
+    move_shared(0);
+    return old;
+  });
   view.move_to(displacement ? *displacement : view_.byte_offset(shared));
   view_ = std::move(view);
   position_ = 0;
@@ -178,8 +177,7 @@ void File::seek(std::int64_t offset, Whence whence) {
 void File::seek_shared(std::int64_t offset, Whence whence) {
   require_random_access();
   require_same(*comm_, offset, "offset");
-  on_one_rank(*comm_, 0,
-              [&] { return move_shared(sought(offset, whence, peek_shared())); });
+  on_one_rank(*comm_, 0, [&] { return move_shared(sought(offset, whence, peek_shared())); });
 }
 
 std::int64_t File::advance(std::int64_t etypes) {

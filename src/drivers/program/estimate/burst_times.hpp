@@ -15,8 +15,8 @@ struct Reading {
   float crowding_after = 0;
   float worst_crowding = 0;  // lately
 
-  bool is_cold = false;  // other ranks have had the caches
-  float warming = 0;     // the seconds that it takes to fetch the rank's data
+  bool is_cold = false;      // other ranks have had the caches
+  float warming = 0;         // the seconds that it takes to fetch the rank's data
   bool has_company = false;  // other workers have run meanwhile
   bool is_isolated = false;  // they have been stopped for it
   bool was_preempted = false;

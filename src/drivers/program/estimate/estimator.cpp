@@ -13,7 +13,8 @@ namespace tutti::drivers {
 namespace {
 
 // The parts of the program's own real time that may go to warming caches, to watching traffic, to
-// stopping the other workers, and to all that for the first bursts from each call site. Those have some time to begin with.
+// stopping the other workers, and to all that for the first bursts from each call site. Those have
+// some time to begin with.
 constexpr float warming_share = 0.1F;
 constexpr float watching_share = 0.02F;
 constexpr float isolating_share = 0.02F;
@@ -115,7 +116,8 @@ void Estimator::choose_errands() {
   os::fault_heap_ahead();
   os::RankMemory::make_room();
   burst_.began = os::Stopwatch::ticks();
-  burst_.is_warm = shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1);
+  burst_.is_warm =
+      shares_caches_ && affords(origin.warming, warming_cost(), origin.visits % 2 == 1);
 
   const double most_traffic = fastest_stream * experience_.stream_rate * origin.longest;
   const bool may_leave_cache =
@@ -291,8 +293,8 @@ kernel::Work Estimator::end(kernel::Address site, sim::Time reading) {
     const float streaming = seconds > 0 ? static_cast<float>(work.memory_seconds) / seconds : 0;
     const float real = burst_.has_been_away ? outings_[burst_.rank].reading.seconds
                                             : static_cast<float>(sim::to_seconds(reading));
-    forecasts_->end(burst_.rank, forecasts_->is_long(real),
-                    {std::min(seconds, real), streaming}, *burst_.origin);
+    forecasts_->end(burst_.rank, forecasts_->is_long(real), {std::min(seconds, real), streaming},
+                    *burst_.origin);
   }
   return work;
 }
@@ -328,23 +330,24 @@ Reading Estimator::read_burst(float seconds, float lost) {
   const float net = std::max(seconds - lost, seconds / 20 + 1e-9F);
   const float here = net - away.seconds;
   float after = burst_.has_been_away ? away.crowding_after : instruments_.last_crowding();
-  if (here >= shortest_probed && burst_.stopped == 0) after = instruments_.crowding(experience_.crowding);
+  if (here >= shortest_probed && burst_.stopped == 0)
+    after = instruments_.crowding(experience_.crowding);
   const float before = burst_.has_been_away ? away.crowding_before : burst_.crowding;
-  return {.seconds = net,
-          .crowding_before = burst_.began > 0 ? before : after,
-          .crowding_after = after,
-          .worst_crowding = experience_.crowding.worst_lately(),
-          .is_cold = shares_caches_ && !burst_.is_warm,
-          .warming = static_cast<float>(warming_cost()),
-          .has_company = burst_.has_been_away ? away.has_company : burst_.has_company,
-          .is_isolated = burst_.is_isolated,
-          .was_preempted =
-              away.was_preempted || elapsed > seconds - away.seconds + shortest_preemption,
-          .huge_faults =
-              away.huge_faults + (here >= shortest_with_fault ? instruments_.new_huge_faults() : 0),
-          .is_of_root = first_rank_ + burst_.rank == 0,
-          .watching = lost,
-          .switching = experience_.empty_burst};
+  return {
+      .seconds = net,
+      .crowding_before = burst_.began > 0 ? before : after,
+      .crowding_after = after,
+      .worst_crowding = experience_.crowding.worst_lately(),
+      .is_cold = shares_caches_ && !burst_.is_warm,
+      .warming = static_cast<float>(warming_cost()),
+      .has_company = burst_.has_been_away ? away.has_company : burst_.has_company,
+      .is_isolated = burst_.is_isolated,
+      .was_preempted = away.was_preempted || elapsed > seconds - away.seconds + shortest_preemption,
+      .huge_faults =
+          away.huge_faults + (here >= shortest_with_fault ? instruments_.new_huge_faults() : 0),
+      .is_of_root = first_rank_ + burst_.rank == 0,
+      .watching = lost,
+      .switching = experience_.empty_burst};
 }
 
 kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
@@ -360,7 +363,8 @@ kernel::Work Estimator::estimate(BurstTimes& times, float seconds) {
 
   if (was_watched) {
     pay(burst_.origin->watching, lost);
-    const double seen = traffic.ticks > 0 ? std::min(instruments_.seconds_of(traffic.ticks) / net, 1.0) : 1;
+    const double seen =
+        traffic.ticks > 0 ? std::min(instruments_.seconds_of(traffic.ticks) / net, 1.0) : 1;
     // A watch that has ended before the cache could fill says nothing.
     const double most_seen = fastest_stream * experience_.stream_rate * net * seen;
     if (seen == 1 || most_seen > static_cast<double>(burst_.cache)) {

@@ -84,9 +84,9 @@ class Estimator {
     int rank = 0;
     std::uint64_t key = 0;
     Experience::Origin* origin = nullptr;
-    std::int64_t began = 0;   // in ticks; 0 if it was expected to be short
-    std::uint64_t data = 0;   // the rank's bytes
-    std::uint64_t cache = 0;  // that it has
+    std::int64_t began = 0;    // in ticks; 0 if it was expected to be short
+    std::uint64_t data = 0;    // the rank's bytes
+    std::uint64_t cache = 0;   // that it has
     std::int64_t stopped = 0;  // likewise, if that has been noted
     float crowding = 0;
     bool is_warm = false;
@@ -136,7 +136,7 @@ class Estimator {
   // Only with workers.
   os::Workers* workers_ = nullptr;
   std::optional<Forecasts> forecasts_;
-  std::vector<Outing> outings_;                                   // by rank
+  std::vector<Outing> outings_;                                    // by rank
   std::vector<std::unique_ptr<Instruments>> workers_instruments_;  // each makes its own
 };
 

@@ -25,7 +25,8 @@ FiberDriver::FiberDriver(const os::Program& program, const scenario::Scenario& g
     : ProgramDriver(given, memory_),
       fibers_(program,
               {scenario().ranks(), scenario().stack_size, options().tag_output,
-               options().ranks_as == "fibers", options().debug_rank >= 0, workers_for(scenario()), options().workers > 1},
+               options().ranks_as == "fibers", options().debug_rank >= 0, workers_for(scenario()),
+               options().workers > 1},
               *this),
       processes_(scenario().ranks()) {
   for (kernel::Rank rank = 0; rank < scenario().ranks(); ++rank)

@@ -27,7 +27,8 @@ void FiberPort::leave() {
   LocalPort::leave();
   if (threads_) [[unlikely]]
     threads_->depart();
-  if (away_ && fibers_.may_go_away() && (!threads_ || (threads_->is_first() && threads_->is_alone())))
+  if (away_ && fibers_.may_go_away() &&
+      (!threads_ || (threads_->is_first() && threads_->is_alone())))
     plan_outing();
   else
     start_meter();

@@ -14,8 +14,8 @@ namespace tutti::drivers {
 //
 // A rank that sets out gets an alarm a small part of the way into its forecast burst. Until then
 // others take their turns and set out too. At the alarm the kernel waits for the burst to end, and
-// the rank is charged for what is left of it. So only a burst that turns out many times shorter than
-// its forecast ends late.
+// the rank is charged for what is left of it. So only a burst that turns out many times shorter
+// than its forecast ends late.
 class Outings final : os::Away::Listener {
  public:
   Outings(const scenario::Scenario& scenario, kernel::Kernel& kernel, FiberPort& port,

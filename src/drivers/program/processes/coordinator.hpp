@@ -42,7 +42,9 @@ class Coordinator final : public ProgramDriver, os::Processes::Listener {
   int workers() const override;
   bool awaits_real_world() const override { return blocked_.await_world(); }
 
-  void printed(int rank, int stream, std::string_view text) override { output_.add(rank, stream, text); }
+  void printed(int rank, int stream, std::string_view text) override {
+    output_.add(rank, stream, text);
+  }
   void departed(const os::Departure& departure) override;
   void still_waiting() override;
 

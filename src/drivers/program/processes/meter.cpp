@@ -18,7 +18,8 @@ Meter::Meter(const scenario::Scenario& scenario, os::Line& line)
   if (measured_)
     estimator_.emplace(scenario, line.rank(), reinterpret_cast<Experience&>(line.experience()));
   const bool has_company = line.workers() > 1 || scenario.options.job_size > 1;
-  if (measured_ && has_company && scenario.options.compute_from.empty()) estimator_->make_forecasts();
+  if (measured_ && has_company && scenario.options.compute_from.empty())
+    estimator_->make_forecasts();
   threads_.begin_measuring();
 }
 

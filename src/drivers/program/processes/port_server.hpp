@@ -60,7 +60,8 @@ class PortServer final : kernel::LocalPort {
     std::vector<kernel::Rank> waiters;        // by seat
     std::map<kernel::Token, Names> watched;
 
-    // For its outings: the waiter of their alarms, when the last began, and how much of it has passed.
+    // For its outings: the waiter of their alarms, when the last began, and how much of it has
+    // passed.
     kernel::Rank alarm = kernel::unknown_rank;
     sim::Time set_out_at = 0;
     sim::Time served = 0;
@@ -90,12 +91,13 @@ class PortServer final : kernel::LocalPort {
                 &PortServer::release_named, &PortServer::finish_complete, &PortServer::watch_named,
                 &Port::annotate, &Port::note_control, &Port::note_collective, &Port::charge,
                 &PortServer::set_loop, &Port::new_context, &Port::share_group, &Port::group_size,
-                &PortServer::group_members, &Port::drop_group, &PortServer::add_code_file, &PortServer::begin_outing>;
+                &PortServer::group_members, &Port::drop_group, &PortServer::add_code_file,
+                &PortServer::begin_outing>;
 
   // These may wait, so they run in the coroutine of a seat, and are always answered.
-  using Waits =
-      Functions<&Port::sleep, &PortServer::compute_rest, &Port::read_clock, &PortServer::finish_named,
-                &Port::wait_any, &Port::test, &Port::test_any, &Port::test_probe, &Port::probe>;
+  using Waits = Functions<&Port::sleep, &PortServer::compute_rest, &Port::read_clock,
+                          &PortServer::finish_named, &Port::wait_any, &Port::test, &Port::test_any,
+                          &Port::test_probe, &Port::probe>;
 
   template <class Result, class Class, class... Parameters>
   void serve(Result (Class::*function)(Parameters...), Seat seat);

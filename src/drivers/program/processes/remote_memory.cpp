@@ -46,7 +46,8 @@ void RemoteMemory::deliver(const std::byte* data, kernel::Rank to, const RegionP
   }
 }
 
-void RemoteMemory::have_done(kernel::Rank rank, Order order, const RegionPart& part, os::Processes::Bounce bounce) {
+void RemoteMemory::have_done(kernel::Rank rank, Order order, const RegionPart& part,
+                             os::Processes::Bounce bounce) {
   orders_[rank].put(order, part);
   processes_.exchange(rank, orders_[rank], reply_, bounce);
 }

@@ -33,7 +33,8 @@ class RemoteMemory final : public kernel::Memory {
 
   const std::byte* fetch(kernel::Rank from, const RegionPart& part);
   void deliver(const std::byte* data, kernel::Rank to, const RegionPart& part);
-  void have_done(kernel::Rank rank, Order order, const RegionPart& part, os::Processes::Bounce bounce);
+  void have_done(kernel::Rank rank, Order order, const RegionPart& part,
+                 os::Processes::Bounce bounce);
 
   os::Processes& processes_;
   std::vector<os::Packet>& orders_;

@@ -40,7 +40,8 @@ std::vector<int> workers_of_ranks(const scenario::Scenario& scenario, int worker
   std::int64_t node = 0;
   for (std::int64_t at = 0; at < ranks; ++at) {
     if (at > 0 && scenario.hosts[order[at]] != scenario.hosts[order[at - 1]]) ++node;
-    result[order[at]] = static_cast<int>(keeps_nodes ? node * workers / nodes : at * workers / ranks);
+    result[order[at]] =
+        static_cast<int>(keeps_nodes ? node * workers / nodes : at * workers / ranks);
   }
   for (int rank = ranks; rank < scenario.ranks(); ++rank)
     result[rank] = rank % workers;
@@ -57,7 +58,8 @@ std::unique_ptr<os::Processes> distribute(const scenario::Scenario& scenario,
   const scenario::Options& options = scenario.options;
   std::vector<int> workers = workers_of_ranks(scenario, options.job_size);
   std::vector<os::Opening> openings(
-      options.job_size, {.ranks = scenario.ranks(), .cores = options.workers, .date = os::start_date});
+      options.job_size,
+      {.ranks = scenario.ranks(), .cores = options.workers, .date = os::start_date});
   for (int rank = 0; rank < scenario.first_ranks(); ++rank)
     ++openings[workers[rank]].share;
   return std::make_unique<os::RemoteProcesses>(os::Link(os::File(options.job_link, "reach MPI")),

@@ -81,7 +81,7 @@ class Statics {
   std::vector<Copies> copies_;
   std::map<const Module*, FirstValues> first_values_;
   std::map<std::uint64_t, FirstValues> loose_;  // by address
-  std::set<const link_map*> seen_;  // whose references have been dealt with
+  std::set<const link_map*> seen_;              // whose references have been dealt with
 };
 
 }  // namespace tutti::os
