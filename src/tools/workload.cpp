@@ -172,6 +172,9 @@ Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Pl
   add(0, 1);
   for (int sample = 0; sample < samples; ++sample)
     add(1 + sample * others / samples, static_cast<double>(others) / samples);
+  constexpr double fits_the_caches = 32 << 20;
+  constexpr double slowdown_by_memory = 3;
+  if (all.bytes > fits_the_caches) all.seconds *= slowdown_by_memory;
   return all;
 }
 

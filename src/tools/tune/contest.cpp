@@ -115,8 +115,8 @@ std::vector<Prospect> prospects_of(const Contest& contest, const std::vector<Hea
 // Most candidates are ruled out quickly. A few cost as much as the default, and so does finding
 // where one winner gives way to the next.
 Effort effort_of(const Contest& contest) {
-  constexpr double like_the_default = 3;
-  constexpr double seconds_for_a_rank = 200e-6;  // at one size, of all the others
+  constexpr double like_the_default = 4;
+  constexpr double seconds_for_a_rank = 400e-6;  // at one size, of all the others
   const scenario::Scenario scenario = loader::load(contest.clusters.front());
   coll::Chooser chooser(contest.terms.selector, {}, contest.terms.plugins);
   const drivers::CollectiveTimer timer(scenario, chooser, contest.collective);
