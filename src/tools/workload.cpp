@@ -18,6 +18,7 @@ struct Transfer {
 // All that one rank does.
 struct RankWork {
   coll::Count unit_bytes = 1;
+  std::uint64_t eager_limit = 0;
   std::vector<Transfer> transfers;
   coll::Count copied = 0;
   coll::Count reduced = 0;
@@ -37,7 +38,10 @@ class DryRun final : public coll::Strand {
     const coll::Count bytes = (message.data.count() + message.padding) * work_.unit_bytes;
     const bool is_sent = message.direction == coll::step::Direction::send;
     work_.transfers.push_back({is_sent, message.rank, bytes});
-    work_.most_pending = std::max(work_.most_pending, ++work_.pending);
+    // Nothing holds up a strand that only sends short messages, so those pile up.
+    const bool is_eager = is_sent && static_cast<std::uint64_t>(bytes) < work_.eager_limit;
+    eager_in_a_row_ = is_eager ? eager_in_a_row_ + 1 : 0;
+    work_.most_pending = std::max({work_.most_pending, ++work_.pending, eager_in_a_row_});
     ++pending_;
     ++in_round_;
   }
@@ -66,10 +70,11 @@ class DryRun final : public coll::Strand {
   RankWork& work_;
   coll::Ticket pending_ = 0;  // of this strand
   std::int64_t in_round_ = 0;
+  std::int64_t eager_in_a_row_ = 0;
 };
 
-RankWork work_of(const coll::Plan& plan, const coll::Call& call) {
-  RankWork work{call.unit_bytes};
+RankWork work_of(const coll::Plan& plan, const coll::Call& call, std::uint64_t eager_limit = 0) {
+  RankWork work{call.unit_bytes, eager_limit};
   DryRun(plan.schedule(call), work).advance();
   return work;
 }
@@ -149,9 +154,10 @@ Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Pl
 
   const scenario::Scenario& scenario = timer.scenario();
   const drivers::CallOf call_of = timer.calls_of(bytes);
+  const kernel::EagerLimits eager_limits(scenario.protocol(), {scenario.hosts});
   Workload all;
   const auto add = [&](int rank, double like_it) {
-    const RankWork work = work_of(plan, call_of(rank));
+    const RankWork work = work_of(plan, call_of(rank), std::max(eager_limits.between(0, 0), eager_limits.between(0, scenario.ranks() - 1)));
     const auto ends = static_cast<double>(work.transfers.size());
     const auto skipped = static_cast<double>(scenario.options.tolerance > 0 ? work.skipped : 0);
     const auto sends =
@@ -170,8 +176,12 @@ Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Pl
   const int others = scenario.ranks() - 1;
   const int samples = std::min(others, most_samples);
   add(0, 1);
-  for (int sample = 0; sample < samples; ++sample)
-    add(1 + sample * others / samples, static_cast<double>(others) / samples);
+  // Trees treat odd and even ranks differently.
+  for (int sample = 0; sample < samples; ++sample) {
+    const int rank = 1 + sample * others / samples;
+    add(others > 2 * samples ? rank + (rank + sample) % 2 : rank,
+        static_cast<double>(others) / samples);
+  }
   constexpr double fits_the_caches = 32 << 20;
   constexpr double slowdown_by_memory = 3;
   if (all.bytes > fits_the_caches) all.seconds *= slowdown_by_memory;
