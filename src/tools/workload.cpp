@@ -157,7 +157,9 @@ Workload estimate_workload(const drivers::CollectiveTimer& timer, const coll::Pl
   const kernel::EagerLimits eager_limits(scenario.protocol(), {scenario.hosts});
   Workload all;
   const auto add = [&](int rank, double like_it) {
-    const RankWork work = work_of(plan, call_of(rank), std::max(eager_limits.between(0, 0), eager_limits.between(0, scenario.ranks() - 1)));
+    const RankWork work = work_of(
+        plan, call_of(rank),
+        std::max(eager_limits.between(0, 0), eager_limits.between(0, scenario.ranks() - 1)));
     const auto ends = static_cast<double>(work.transfers.size());
     const auto skipped = static_cast<double>(scenario.options.tolerance > 0 ? work.skipped : 0);
     const auto sends =

@@ -51,7 +51,8 @@ std::optional<double> Timer::seconds(const std::string& algorithm, coll::Count b
   const coll::Plan* plan = plan_of(algorithm, bytes);
   if (plan == nullptr) return std::nullopt;
   Record& record = record_of(*plan, bytes);
-  if (record.workload.bytes > most_memory && !algorithm.empty() && !record.seconds) return std::nullopt;
+  if (record.workload.bytes > most_memory && !algorithm.empty() && !record.seconds)
+    return std::nullopt;
   if (!record.seconds && record.least_seconds < limit && limit != unlimited)
     try_one_host(*plan, bytes, limit, record);
   if (!record.seconds && record.least_seconds < limit) simulate(*plan, bytes, limit, record);
