@@ -92,7 +92,8 @@ def test_the_first_pace_of_a_ring_of_full_nodes_is_not_taken_for_its_last(tutti)
 
 def test_a_long_bench_says_so_and_shows_rows_as_they_finish():
     command = [BIN / "tutti", "bench", "alltoall", "-n", "8192", "--sizes", "8", "--jobs", "1",
-               "--algorithm", "two_level", "--algorithm", "pairwise_xor", "--platform", "infiniband"]
+               "--algorithm", "two_level", "--algorithm", "pairwise_xor",
+               "--platform", "infiniband"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as bench:
         try:
             assert bench.stderr.readline().startswith("tutti: this will take about")

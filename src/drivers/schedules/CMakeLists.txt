@@ -1,1 +1,1 @@
-tutti_layer(schedules USES kernel coll exec engine)
+tutti_layer(schedules USES base kernel coll exec engine)

@@ -16,14 +16,16 @@ static int pass_messages(void) {
   for (int count = 1; count < 500000; count *= 25) {
     int* sent = calloc(2 * count, sizeof *sent);
     int* got = calloc(count, sizeof *got);
-    for (int i = 0; i < 2 * count; ++i) sent[i] = rank + i;
+    for (int i = 0; i < 2 * count; ++i)
+      sent[i] = rank + i;
     MPI_Datatype sparse;
     MPI_Type_vector(count, 1, 2, MPI_INT, &sparse);
     MPI_Type_commit(&sparse);
     const int left = (rank + size - 1) % size;
     MPI_Sendrecv(sent, 1, sparse, (rank + 1) % size, 0, got, count, MPI_INT, left, 0,
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    for (int i = 0; i < count; ++i) is_right &= got[i] == left + 2 * i;
+    for (int i = 0; i < count; ++i)
+      is_right &= got[i] == left + 2 * i;
     MPI_Type_free(&sparse);
     free(sent);
     free(got);
@@ -70,7 +72,8 @@ int main(int argc, char** argv) {
     printf("%d\n", getppid());
   } else if (strcmp(scene, "endless") == 0) {
     if (is_last) printf("%d\n", getppid());
-    while (MPI_Barrier(MPI_COMM_WORLD) == MPI_SUCCESS) continue;
+    while (MPI_Barrier(MPI_COMM_WORLD) == MPI_SUCCESS)
+      continue;
   } else if (strcmp(scene, "crash") == 0 || strcmp(scene, "deadlock") == 0) {
     if (is_last && *scene == 'c') abort();
     MPI_Recv(NULL, 0, MPI_INT, size - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
