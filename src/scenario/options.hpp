@@ -26,6 +26,7 @@ using Apps = std::vector<App>;
 using Texts = std::vector<std::string>;
 
 // What the user asks of a run. Times are in seconds, and the date in seconds since 1970.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): they are in the order of the help
 struct Options {
 #define TUTTI_OPTION(type, member, usual, ...) type member = usual;
 #include "options.def"

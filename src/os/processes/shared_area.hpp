@@ -89,6 +89,7 @@ class Mailbox {
 };
 
 // It starts as zeros. The ranks' slots follow it.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 struct alignas(RankSlot) SharedArea {
   static std::size_t size_for(int ranks) { return sizeof(SharedArea) + ranks * sizeof(RankSlot); }
   RankSlot& slot(int rank) { return reinterpret_cast<RankSlot*>(this + 1)[rank]; }

@@ -7,6 +7,10 @@
 
 namespace tutti::drivers {
 
+// A rank that sets out has its alarm after one step. Its traffic and its share of a core begin only
+// then, so that must be early.
+inline constexpr int steps_in_a_forecast = 32;
+
 // Says how long a burst will be before it runs, from those that have begun at the same point of the
 // program: the rank's own if it has been there, and otherwise those of the other ranks.
 class Forecasts {

@@ -5,10 +5,8 @@
 namespace tutti::drivers {
 namespace {
 
-// A burst's traffic and its share of a core begin only at its alarm, so that comes early.
-constexpr int steps_in_a_forecast = 32;
-
-// A burst that needs neither can be given more steps, once it has run three times as long.
+// A burst with no traffic and a core of its own can be given more steps, once it has run three
+// times as long.
 constexpr int most_steps = steps_in_a_forecast / 2;
 constexpr double proof_of_length = 3;
 

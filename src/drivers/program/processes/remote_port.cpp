@@ -29,7 +29,6 @@ void RemotePort::start_computing() {
 
 // As on fibers: see Outings.
 void RemotePort::set_out(Forecast forecast) {
-  constexpr int steps_in_a_forecast = 32;
   call<&PortServer::begin_outing>(meter_.simulated(sim::from_seconds(forecast.seconds)) /
                                   steps_in_a_forecast);
   meter_.end_turn(connection_.now());
