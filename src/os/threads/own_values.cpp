@@ -9,7 +9,7 @@
 namespace tutti::os {
 
 OwnValues& OwnValues::of_running_thread() {
-  const Scheduler* const scheduler = Scheduler::of_running_rank();
+  const Scheduler* const scheduler = is_away() ? nullptr : Scheduler::of_running_rank();
   if (scheduler == nullptr || scheduler->is_first()) return *rank_part<OwnValues>();
   return scheduler->current().values;
 }

@@ -94,7 +94,7 @@ constexpr std::string_view stateless = R"(
   malloc calloc realloc free aligned_alloc memalign posix_memalign qsort bsearch
   abs labs llabs div ldiv ldexp* frexp* modf* scalbn* copysign* finite* isinf* isnan* __isinf* __isnan*
   rand random rand_r random_r drand48* erand48* lrand48* nrand48* mrand48* jrand48*
-  __errno_location __tls_get_addr GOMP_* omp_* __kmpc_* tutti_threading
+  __errno_location __tls_get_addr pthread_getspecific GOMP_* omp_* __kmpc_* tutti_threading
 )";
 
 // Unless the program has an operator new of its own.

@@ -2,10 +2,11 @@
 //
 //   workers SCENE
 //
-// Each round prints nothing; the ranks' results are printed at the end, in order. "elsewhere"
-// counts the bursts that have run on another thread than the main one.
+// Each rank prints its result. "elsewhere" counts the bursts that have run on another thread than
+// the main one.
 
 #include <mpi.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -57,12 +58,15 @@ unsigned long exchange(unsigned long value) {
 std::string keep_state() {
   std::srand(rank + 1);
   srand48(rank);
+  pthread_key_t key{};
+  pthread_key_create(&key, nullptr);
+  pthread_setspecific(key, &rank);
   std::map<int, std::string> words;
   unsigned long sum = 0;
   for (int round = 0; round < rounds; ++round) {
     errno = rank + round;
     std::cout.precision(rank + 3);
-    sum += work() + std::rand() + lrand48();
+    sum += work() + std::rand() + lrand48() + *static_cast<int*>(pthread_getspecific(key));
     words[round % 7] += std::string(20, static_cast<char>('a' + sum % 26));
     sum += errno + std::cout.precision() + std::lround(std::sin(sum % 100) * 1000);
     try {
