@@ -132,5 +132,13 @@ TEST(BurstTimes, BlamesAStallOnlyForALoneBurstOfAnotherRankThanTheRoot) {
   EXPECT_FLOAT_EQ(after_even_work({.seconds = 12 * millisecond}), 12);
 }
 
+TEST(BurstTraffic, LearnsNothingFromABurstOfNoLength) {
+  BurstTraffic traffic;
+  traffic.add(0, 0);
+  EXPECT_EQ(traffic.passes(2e-6F), 0);
+  traffic.add(1e-3F, 2);
+  EXPECT_EQ(traffic.passes(3e-3F), 2);
+}
+
 }  // namespace
 }  // namespace tutti::drivers

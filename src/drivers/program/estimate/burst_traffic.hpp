@@ -11,7 +11,10 @@ namespace tutti::drivers {
 // one.
 class BurstTraffic {
  public:
-  void add(float seconds, float passes) { watched_.add({seconds, passes}); }
+  // A burst that was too short to measure says nothing of a rate.
+  void add(float seconds, float passes) {
+    if (seconds > 0) watched_.add({seconds, passes});
+  }
 
   // Bursts of about the same length do the same, and a watch disturbs that length. Far longer or
   // shorter ones are taken to move data at the same rate as the nearest.

@@ -85,6 +85,7 @@ void Estimator::work_with(os::Workers& workers) {
 }
 
 Forecast Estimator::plan(int rank, int threads, std::uint64_t depth) {
+  if (burst_.is_isolated) abandon();  // or the other workers would never go on
   Rank& own = ranks_[rank];
   if (std::exchange(own.has_read_clock, false)) {
     own.readings = own.readings % round_of_readings + 1;
