@@ -20,6 +20,7 @@
 // It may also take a Context and a Root, anywhere. Without a Root, the root is peer 0; and a reduce
 // that must keep the ranks' order is run towards rank 0, which passes the result on.
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@
 #include "coll/registry/restriction.hpp"
 
 namespace tutti::coll {
+
+class StoredAlgorithm;
 
 // Its texts are not copied, so give literals.
 struct Algorithm {
@@ -49,6 +52,9 @@ struct Algorithm {
 
   // A remark for the summary of a run on so many ranks, or "".
   std::string (*note)(int ranks, const Choice& choice) = nullptr;
+
+  // In place of `run`, if it was read from schedule files.
+  std::shared_ptr<const StoredAlgorithm> stored{};
 };
 
 // Where algorithms are handed in. The build calls `add_FOLDER_FILE(Registry&)` for each file
