@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
+#include "coll/nccl/tuning.hpp"
 #include "coll/registry/launch.hpp"
 #include "coll/registry/notation.hpp"
 #include "coll/selectors/selector.hpp"
@@ -50,8 +51,13 @@ Schedule Plan::schedule(const Call& call) const {
 }
 
 Chooser::Chooser(const std::string& selector, const std::vector<std::string>& forced,
-                 const std::vector<std::string>& plugins, std::string library_selector)
-    : library_(plugins), library_selector_(std::move(library_selector)), selector_(open(selector)) {
+                 const std::vector<std::string>& plugins, std::string library_selector,
+                 const GpuChoosing& gpus)
+    : library_(plugins),
+      library_selector_(std::move(library_selector)),
+      selector_(open(selector)),
+      gpus_go_by_selector_(gpus.by_selector),
+      nccl_controls_(gpus.nccl_variables) {
   for (const std::string& text : forced) {
     Choice choice = parse_forced_choice(library_, text);
     // The last one wins, as with other options.
@@ -80,7 +86,10 @@ Selector& Chooser::built_in(std::string_view name) {
 bool Chooser::try_choice(const Choice& wanted, const Call& call, Decision& decision, int hops) {
   if (hops > most_hops) return false;
   if (!decision.asked) decision.asked = &wanted;
-  if (!wanted.algorithm) return try_selector(built_in(wanted.selector), call, decision, hops + 1);
+  if (!wanted.algorithm) {
+    const bool is_nccl = call.on_gpus && wanted.selector == "default";
+    return try_selector(built_in(is_nccl ? "nccl" : wanted.selector), call, decision, hops + 1);
+  }
 
   const Restriction* broken = first_broken(wanted, call);
   if (!broken || skips(wanted, call)) {
@@ -97,6 +106,10 @@ bool Chooser::try_choice(const Choice& wanted, const Call& call, Decision& decis
 }
 
 bool Chooser::try_selector(Selector& selector, const Call& call, Decision& decision, int hops) {
+  if (selector.is_nccl() && call.on_gpus &&
+      std::ranges::count(nccl::tuned_collectives, call.collective) > 0 &&
+      try_choice(choice(call.collective, nccl::choose(call, nccl_controls_)), call, decision, hops))
+    return true;
   for (const Rule& rule : selector.rules(call.collective)) {
     if (rule.matches(call) && try_choice(rule.choice, call, decision, hops)) return true;
   }
@@ -109,7 +122,8 @@ Chooser::Decision Chooser::decide(const Call& call, const Choice* wanted, int de
   const bool may_select = depth <= deepest_selected_part;
   if (!wanted && forced && may_select) wanted = &*forced;
   if (wanted && depth <= 2 * most_hops && try_choice(*wanted, call, decision, 0)) return decision;
-  if (may_select && try_selector(*selector_, call, decision, 0)) return decision;
+  Selector& selector = call.on_gpus && !gpus_go_by_selector_ ? built_in("nccl") : *selector_;
+  if (may_select && try_selector(selector, call, decision, 0)) return decision;
   decision.runs = &choice(call.collective, last_resort(call.collective));
   if (!decision.asked) decision.asked = decision.runs;
   return decision;

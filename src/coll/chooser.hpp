@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "coll/nccl/controls.hpp"
 #include "coll/registry/library.hpp"
 
 namespace tutti::coll {
@@ -30,6 +31,12 @@ struct Plan {
   Schedule schedule(const Call& call) const;
 };
 
+// Calls on GPUs go by NCCL's choice, unless the user has named a selector.
+struct GpuChoosing {
+  bool by_selector = false;
+  std::vector<std::string> nccl_variables;  // NAME=VALUE
+};
+
 // Picks the algorithm for each call: the one that the user forces, or else the selector's. If that
 // cannot take the call, then its own fallback, the selector's next rule, or a last resort does.
 class Chooser final : private Planner {
@@ -39,7 +46,7 @@ class Chooser final : private Planner {
   // InputError.
   explicit Chooser(const std::string& selector, const std::vector<std::string>& forced = {},
                    const std::vector<std::string>& plugins = {},
-                   std::string library_selector = "auto");
+                   std::string library_selector = "auto", const GpuChoosing& gpus = {});
   ~Chooser() override;
 
   // The same on all ranks. It lives as long as the Chooser, and equal decisions share it.
@@ -85,6 +92,8 @@ class Chooser final : private Planner {
   Library library_;
   std::string library_selector_;
   std::unique_ptr<Selector> selector_;
+  bool gpus_go_by_selector_;
+  nccl::Controls nccl_controls_;
   std::map<std::string_view, std::unique_ptr<Selector>> built_in_;
   ForEachCollective<std::optional<Choice>> forced_;
   ForEachCollective<std::map<std::string, Choice, std::less<>>> parsed_;

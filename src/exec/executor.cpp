@@ -5,6 +5,22 @@
 #include "coll/registry/call_size.hpp"
 
 namespace tutti::exec {
+namespace {
+
+coll::GpuNode gpu_node_of(const machine::Machine& platform) {
+  const machine::Gpus& gpus = platform.gpus();
+  if (gpus.count == 0) return {};
+  const bool has_nvlink = gpus.links != machine::GpuLinks::pcie;
+  return {.count = static_cast<int>(gpus.count),
+          .rails = static_cast<int>(gpus.rails(platform.inside(0).nics)),
+          .capability = gpus.capability,
+          .has_nvlink = has_nvlink,
+          .is_mesh = gpus.links == machine::GpuLinks::mesh,
+          .bandwidth = has_nvlink ? gpus.nvlink_bandwidth : gpus.pcie_bandwidth,
+          .rail_bandwidth = gpus.rail_bandwidth};
+}
+
+}  // namespace
 
 void Executor::count_call(const coll::Plan& plan, const coll::Call& call) {
   const auto found = std::ranges::find(usage_, &plan, &Usage::plan);
@@ -31,9 +47,9 @@ coll::Layout lay_out(const machine::Machine& platform, std::span<const machine::
     in_host_order = in_host_order && host == places.size();
     places.push_back({host, enclosures.leaf, enclosures.group});
   }
-  if (!in_host_order) return coll::Layout(places);
+  if (!in_host_order) return coll::Layout(places, {}, gpu_node_of(platform));
   const std::vector<std::uint32_t> sides = platform.torus_shape();
-  return coll::Layout(places, {sides.begin(), sides.end()});
+  return coll::Layout(places, {sides.begin(), sides.end()}, gpu_node_of(platform));
 }
 
 }  // namespace tutti::exec

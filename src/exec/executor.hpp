@@ -65,6 +65,10 @@ class Executor {
   void set_skipper(RoundSkipper* skipper) { skipper_ = skipper; }
 
   coll::Chooser& chooser() const { return chooser_; }
+  const coll::Plan& plan_on_gpus(coll::Call call) const {
+    call.on_gpus = true;
+    return chooser_.plan(call);
+  }
   void count_call(const coll::Plan& plan, const coll::Call& call);
 
   // In the order of first use.

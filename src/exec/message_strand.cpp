@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/prefetch.hpp"
+#include "exec/gpu_messages.hpp"
 #include "exec/run.hpp"
 
 namespace tutti::exec {
@@ -10,7 +11,6 @@ namespace tutti::exec {
 void MessageStrand::start(const coll::step::Message& message) {
   const Channel& channel = run_.channel_;
   const Workspace& workspace = run_.workspace_;
-  const std::int32_t tag = channel.sequence % Channel::sequences * lanes + lane();
 
   Posted& posted = posted_.emplace_back();
   posted.pending = true;
@@ -20,19 +20,50 @@ void MessageStrand::start(const coll::step::Message& message) {
   if (posted.receives) {
     const bool in_world = channel.context == kernel::collective_context(kernel::world_context);
     posted.request = run_.port_.post(kernel::Receive{
-        .envelope = {channel.context, message.rank, tag},
+        .envelope = {channel.context, message.rank, channel.tag(lane(), run_.rank_)},
         .data = workspace.to_write(data),
-        .from = in_world ? kernel::unknown_rank : channel.members->world_rank(message.rank)});
+        .from = in_world ? kernel::unknown_rank : channel.members->world_rank(message.rank),
+        .offloaded = !channel.gpus.empty()});
   } else {
-    posted.request = run_.port_.post(kernel::Send{.to = channel.members->world_rank(message.rank),
-                                                  .envelope = {channel.context, run_.rank_, tag},
-                                                  .data = workspace.to_read(data),
-                                                  .padding = workspace.bytes(message.padding),
-                                                  .footprint = run_.footprint_,
-                                                  .blocking = is_blocking(),
-                                                  .control = channel.control,
-                                                  .steady = true});
+    kernel::Send send{.to = channel.members->world_rank(message.rank),
+                      .envelope = {channel.context, run_.rank_, channel.tag(lane(), message.rank)},
+                      .data = workspace.to_read(data),
+                      .padding = workspace.bytes(message.padding),
+                      .footprint = run_.footprint_,
+                      .blocking = is_blocking(),
+                      .control = channel.control,
+                      .steady = true};
+    if (!channel.gpus.empty()) {
+      put_on_gpus(send, message.rank);
+      const coll::Count units = data.count + message.padding;
+      send.streamed = workspace.bytes(units - std::min(units, carry_.last_chunk));
+      send.mode = gpu_send_mode(workspace.bytes(units) - send.streamed);
+    }
+    posted.request = run_.port_.post(send);
   }
+}
+
+bool MessageStrand::start_stream(coll::step::Stream stream) {
+  const Channel& channel = run_.channel_;
+  if (channel.gpus.empty() || (stream.count <= 0 && !stream.starts_kernel)) return false;
+  kernel::Send send{.to = channel.members->world_rank(stream.rank),
+                    .data = {0, run_.workspace_.bytes(stream.count)},
+                    .alone = true};
+  put_on_gpus(send, stream.rank);
+  if (stream.starts_kernel) send.manner = {GpuProtocol::launch};
+  posted_.push_back({.request = run_.port_.post(send), .pending = true});
+  return true;
+}
+
+void MessageStrand::put_on_gpus(kernel::Send& send, int receiver) const {
+  send.offloaded = true;
+  send.gpus = {run_.channel_.gpus[run_.rank_], run_.channel_.gpus[receiver]};
+  send.manner = carry_.manner;
+}
+
+// A GPU copies and reduces as it receives, and takes none of its rank's time.
+void MessageStrand::charge(kernel::Handling handling) const {
+  if (run_.channel_.gpus.empty()) run_.port_.charge(handling);
 }
 
 coll::Buffer MessageStrand::stage(const coll::step::Message& message, Posted& posted) {
@@ -40,8 +71,7 @@ coll::Buffer MessageStrand::stage(const coll::step::Message& message, Posted& po
   const std::span<const coll::Buffer> pieces = message.data.buffers();
   if (pieces.size() == 1) return pieces.front();
   if (pieces.size() > 1)
-    run_.port_.charge(
-        {.copied = posted.bytes, .blocks = pieces.size(), .footprint = run_.footprint_});
+    charge({.copied = posted.bytes, .blocks = pieces.size(), .footprint = run_.footprint_});
   if (pieces.empty() || !workspace.has_data()) return {.count = message.data.count()};
 
   const coll::Buffer buffer = workspace.allocate(message.data.count());
@@ -64,7 +94,7 @@ bool MessageStrand::settle(coll::step::Wait wait) {
   for (const Posted& posted : messages) {
     if (posted.pending) awaited.push_back(posted.request);
   }
-  watching_ = run_.port_.watch(awaited, token());
+  watching_ = run_.port_.watch(awaited, run_.channel_.gpus.empty() ? token() : gpu_token());
   if (watching_) return false;
 
   outcomes.resize(awaited.size());
@@ -113,20 +143,19 @@ void MessageStrand::prefetch() const {
 }
 
 void MessageStrand::perform(const coll::step::Copy& copy) {
-  run_.port_.charge({.copied = run_.workspace_.bytes(copy.from.count()),
-                     .blocks = std::max(copy.from.buffers().size(), copy.to.buffers().size()),
-                     .footprint = run_.footprint_});
+  charge({.copied = run_.workspace_.bytes(copy.from.count()),
+          .blocks = std::max(copy.from.buffers().size(), copy.to.buffers().size()),
+          .footprint = run_.footprint_});
   run_.workspace_.copy(copy.from, copy.to);
 }
 
 void MessageStrand::perform(const coll::step::Combine& combine) {
-  run_.port_.charge(
-      {.reduced = run_.workspace_.bytes(combine.operand.count()), .footprint = run_.footprint_});
+  charge({.reduced = run_.workspace_.bytes(combine.operand.count()), .footprint = run_.footprint_});
   run_.workspace_.combine(combine);
 }
 
 coll::Area MessageStrand::new_area(coll::Count count) {
-  run_.port_.charge({.allocated = run_.workspace_.bytes(count)});
+  charge({.allocated = run_.workspace_.bytes(count)});
   return run_.workspace_.allocate(count).area;
 }
 

@@ -37,11 +37,15 @@ class MessageStrand final : public coll::Strand, private kernel::ProgressTask {
   void perform(const coll::step::Combine& combine) override;
   coll::Area new_area(coll::Count count) override;
   void note_round(coll::Repetition& loop) override;
+  void set_carry(coll::step::Carry carry) override { carry_ = carry; }
+  bool start_stream(coll::step::Stream stream) override;
   std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override;
   void resume() override;
   bool runs_program_code() const override;
   void prefetch() const override;
 
+  void put_on_gpus(kernel::Send& send, int receiver) const;
+  void charge(kernel::Handling handling) const;
   coll::Buffer stage(const coll::step::Message& message, Posted& posted);
   void conclude(Posted& posted, const kernel::Outcome& outcome);
   void forget_concluded();
@@ -50,6 +54,7 @@ class MessageStrand final : public coll::Strand, private kernel::ProgressTask {
   coll::Ticket first_ticket_ = 0;
   coll::Ticket first_pending_ = 0;
   bool watching_ = false;
+  coll::step::Carry carry_ = coll::carry({GpuProtocol::simple});
   boost::container::small_vector<Posted, 2> posted_;  // by ticket, from `first_ticket_`
 };
 

@@ -1,5 +1,7 @@
 #include "exec/run.hpp"
 
+#include "exec/gpu_messages.hpp"
+
 namespace tutti::exec {
 
 Run::Run(Executor& executor, const coll::Call& call, coll::Schedule schedule,
@@ -11,11 +13,13 @@ Run::Run(Executor& executor, const coll::Call& call, coll::Schedule schedule,
       rank_(call.peers.me()),
       calls_user_op_(!call.builtin_op),
       workspace_(executor, operands, call.unit_bytes, call.commutative),
-      strand_(*this, std::move(schedule), 0) {}
+      strand_(*this,
+              channel.gpus.empty() ? std::move(schedule) : in_kernel(call, std::move(schedule)),
+              0) {}
 
 kernel::RequestId Run::start() {
   request_ = port_.open();
-  port_.charge({.starts_collective = true});
+  if (channel_.gpus.empty()) port_.charge({.starts_collective = true});
   advance();
   return request_;
 }

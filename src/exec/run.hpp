@@ -3,23 +3,12 @@
 #include <optional>
 
 #include "coll/language/call.hpp"
+#include "exec/channel.hpp"
 #include "exec/executor.hpp"
-#include "exec/members.hpp"
 #include "exec/message_strand.hpp"
 #include "exec/workspace.hpp"
 
 namespace tutti::exec {
-
-// How one collective's messages are addressed.
-struct Channel {
-  // So many collectives can be under way on a communicator, each with a tag for each lane.
-  static constexpr std::int32_t sequences = (1 << 30) / coll::Strand::lanes;
-
-  const Members* members = nullptr;
-  kernel::ContextId context = 0;
-  std::int32_t sequence = 0;
-  bool control = false;
-};
 
 // A message that was longer than its receiver expected: the ranks' arguments disagree.
 struct Truncation {
@@ -31,7 +20,7 @@ struct Truncation {
 // One rank's part in one collective, on the kernel.
 class Run {
  public:
-  // Without operands, only time passes.
+  // Without operands, only time passes. On GPUs, the schedule begins once its kernel has started.
   Run(Executor& executor, const coll::Call& call, coll::Schedule schedule, const Channel& channel,
       const Operands* operands);
 

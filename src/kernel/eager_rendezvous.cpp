@@ -10,7 +10,7 @@ namespace {
 
 // A rank knows of its messages to itself at once, so they keep their order with those it copies.
 bool goes_to_another(const Request& send) {
-  return send.crosses_network() && send.owner != send.mailbox;
+  return send.crosses_network() && !send.on_gpus && send.owner != send.mailbox;
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ LooseEnd loose_end_of(const Request& request, const Turn* watcher) {
   if (watcher != nullptr) {
     end.waiter =
         watcher->token == program_token ? LooseEnd::Waiter::program : LooseEnd::Waiter::task;
+    if (ProgressTask::is_on_gpu(watcher->token)) end.waiter = LooseEnd::Waiter::gpu;
   }
   return end;
 }
@@ -59,6 +60,7 @@ bool Kernel::pass_time(sim::Time limit) {
 }
 
 bool Kernel::ends_absence(Turn turn) {
+  if (ProgressTask::is_on_gpu(turn.token)) return true;
   if (turn.token != program_token) {
     absences_->put_off(turn);
     return false;

@@ -8,7 +8,7 @@ namespace tutti::kernel {
 
 // A request or a probe that is not over and done with, for those who explain a run that is stuck.
 struct LooseEnd {
-  enum class Waiter : std::uint8_t { nobody, task, program };
+  enum class Waiter : std::uint8_t { nobody, task, gpu, program };
 
   Rank rank = 0;
   RequestKind kind = RequestKind::receive;  // a probe counts as a receive

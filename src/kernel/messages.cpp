@@ -31,7 +31,8 @@ Messages::Messages(Agenda& agenda, Requests& requests, network::Network& network
       places_(places),
       eager_limits_(protocol, places),
       matcher_(requests, places.ranks()),
-      storage_(protocol) {
+      storage_(protocol),
+      gpus_(network, places) {
   if (!protocol.call_costs.empty())
     overheads_ = std::make_unique<Overheads>(protocol, requests, network, places);
   if (protocol.transport)
@@ -44,7 +45,18 @@ Messages::Messages(Agenda& agenda, Requests& requests, network::Network& network
     shuffler_ = std::make_unique<Shuffler>(matcher_, places.ranks(), *protocol.shuffle_seed);
 }
 
+// An error is kept for `advance` to throw: here it would unwind through the program's own code.
+void Messages::keep_failure_of(auto action) {
+  try {
+    action();
+  } catch (const InputError&) {
+    if (!failure_) failure_ = std::current_exception();
+  }
+}
+
 RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
+  if (send.alone) [[unlikely]]
+    return post_alone(rank, site, send);
   if (!send.control) {
     ++traffic_.messages;
     traffic_.bytes += send.data.bytes + send.padding;
@@ -60,6 +72,10 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
   request.stored = send.stored;
   request.complete = eager_limits_.completes_at_once(rank, send);
   if (overheads_) overheads_->locate(request, send);
+  if (send.gpus.any()) [[unlikely]] {
+    request.on_gpus = true;
+    gpus_.describe(id, rank, send);
+  }
 
   const bool charged = overheads_ && !send.offloaded;
   if (charged && shuffler_) overheads_->occupy(rank, agenda_.now(), shuffler_->delay(send));
@@ -69,6 +85,19 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
   const bool copied = (send.data.bytes <= copied_at_once && !send.steady) ||
                       send.mode == SendMode::buffered || send.fleeting;
   if (request.queued && copied) keep_copy(request);
+  return id;
+}
+
+// To observers it is work of the rank's own, since nobody receives it.
+RequestId Messages::post_alone(Rank rank, CallSite site, const Send& send) {
+  const RequestId id = requests_.create(RequestKind::task, rank, site);
+  observers().tell(&Observer::occupied_gpu, id);
+  if (send.data.bytes == 0 && send.manner.protocol != GpuProtocol::launch) {
+    gpus_.pause(agenda_.now(), send.pause, id);
+  } else {
+    gpus_.describe(id, rank, send);
+    keep_failure_of([&] { gpus_.start(agenda_.now(), id, id); });
+  }
   return id;
 }
 
@@ -157,11 +186,13 @@ void Messages::admit_due() {
 [[gnu::always_inline]] inline void Messages::admit_send(RequestId id) {
   using enum Transport::Timing;
   Request& send = requests_[id];
-  const Transport::Timing timing = transport_->timing_of(send);
+  const Transport::Timing timing = !send.on_gpus   ? transport_->timing_of(send)
+                                   : send.complete ? at_once
+                                                   : after_match;
   if (timing != match_on_arrival && match_or_queue(id)) return;
   if (timing == after_match) return;
   send.early_transfer = requests_.create(RequestKind::task, send.owner, {});
-  launch(send, send.early_transfer, false);
+  launch(id, send.early_transfer, false);
   if (timing == match_on_arrival) transport_->await_arrival(id);
 }
 
@@ -205,19 +236,11 @@ void Messages::match(RequestId send_id, RequestId receive_id) {
   if (!send.complete) receive.follower = send_id;
   receive.instant = send.instant;
   receive.stored = send.stored;
+  receive.on_gpus = send.on_gpus;
   receive.between_nodes = send.between_nodes;
   if (send.instant) return complete_with_followers(receive_id);
   if (is_early) return meet_early(std::exchange(send.early_transfer, no_request), receive_id);
-  launch(send, receive_id, true);
-}
-
-// An error is kept for `advance` to throw: here it would unwind through the program's own code.
-void Messages::keep_failure_of(auto action) {
-  try {
-    action();
-  } catch (const InputError&) {
-    if (!failure_) failure_ = std::current_exception();
-  }
+  launch(send_id, receive_id, true);
 }
 
 void Messages::meet_early(RequestId transfer_id, RequestId receive_id) {
@@ -227,13 +250,16 @@ void Messages::meet_early(RequestId transfer_id, RequestId receive_id) {
     complete_with_followers(receive_id);
   } else {
     transfer.follower = receive_id;
-    keep_failure_of([&] { transport_->accept(transfer_id); });
+    if (!requests_[receive_id].on_gpus) keep_failure_of([&] { transport_->accept(transfer_id); });
   }
   release(transfer_id);
 }
 
-void Messages::launch(const Request& send, RequestId ticket, bool matched) {
-  if (send.stored) [[unlikely]]
+void Messages::launch(RequestId send_id, RequestId ticket, bool matched) {
+  const Request& send = requests_[send_id];
+  if (send.on_gpus) [[unlikely]]
+    keep_failure_of([&] { gpus_.start(agenda_.now(), send_id, ticket); });
+  else if (send.stored) [[unlikely]]
     storage_.start(agenda_.now(), places_.hosts[send.owner], send.size(),
                    static_cast<std::uint32_t>(ticket));
   else
@@ -245,9 +271,11 @@ void Messages::advance(sim::Time limit) {
   if (overheads_) limit = std::min(limit, overheads_->next_due());
   arrived_.clear();
   seen_.clear();
+  if (gpus_.is_busy()) limit = std::min(limit, gpus_.end_of_next_pause());
   const sim::Time reached =
       transport_->advance(std::min(limit, storage_.next_end()), arrived_, seen_);
   storage_.take_ended(reached, arrived_);
+  if (gpus_.is_busy()) gpus_.take_ended(reached, arrived_);
   observers().tell(&Observer::reached, reached);
   constexpr std::size_t look_ahead = 6;
   for (std::size_t i = 0; i < arrived_.size(); ++i) {
@@ -297,7 +325,7 @@ void Messages::cancel(RequestId id) {
   }
   if (const RequestId transfer = std::exchange(request.early_transfer, no_request);
       transfer != no_request) {
-    if (transport_->withdraw(transfer)) requests_.complete(transfer);
+    if (!request.on_gpus && transport_->withdraw(transfer)) requests_.complete(transfer);
     release(transfer);
   }
   drop_copy(request);

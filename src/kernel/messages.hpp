@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/block_pool.hpp"
+#include "kernel/gpu_transfers.hpp"
 #include "kernel/matcher.hpp"
 #include "kernel/memory.hpp"
 #include "kernel/overheads.hpp"
@@ -51,7 +52,8 @@ class Messages {
   void catch_up(Rank rank);
 
   bool in_flight() const {
-    return transport_->is_busy() || storage_.is_busy() || (overheads_ && overheads_->holds_any());
+    return transport_->is_busy() || storage_.is_busy() || gpus_.is_busy() ||
+           (overheads_ && overheads_->holds_any());
   }
 
   const Traffic& traffic() const { return traffic_; }
@@ -66,6 +68,7 @@ class Messages {
  private:
   const Observers& observers() const { return requests_.observers(); }
 
+  RequestId post_alone(Rank rank, CallSite site, const Send& send);
   bool hold(RequestId id);
   RequestId find_send(Rank mailbox, Envelope pattern);
   void prefetch_due() const;
@@ -76,7 +79,7 @@ class Messages {
   bool match_or_queue(RequestId send_id);
   void match(RequestId send_id, RequestId receive_id);
   void meet_early(RequestId transfer_id, RequestId receive_id);
-  void launch(const Request& send, RequestId ticket, bool matched);
+  void launch(RequestId send_id, RequestId ticket, bool matched);
   void keep_failure_of(auto action);
   void note_arrival(Request& ticket, sim::Time time);
   void complete_with_followers(RequestId id);
@@ -99,6 +102,7 @@ class Messages {
   std::vector<RequestId> seen_;
   Traffic traffic_;
   Storage storage_;
+  GpuTransfers gpus_;
 };
 
 }  // namespace tutti::kernel

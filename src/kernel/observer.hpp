@@ -21,6 +21,7 @@ class Observer {
   virtual void posted_receive(RequestId id, const Receive& receive) = 0;
   virtual void opened(RequestId id) = 0;
   virtual void closed(RequestId id) = 0;
+  virtual void occupied_gpu(RequestId /*id*/) {}                // with a send that is alone
   virtual void finished(std::span<const RequestId> /*ids*/) {}  // at the end of the wait
   virtual void cancelled(RequestId /*id*/) {}
   virtual void released(RequestId /*id*/) {}

@@ -98,7 +98,7 @@ void Overheads::collect(Rank rank, std::span<const RequestId> ids, sim::Time now
     const Request& request = requests_[id];
     const bool received = request.kind == RequestKind::receive && !request.cancelled;
     const bool sender_waited = request.follower != no_request;
-    if (!received || sender_waited || !request.crosses_network()) continue;
+    if (!received || sender_waited || request.on_gpus || !request.crosses_network()) continue;
     collected_.emplace_back(request.arrival,
                             time_for(protocol_.call_costs_of(rank).receive, request.data.bytes) +
                                 sim::from_seconds(way_of(request).at_each_end));

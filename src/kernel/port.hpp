@@ -121,7 +121,16 @@ class ProgressTask {
   }
 
   Token token() { return reinterpret_cast<Token>(this); }
-  static ProgressTask& from(Token token) { return *reinterpret_cast<ProgressTask*>(token); }
+  static ProgressTask& from(Token token) {
+    return *reinterpret_cast<ProgressTask*>(token & ~gpu_mark);
+  }
+
+  // For work of a GPU, which goes on while its rank is outside MPI.
+  Token gpu_token() { return token() | gpu_mark; }
+  static bool is_on_gpu(Token token) { return (token & gpu_mark) != 0; }
+
+ private:
+  static constexpr Token gpu_mark = 1;
 };
 
 }  // namespace tutti::kernel

@@ -119,7 +119,7 @@ class EagerLimits {
   // A rank in another process relies on this, and does not ask the kernel about such a send.
   bool completes_at_once(Rank from, const Send& send) const {
     return send.mode == SendMode::buffered ||
-           (send.mode == SendMode::standard &&
+           (send.mode == SendMode::standard && !send.alone &&
             send.data.bytes + send.padding < between(from, send.to));
   }
 

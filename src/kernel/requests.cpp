@@ -9,8 +9,10 @@ void Requests::complete(RequestId id) {
   request.complete = true;
   if (!observers_.empty()) [[unlikely]]
     tell_completion(id);
-  if (!request.released) spins_.tell_news(request.owner);
-  if (request.watch != Request::unwatched) {
+  const Turn* const turn = watcher(request);
+  if (!request.released && !(turn && ProgressTask::is_on_gpu(turn->token)))
+    spins_.tell_news(request.owner);
+  if (turn) {
     Watch& watch = watches_[request.watch];
     if (watch.missing > 0 && --watch.missing == 0) agenda_.make_ready(watch.turn);
     detach(request);

@@ -48,6 +48,7 @@ struct Request {
   bool cancelled : 1 = false;
   bool instant : 1 = false;
   bool stored : 1 = false;
+  bool on_gpus : 1 = false;
   bool held : 1 = false;    // queued, but not in the matcher: its owner is still busy
   bool unseen : 1 = false;  // likewise: a send that has yet to reach its receiver
   union {

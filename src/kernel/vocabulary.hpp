@@ -5,6 +5,9 @@
 
 #include <cstdint>
 
+#include "base/gpu_manner.hpp"
+#include "base/time.hpp"
+
 namespace tutti::kernel {
 
 using Rank = std::int32_t;        // a rank of the whole run, not of a communicator
@@ -56,6 +59,17 @@ enum class SendMode : std::uint8_t {
   synchronous,  // complete when it has arrived
 };
 
+// In place of the number that a GPU has in its node.
+inline constexpr std::int8_t host_memory = -1;
+
+// If either end of a message is a GPU, it goes by NVLink, PCIe and that GPU's NIC.
+struct GpuEnds {
+  std::int8_t from = host_memory;
+  std::int8_t to = host_memory;
+
+  bool any() const { return from != host_memory || to != host_memory; }
+};
+
 struct Send {
   Rank to = 0;
   Envelope envelope;
@@ -71,6 +85,13 @@ struct Send {
   bool steady = false;     // they are sure to stay as they are until it is released
   bool stored = false;     // to the rank itself: it takes as long as a file access of its size
   bool offloaded = false;  // the network card's work: it neither occupies its rank nor waits for it
+
+  // The rest is only for GPUs.
+  GpuEnds gpus;
+  GpuManner manner;
+  bool alone = false;          // it meets no receive and carries no data, but takes their time
+  std::uint64_t streamed = 0;  // bytes that have been timed already, by one that was alone
+  sim::Time pause = 0;         // one that is alone and empty takes this long
 };
 
 struct Receive {

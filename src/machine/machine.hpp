@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "machine/gpus.hpp"
 #include "machine/link_table.hpp"
 #include "machine/nodes.hpp"
 #include "machine/topology.hpp"
@@ -38,6 +39,7 @@ struct PlatformParts {
   std::vector<ChangingLink> changing_links;  // the topology owns their profiles
   std::optional<Loopback> loopback;          // without one, the topology routes a host to itself
   std::shared_ptr<const Topology> topology;
+  Gpus gpus;
 };
 
 // Factors on all of a machine's declared links, and on all its nodes.
@@ -72,6 +74,7 @@ class Machine {
   double host_speed(HostId host) const { return kind(host).speed; }  // flop/s of one core; may be 0
   std::uint32_t host_cores(HostId host) const { return inside(host).cores; }
   const Inside& inside(HostId host) const { return kind(host).inside; }
+  const Gpus& gpus() const { return parts_.gpus; }
 
   const std::optional<Power>& power(HostId host) const { return kind(host).power; }
 

@@ -62,6 +62,17 @@ std::string describe_inside(const Inside& inside) {
                                         show_bytes(static_cast<std::uint64_t>(inside.cache))));
 }
 
+std::string describe_gpus(const Gpus& gpus) {
+  if (gpus.count == 0) return "";
+  const std::string nvlink =
+      gpus.links == GpuLinks::pcie
+          ? "no NVLink"
+          : fmt::format("{} of NVLink {}", format_bandwidth(gpus.nvlink_bandwidth),
+                        gpus.links == GpuLinks::mesh ? "in a mesh" : "to a switch");
+  return labelled("GPUs", fmt::format("{} {} in a host, each with {} and {} of PCIe", gpus.count,
+                                      gpus.model, nvlink, format_bandwidth(gpus.pcie_bandwidth)));
+}
+
 // All the pairs of a big platform would take too long, so they are those of an even sample.
 std::string check_routes(const Machine& platform, const std::vector<HostId>& hosts) {
   constexpr std::size_t most_hosts = 128;
@@ -100,7 +111,7 @@ std::string describe_link(const Machine& platform, const Link& link) {
 
 std::string overview(const Machine& platform, std::span<const HostId> slots) {
   std::string text = labelled("platform", platform.description()) + describe_hosts(platform) +
-                     describe_inside(platform.inside(0));
+                     describe_inside(platform.inside(0)) + describe_gpus(platform.gpus());
   text += labelled("links", fmt::format("{}, counting each direction of a duplex one",
                                         platform.declared_link_count()));
   if (const std::size_t profiles = platform.changing_links().size(); profiles > 0)

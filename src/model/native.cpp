@@ -63,6 +63,21 @@ network::NodeModel node_of(const NativeModel& model) {
       .fetch_latency = model.fetch_latency};
 }
 
+network::GpuModel gpus_of(const NativeModel& model) {
+  return {.latency = {model.gpu_simple_latency, model.gpu_ll128_latency, model.gpu_ll_latency,
+                      model.gpu_nvls_latency, model.gpu_copy_latency, model.gpu_collective_start},
+          .channel_bandwidth = {model.gpu_simple_bandwidth, model.gpu_ll128_bandwidth,
+                                model.gpu_ll_bandwidth},
+          .nvlink_efficiency = std::max(model.gpu_nvlink_efficiency, least_factor),
+          .nvls_efficiency = std::max(model.gpu_nvls_efficiency, least_factor),
+          .pcie_efficiency = std::max(model.gpu_pcie_efficiency, least_factor),
+          .proxy_latency = model.gpu_proxy_latency,
+          .flush_latency = model.gpu_flush_latency,
+          .proxy_ll_bandwidth = model.gpu_proxy_ll_bandwidth,
+          .tree_load = model.gpu_tree_load,
+          .pxn = model.gpu_pxn > 0};
+}
+
 network::Model network_of(const NativeModel& model) {
   return {.envelope_bytes = static_cast<std::uint64_t>(model.header),
           .cross_traffic = model.reverse_load,
@@ -71,7 +86,8 @@ network::Model network_of(const NativeModel& model) {
           .queue_bytes = model.queue,
           .fragmentation = model.fragmentation,
           .equal_shares = true,
-          .node = node_of(model)};
+          .node = node_of(model),
+          .gpus = gpus_of(model)};
 }
 
 kernel::Protocol protocol_of(const NativeModel& model) {
@@ -126,8 +142,10 @@ std::span<const Parameter> parameters() {
 
 Listing describe(const NativeModel& model) {
   Listing all;
-  for (const Parameter& parameter : parameters())
-    all.emplace_back(parameter.name, text_of(parameter, model));
+  for (const Parameter& parameter : parameters()) {
+    if (!parameter.is_for_gpus() || !model.gpu.empty())
+      all.emplace_back(parameter.name, text_of(parameter, model));
+  }
   return all;
 }
 
@@ -144,8 +162,12 @@ Model model_of(const NativeModel& model) {
   Listing listing = describe(model);
   if (!model.technology.empty()) listing.emplace_back("technology", model.technology);
   if (!model.library.empty()) listing.emplace_back("library", model.library);
+  const GpuStreams streams{sim::from_seconds(model.gpu_launch),
+                           sim::from_seconds(model.gpu_kernel_start),
+                           sim::from_seconds(model.gpu_collective_start)};
   return {"native",       network_of(model),  protocol_of(model),
-          model.selector, std::move(listing), trust_of(model)};
+          model.selector, std::move(listing), trust_of(model),
+          streams};
 }
 
 }  // namespace tutti::model

@@ -21,6 +21,7 @@ struct NativeModel {
 
   std::string technology;  // whose figures these start from, if any
   std::string library;     // likewise
+  std::string gpu;         // likewise
   std::string selector = "auto";
   std::vector<std::string> selectors;  // of all the library's known versions
 
@@ -52,6 +53,8 @@ struct Parameter {
   double least = 0;
   double most = 0;
   double spread = 0;
+
+  bool is_for_gpus() const { return name.starts_with("gpu_"); }
 };
 
 std::span<const Parameter> parameters();

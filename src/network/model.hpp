@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "network/gpu_model.hpp"
 #include "network/node_model.hpp"
 
 namespace tutti::network {
@@ -28,6 +29,7 @@ struct Model {
   double fragmentation = 0;          // links of latency for each doubling of the nodes in use
   bool equal_shares = false;         // otherwise routes with less latency get more of a link
   std::optional<NodeModel> node;     // without it, a host's route to itself is used
+  GpuModel gpus;                     // counts only with a model of nodes
 
   SizeFactors factors_for(std::uint64_t bytes) const {
     SizeFactors found;

@@ -8,6 +8,7 @@
 #include "network/bundles.hpp"
 #include "network/changing_links.hpp"
 #include "network/flow.hpp"
+#include "network/gpu_paths.hpp"
 #include "network/link_queues.hpp"
 #include "network/node_paths.hpp"
 #include "network/path_finder.hpp"
@@ -23,6 +24,7 @@ struct Network::State {
         paths(platform, model, resources, nodes_in_use),
         solver(flows, resources, tolerance) {
     if (model.node) nodes.emplace(platform, *model.node, resources);
+    if (platform.gpus().count > 0) gpus.emplace(platform, model, resources, paths);
     const std::vector<machine::ChangingLink> links = platform.changing_links();
     if (!links.empty())
       changing = std::make_unique<ChangingLinks>(links, paths, flows, resources, solver);
@@ -32,6 +34,8 @@ struct Network::State {
     solver.move_to(now, ended);
     while (in_queues.next_time() == now)
       arrived.push_back(in_queues.pop());
+    while (short_on_gpus.next_time() == now)
+      ended_on_gpus.push_back(short_on_gpus.pop());
     if (!ended.empty()) deliver(now, arrived);
     if (changing && changing->next_change() == now) changing->apply_changes(now);
     while (in_latency.next_time() == now) {
@@ -54,7 +58,9 @@ struct Network::State {
       const std::uint32_t ticket = member.ticket;
       const sim::Time earliest =
           ticket < earliest_ends.size() ? std::exchange(earliest_ends[ticket], 0) : 0;
-      if (ticket >= stream_mark)
+      if (ticket >= gpu_mark)
+        ended_on_gpus.push_back(ticket - gpu_mark);
+      else if (ticket >= stream_mark)
         ended_streams.push_back(ticket - stream_mark);
       else if (earliest > now)
         in_queues.push(earliest, ticket);
@@ -73,7 +79,9 @@ struct Network::State {
     FlowId flow;
   };
 
-  static constexpr std::uint32_t stream_mark = 1U << 31;  // on tickets
+  // On tickets.
+  static constexpr std::uint32_t stream_mark = 2U << 30;
+  static constexpr std::uint32_t gpu_mark = 3U << 30;
 
   Model model;
   double goodput = 1 / (1 + model.wire_overhead);  // the part of a link's rate that is messages
@@ -82,6 +90,7 @@ struct Network::State {
   Resources resources;
   PathFinder paths;
   std::optional<NodePaths> nodes;
+  std::optional<GpuPaths> gpus;
   Solver solver;
   LinkQueues queues{resources, model};
   std::unique_ptr<ChangingLinks> changing;  // null if no link has a profile
@@ -94,6 +103,8 @@ struct Network::State {
   std::uint64_t slowed_by_window = 0;
   std::vector<Solver::Ended> ended;
   std::vector<std::uint32_t> ended_streams;
+  sim::EventQueue<std::uint32_t> short_on_gpus;
+  std::vector<std::uint32_t> ended_on_gpus;
 };
 
 Network::Network(const machine::Machine& platform, const Model& model, double tolerance,
@@ -181,6 +192,26 @@ std::vector<std::uint32_t>& Network::ended_streams() {
   return state_->ended_streams;
 }
 
+void Network::start(sim::Time now, const GpuTransfer& transfer, std::uint32_t ticket) {
+  State& state = *state_;
+  const GpuPaths::Way& way = state.gpus->find(transfer);
+
+  // Bytes that pass in a small part of the latency hardly meet others, and need no flow.
+  constexpr double small_part = 0.02;
+  if (const double alone = way.load / way.path.top_level; alone <= small_part * way.latency) {
+    const sim::Time end = after(now, (way.latency + alone) * sim::second);
+    state.short_on_gpus.push(end, ticket);
+    next_event_ = std::min(next_event_, end);
+    return;
+  }
+  launch(state.flow_for(way.path), now, after(now, way.latency * sim::second), way.load,
+         State::gpu_mark + ticket);
+}
+
+std::vector<std::uint32_t>& Network::ended_on_gpus() {
+  return state_->ended_on_gpus;
+}
+
 sim::Time Network::serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes) {
   return state_->nodes->serve_copy(place, now, start, bytes);
 }
@@ -211,10 +242,12 @@ sim::Time Network::run(sim::Time limit, std::vector<std::uint32_t>& arrived) {
   while (next_event_ <= limit && next_event_ != sim::never) {
     const sim::Time now = next_event_;
     state.step(now, arrived);
-    next_event_ = std::min(
-        {state.in_latency.next_time(), state.solver.next_event(), state.in_queues.next_time()});
+    next_event_ = std::min({state.in_latency.next_time(), state.solver.next_event(),
+                            state.in_queues.next_time(), state.short_on_gpus.next_time()});
     if (state.changing) next_event_ = std::min(next_event_, state.changing->next_change());
-    if (arrived.size() > arrived_before || !state.ended_streams.empty()) return now;
+    if (arrived.size() > arrived_before || !state.ended_streams.empty() ||
+        !state.ended_on_gpus.empty())
+      return now;
   }
   return limit;
 }

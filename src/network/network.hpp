@@ -43,6 +43,10 @@ class Network {
   std::vector<std::uint32_t>& ended_streams();
   sim::Time serve_copy(machine::Place place, sim::Time now, sim::Time start, double bytes);
 
+  // It needs a machine with GPUs. Its ticket goes to `ended_on_gpus`.
+  void start(sim::Time now, const GpuTransfer& transfer, std::uint32_t ticket);
+  std::vector<std::uint32_t>& ended_on_gpus();
+
   // Runs until transfers end, appends their tickets in the order in which they were started, and
   // returns that instant. If none ends by `limit`, which may be sim::never, returns `limit`.
   sim::Time advance(sim::Time limit, std::vector<std::uint32_t>& arrived) {

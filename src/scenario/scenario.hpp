@@ -70,6 +70,15 @@ struct Scenario {
     return std::ranges::count(is_used, true);
   }
 
+  // The number in its node. The ranks of a node take its GPUs in turn.
+  std::vector<std::int8_t> gpu_of_each_rank() const {
+    std::vector<std::uint32_t> taken(std::ranges::max(hosts) + 1);
+    std::vector<std::int8_t> gpus;
+    for (const machine::HostId host : hosts)
+      gpus.push_back(static_cast<std::int8_t>(taken[host]++ % std::max(machine->gpus().count, 1U)));
+    return gpus;
+  }
+
   // Whether some rank runs on a host of this name.
   bool has_host(std::string_view name) const {
     const std::optional<machine::HostId> host = machine->find_host(name);
@@ -89,7 +98,9 @@ struct Scenario {
 
   // Throws InputError.
   coll::Chooser new_chooser() const {
-    return coll::Chooser(selector, algorithms, options.plugins, model.selector);
+    return coll::Chooser(
+        selector, algorithms, options.plugins, model.selector,
+        {!options.selector.empty() && options.selector != "default", options.nccl_variables});
   }
 };
 

@@ -13,7 +13,8 @@ std::vector<std::string> contestants(const BenchOptions& options, coll::Collecti
   if (!options.algorithms.empty()) return options.algorithms;
 
   std::vector<std::string> names;
-  for (const coll::Algorithm* algorithm : chooser.library().of(collective))
+  for (const coll::Algorithm* algorithm :
+       chooser.library().usable(collective, options.scenario.gpus))
     names.emplace_back(algorithm->name);
   return names;
 }
@@ -28,11 +29,13 @@ Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
                         options.sizes};
   if (collective == coll::Collective::barrier) comparison.sizes = {0};
 
+  const bool takes_mean =
+      options.statistic.empty() ? options.scenario.gpus : options.statistic == "mean";
   std::vector<Trial> trials;
   for (const std::string& algorithm : contestants(options, collective, timer.chooser())) {
     comparison.rows.push_back({algorithm, std::vector<Timing>(comparison.sizes.size())});
     for (const coll::Count bytes : comparison.sizes)
-      trials.push_back({collective, algorithm, bytes, options.statistic == "mean"});
+      trials.push_back({collective, algorithm, bytes, takes_mean});
   }
 
   const std::size_t sizes = comparison.sizes.size();

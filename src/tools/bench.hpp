@@ -14,7 +14,7 @@ struct BenchOptions {
   std::string collective;
   std::vector<std::string> algorithms;  // none for all
   std::vector<coll::Count> sizes;
-  std::string statistic = "max";
+  std::string statistic;  // "max" or "mean"; none for the usual one
 };
 
 // The time of each algorithm at each size.

@@ -16,7 +16,8 @@ Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& choose
   const coll::Plan& plan = timer.plan(trial.algorithm, trial.bytes);
   if (cannot_take(chooser, trial, plan)) return {std::nullopt, plan.note};
 
-  const drivers::Timed result = timer.time(plan, trial.bytes);
+  const drivers::Timed result = scenario.options.gpus ? timer.time_on_stream(plan, trial.bytes)
+                                                      : timer.time(plan, trial.bytes);
   if (result.stop == engine::Stop::done)
     return {trial.takes_mean ? result.mean : result.time, plan.note};
   return {std::nullopt, result.stop == engine::Stop::nothing_to_come

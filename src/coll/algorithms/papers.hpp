@@ -36,6 +36,8 @@ inline constexpr std::string_view mpich =
     "Thakur, Rabenseifner and Gropp, Optimization of Collective Communication Operations in "
     "MPICH, IJHPCA 19, 2005";
 
+inline constexpr std::string_view nccl = "NVIDIA Collective Communication Library, version 2.30";
+
 inline constexpr std::string_view pat =
     "Jeaugey, PAT: a New Algorithm for All-gather and Reduce-scatter Operations at Scale, "
     "arXiv:2506.20252";

@@ -84,6 +84,8 @@ struct Call {
   bool in_place = false;     // only where all ranks must say so
   bool blocking = true;
   bool few_elements = false;  // a broadcast of fewer basic elements than ranks, but no fewer bytes
+  bool on_gpus = false;
+  bool reducible_in_switch = true;  // NVLS has no products, and only some types
 };
 
 }  // namespace tutti::coll

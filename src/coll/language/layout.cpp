@@ -34,11 +34,12 @@ Partition::Partition(const std::vector<Place>& places, std::uint32_t Place::*lev
   consecutive_ = std::ranges::is_sorted(part_of_);
 }
 
-Layout::Layout(const std::vector<Place>& places, std::vector<int> torus)
+Layout::Layout(const std::vector<Place>& places, std::vector<int> torus, GpuNode gpus)
     : nodes_(places, &Place::node),
       leaves_(places, &Place::leaf),
       groups_(places, &Place::group),
-      torus_(std::move(torus)) {
+      torus_(std::move(torus)),
+      gpus_(gpus) {
   const std::vector<Place> of_nodes = places_of_leaders(nodes_, places);
   above_nodes_.emplace_back(of_nodes, &Place::leaf);
   above_nodes_.emplace_back(places_of_leaders(above_nodes_.back(), of_nodes), &Place::group);

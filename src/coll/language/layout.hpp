@@ -44,10 +44,23 @@ class Partition {
   bool consecutive_ = true;
 };
 
+// The GPUs of each node, as far as algorithms go by them. Bandwidths are in bytes per second.
+struct GpuNode {
+  int count = 0;
+  int rails = 1;       // equal shares of the NICs, each for an equal run of the GPUs
+  int capability = 0;  // CUDA's, times ten
+  bool has_nvlink = true;
+  bool is_mesh = false;  // NVLink joins each pair, with no switch
+  double bandwidth = 0;  // of one GPU to the others
+  double rail_bandwidth = 0;
+
+  bool can_multicast() const { return has_nvlink && !is_mesh && capability >= 90; }
+};
+
 // Where a communicator's ranks run.
 class Layout {
  public:
-  explicit Layout(const std::vector<Place>& places, std::vector<int> torus = {});
+  explicit Layout(const std::vector<Place>& places, std::vector<int> torus = {}, GpuNode gpus = {});
 
   const Partition& nodes() const { return nodes_; }
   const Partition& leaves() const { return leaves_; }
@@ -60,12 +73,15 @@ class Layout {
   // their product is the number of ranks.
   std::span<const int> torus() const { return torus_; }
 
+  const GpuNode& gpus() const { return gpus_; }
+
  private:
   Partition nodes_;
   Partition leaves_;
   Partition groups_;
   std::vector<Partition> above_nodes_;
   std::vector<int> torus_;
+  GpuNode gpus_;
 };
 
 }  // namespace tutti::coll

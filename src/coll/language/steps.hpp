@@ -4,7 +4,9 @@
 // order in which they were posted, and both ends must give the same count.
 
 #include <cstdint>
+#include <limits>
 
+#include "base/gpu_manner.hpp"
 #include "coll/language/buffer.hpp"
 #include "coll/language/peers.hpp"
 
@@ -77,6 +79,17 @@ struct EndOfRound {
   Repetition& loop;
 };
 
+struct Carry {
+  GpuManner manner;
+  Count last_chunk;
+};
+
+struct Stream {
+  int rank;
+  Count count;
+  bool starts_kernel = false;
+};
+
 }  // namespace step
 
 // Sends, and waits until the data may be changed. An empty message is sent too.
@@ -138,6 +151,21 @@ inline step::Scratch scratch(Count count) {
 // same number for all its peers, and to at least two more than any of them has done.
 inline step::EndOfRound end_of_round(Repetition& loop) {
   return {loop};
+}
+
+// The next two only say what time GPUs take, and do nothing elsewhere. A pipeline of many chunks is
+// timed as a stream on each of its connections, all at once, and then as its last chunk, which goes
+// from hop to hop. The data travel with that chunk.
+
+// Sets how the strand's later messages and streams travel. Of each message, only `last_chunk` units
+// take time.
+inline step::Carry carry(GpuManner manner, Count last_chunk = std::numeric_limits<Count>::max()) {
+  return {manner, last_chunk};
+}
+
+// Loads the way to a peer with so many units, until wait_all(). The peer posts nothing for it.
+inline step::Stream stream(Count count, Peer to) {
+  return {to.rank, count};
 }
 
 }  // namespace tutti::coll

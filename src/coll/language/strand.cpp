@@ -114,4 +114,14 @@ std::suspend_never Promise::yield_value(step::EndOfRound end) {
   return {};
 }
 
+std::suspend_never Promise::yield_value(step::Carry carry) {
+  strand_->set_carry(carry);
+  return {};
+}
+
+std::suspend_never Promise::yield_value(step::Stream stream) {
+  if (strand_->start_stream(stream)) ++strand_->posted_;
+  return {};
+}
+
 }  // namespace tutti::coll

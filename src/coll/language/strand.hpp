@@ -41,6 +41,10 @@ class Strand {
   virtual Area new_area(Count count) = 0;
   virtual void note_round(Repetition& /*loop*/) {}
 
+  // For the time of GPUs. A stream that is started takes the next ticket.
+  virtual void set_carry(step::Carry /*carry*/) {}
+  virtual bool start_stream(step::Stream /*stream*/) { return false; }
+
   // Another strand of the same rank, on the same memory.
   virtual std::unique_ptr<Strand> branch(Schedule schedule, int lane) = 0;
 

@@ -55,6 +55,10 @@ struct Algorithm {
 
   // In place of `run`, if it was read from schedule files.
   std::shared_ptr<const StoredAlgorithm> stored{};
+
+  bool needs_gpus() const {
+    return !restrictions.empty() && restrictions.front().holds == needs::gpus.holds;
+  }
 };
 
 // Where algorithms are handed in. The build calls `add_FOLDER_FILE(Registry&)` for each file

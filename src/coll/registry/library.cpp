@@ -110,6 +110,14 @@ void Library::add(Algorithm algorithm) {
   }
 }
 
+std::vector<const Algorithm*> Library::usable(Collective collective, bool on_gpus) const {
+  std::vector<const Algorithm*> found;
+  for (const Algorithm* algorithm : of(collective)) {
+    if (on_gpus || !algorithm->needs_gpus()) found.push_back(algorithm);
+  }
+  return found;
+}
+
 std::vector<const Alias*> Library::aliases_of(const Algorithm& algorithm,
                                               Collective collective) const {
   std::vector<const Alias*> found;

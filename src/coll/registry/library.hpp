@@ -38,6 +38,9 @@ class Library final : public Registry {
     return by_collective_[static_cast<int>(collective)];
   }
 
+  // Those that can run on hosts, or on GPUs.
+  std::vector<const Algorithm*> usable(Collective collective, bool on_gpus = false) const;
+
   std::span<const Alias> aliases(Collective collective) const {
     return aliases_[static_cast<int>(collective)];
   }

@@ -12,7 +12,8 @@ namespace {
 constexpr std::string_view selector_names[] = {
     "selector:auto", "selector:basic",     "selector:cray-mpich", "selector:default",
     "selector:impi", "selector:intel-mpi", "selector:mpich",      "selector:mvapich2",
-    "selector:ompi", "selector:openmpi",   "selector:openmpi3",   "selector:smpi"};
+    "selector:nccl", "selector:ompi",      "selector:openmpi",    "selector:openmpi3",
+    "selector:smpi"};
 
 constexpr int deepest_part = 8;
 

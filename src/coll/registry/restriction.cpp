@@ -52,6 +52,9 @@ constexpr Restriction shared_nodes{"several ranks on a node", [](const Call& cal
                                      return call.peers.is_whole() && nodes_of(call).largest() > 1;
                                    }};
 
+constexpr Restriction gpus{
+    "GPUs", [](const Call& call, const Choice&) { return call.on_gpus && call.peers.is_whole(); }};
+
 constexpr Restriction cartesian{"a Cartesian topology", [](const Call& call, const Choice&) {
                                   return call.surroundings->is_cartesian();
                                 }};

@@ -35,6 +35,9 @@ extern const Restriction consecutive_nodes;
 extern const Restriction commutative_or_consecutive_nodes;
 extern const Restriction shared_nodes;
 
+// For NCCL's algorithms, which list it first. It includes whole_communicator.
+extern const Restriction gpus;
+
 extern const Restriction cartesian;
 extern const Restriction whole_graph;
 

@@ -143,9 +143,12 @@ std::span<const Rule> Selector::rules(Collective collective) {
 }
 
 std::unique_ptr<Selector> Selector::open(const Library& library, const std::string& name_or_file) {
-  if (const EmbeddedFile* built_in = find_file(built_in_rules(), name_or_file))
-    return std::make_unique<Selector>(library, name_or_file + ".rules",
-                                      std::string(built_in->text));
+  if (const EmbeddedFile* built_in = find_file(built_in_rules(), name_or_file)) {
+    auto selector =
+        std::make_unique<Selector>(library, name_or_file + ".rules", std::string(built_in->text));
+    selector->is_nccl_ = name_or_file == "nccl";
+    return selector;
+  }
   auto selector = std::make_unique<Selector>(library, name_or_file, read_rule_file(name_or_file));
   for (const Collective collective : all_collectives())
     selector->rules(collective);

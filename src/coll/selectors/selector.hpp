@@ -37,6 +37,8 @@ class Selector {
 
   std::span<const Rule> rules(Collective collective);
 
+  bool is_nccl() const { return is_nccl_; }
+
   // The built-in selector that takes the calls that no rule takes.
   std::string_view base() const { return base_; }
 
@@ -54,6 +56,7 @@ class Selector {
   std::string text_;
   std::string_view base_ = "auto";
   bool versioned_ = false;
+  bool is_nccl_ = false;
   std::array<std::vector<Line>, collective_count> lines_;
   std::array<std::optional<std::vector<Rule>>, collective_count> rules_;
 };

@@ -103,7 +103,10 @@ Examiner::Outcome Examiner::try_case(const std::string& text, const Case& one,
                                      std::optional<std::uint64_t> most_steps) {
   record_.note(text + " on " + describe(one));
   const Choice& choice = chooser_.choice(one.collective, text);
-  const std::vector<Call> calls = calls_of(one);
+  std::vector<Call> calls = calls_of(one);
+  for (Call& call : calls)
+    call.on_gpus =
+        choice.selector == "nccl" || (choice.algorithm && choice.algorithm->needs_gpus());
   const Plan& plan = chooser_.plan(calls.front(), choice);
   for (const Call& call : std::span(calls).subspan(1)) {
     if (&chooser_.plan(call, choice) != &plan)

@@ -76,8 +76,16 @@ Layout layout_of(int ranks, int placement) {
     const auto leaf = static_cast<std::uint32_t>(in_order ? node / 2 : scrambled(node) % 5);
     places.push_back({node, leaf, in_order ? leaf / 3 : leaf % 2});
   }
-  if (placement == own_scattered_nodes) return Layout(places, dice.factors_of(ranks, 2));
-  return Layout(places, placement == own_nodes ? sides_of(ranks) : std::vector<int>{});
+  std::vector<int> torus;
+  if (placement == own_scattered_nodes) torus = dice.factors_of(ranks, 2);
+  if (placement == own_nodes) torus = sides_of(ranks);
+  GpuNode gpus{.count = Partition(places, &Place::node).largest(),
+               .capability = 90,
+               .is_mesh = (ranks + placement) % 3 == 0,
+               .bandwidth = 450e9,
+               .rail_bandwidth = 50e9};
+  gpus.rails = dice.one_in(2) ? gpus.count : 1 + static_cast<int>(dice.below(gpus.count));
+  return Layout(places, torus, gpus);
 }
 
 }  // namespace

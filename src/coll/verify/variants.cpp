@@ -57,7 +57,7 @@ std::vector<std::string> values_for(const Parameter& parameter, Collective whole
       break;
     case Parameter::Kind::part:
       values.emplace_back(parameter::selected);
-      for (const Algorithm* part : parts.of(parameter.collective.value_or(whole)))
+      for (const Algorithm* part : parts.usable(parameter.collective.value_or(whole)))
         values.emplace_back(part->name);
   }
   return values;

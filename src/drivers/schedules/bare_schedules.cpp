@@ -25,6 +25,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
         executor_(*this, nullptr, chooser, *scenario.machine, scenario.hosts),
         call_of_(call_of),
         schedule_of_(schedule_of) {
+    if (scenario.options.gpus) gpus_ = scenario.gpu_of_each_rank();
     if (scenario.options.tolerance > 0) executor_.set_skipper(&loops_);
   }
 
@@ -68,10 +69,14 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
     loops_.note_turn(turn.rank);
     if (turn.token != kernel::program_token) return kernel::ProgressTask::from(turn.token).resume();
     const coll::Call call = call_of_(turn.rank);
-    runs_.emplace_back(executor_, call, schedule_of_(call), exec::Channel{this}, nullptr).start();
+    runs_
+        .emplace_back(executor_, call, schedule_of_(call),
+                      exec::Channel{.members = this, .gpus = gpus_}, nullptr)
+        .start();
   }
 
   kernel::RequestId post(const kernel::Send& send) override {
+    if (send.alone) return LocalPort::post(send);
     const bool is_sampled = !thinning_ || thinning_->keeps_send(rank());
     return is_sampled && !is_left_out(send.to) ? LocalPort::post(send) : completed_request();
   }
@@ -122,6 +127,7 @@ class BareSchedules final : public engine::Driver, public kernel::LocalPort, pub
   exec::Executor executor_;
   const CallOf& call_of_;
   const ScheduleOf& schedule_of_;
+  std::vector<std::int8_t> gpus_;
   std::deque<exec::Run> runs_;
 };
 

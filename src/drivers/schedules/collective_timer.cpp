@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "exec/executor.hpp"
+#include "exec/gpu_messages.hpp"
 
 namespace tutti::drivers {
 namespace {
@@ -34,8 +35,13 @@ coll::CartesianSurroundings surroundings_of(const scenario::Scenario& scenario) 
 }
 
 coll::Schedule in_a_row(const coll::Plan* plan, coll::Call call, int calls) {
-  for (int made = 0; made < calls; ++made)
-    co_yield plan->schedule(call);
+  // The run starts the kernel of the first.
+  co_yield plan->schedule(call);
+  for (int made = 1; made < calls; ++made) {
+    coll::Schedule next = plan->schedule(call);
+    if (call.on_gpus) next = exec::in_kernel(call, std::move(next));
+    co_yield std::move(next);
+  }
 }
 
 }  // namespace
@@ -49,7 +55,10 @@ CollectiveTimer::CollectiveTimer(scenario::Scenario scenario, coll::Chooser& cho
 
 CallOf CollectiveTimer::calls_of(coll::Count bytes) const {
   return [this, bytes](int rank) {
-    return coll::sample_call(collective_, scenario_.ranks(), rank, 0, bytes, surroundings_);
+    coll::Call call =
+        coll::sample_call(collective_, scenario_.ranks(), rank, 0, bytes, surroundings_);
+    call.on_gpus = scenario_.options.gpus;
+    return call;
   };
 }
 
@@ -66,6 +75,28 @@ Timed CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes, engine::L
     return calls == 1 ? plan.schedule(call) : in_a_row(&plan, call, calls);
   };
   return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits, trimming);
+}
+
+Timed CollectiveTimer::time_on_stream(const coll::Plan& plan, coll::Count bytes) const {
+  constexpr int queued = 20;
+
+  // Among many ranks, the second call stands for all but the first.
+  constexpr int few_ranks = 32;
+  const bool runs_all = scenario_.ranks() <= few_ranks;
+  Timed result = time(plan, bytes, {}, {.calls = runs_all ? queued : 2});
+  if (result.stop != engine::Stop::done) return result;
+  const Timed first = runs_all ? result : time(plan, bytes);
+
+  // The first call waits for its host, and the others only if that is slower than the GPU.
+  const sim::Time launch = scenario_.model.gpu.launch;
+  const auto each = [&](sim::Time all, sim::Time one) {
+    const sim::Time on_gpu =
+        runs_all ? all / queued : one / queued + (all - one) / queued * (queued - 1);
+    return std::max(on_gpu, launch) + std::min(on_gpu, launch) / queued;
+  };
+  result.time = each(result.time, first.time);
+  result.mean = each(result.mean, first.mean);
+  return result;
 }
 
 }  // namespace tutti::drivers

@@ -25,6 +25,9 @@ class CollectiveTimer {
   Timed time(const coll::Plan& plan, coll::Count bytes, engine::Limits limits = {},
              Trimming trimming = {}) const;
 
+  // On GPUs, as nccl-tests has it: the time of 20 calls that are queued at once, over 20.
+  Timed time_on_stream(const coll::Plan& plan, coll::Count bytes) const;
+
  private:
   scenario::Scenario scenario_;
   coll::Chooser& chooser_;

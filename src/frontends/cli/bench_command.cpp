@@ -35,7 +35,7 @@ void add_bench_command(CLI::App& tutti) {
   command.add_option("--algorithm", options->algorithms, "One to compare [all]")
       ->type_name("NAME[,KEY=VALUE...]")
       ->allow_extra_args(false);
-  command.add_option("--statistic", options->statistic, "Of the ranks' times [max]")
+  command.add_option("--statistic", options->statistic, "Of the ranks' times [max; mean on GPUs]")
       ->check(CLI::IsMember({"max", "mean"}).description(""))
       ->type_name("max|mean");
   add_options(command, options->scenario, {scenario::Group::library});

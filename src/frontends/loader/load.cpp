@@ -7,6 +7,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "frontends/loader/gpu_settings.hpp"
 #include "frontends/loader/native_settings.hpp"
 #include "frontends/loader/place_ranks.hpp"
 #include "frontends/loader/spare_ranks.hpp"
@@ -79,7 +80,8 @@ std::unique_ptr<machine::Machine> with_scaling(std::unique_ptr<machine::Machine>
 machine::Demand demand_of(const Options& options) {
   const bool listed = !options.hostfile.empty() || !options.hosts.empty();
   return {static_cast<std::uint32_t>(options.ranks),
-          static_cast<std::uint32_t>(listed ? 1 : options.ranks_per_host)};
+          static_cast<std::uint32_t>(listed ? 1 : options.ranks_per_host),
+          options.gpus || options.uses_gpus};
 }
 
 class Loader {
@@ -107,18 +109,21 @@ class Loader {
   }
 
   void place() {
-    scenario_.hosts = place_ranks(options_, *scenario_.machine, fills_cores_).hosts();
+    const Options& placing =
+        options_.gpus || options_.uses_gpus ? on_gpus(options_, scenario_) : options_;
+    scenario_.hosts = place_ranks(placing, *scenario_.machine, fills_cores_).hosts();
     if (scenario_.ranks() > scenario::most_ranks) {
       throw InputError("there is room for {} ranks, and at most {} can run; say how many",
                        scenario_.ranks(), scenario::most_ranks);
     }
     // Who says how many ranks a node gets shares its cores out among them.
     const bool shares_out =
-        options_.ranks_per_host > 0 || !options_.hostfile.empty() || !options_.hosts.empty();
+        placing.ranks_per_host > 0 || !options_.hostfile.empty() || !options_.hosts.empty();
     const std::string_view usual = shares_out ? "spread" : "compact";
     scenario_.cores =
         bind_ranks(*scenario_.machine, scenario_.hosts,
-                   options_.bind.empty() ? usual : options_.bind, options_.ranks_per_host);
+                   options_.bind.empty() ? usual : options_.bind, placing.ranks_per_host);
+    if (options_.gpus) check_gpus_suffice(scenario_);
     place_spare_ranks(scenario_);
     smpi::apply_to_ranks(smpi_, scenario_);
   }
@@ -136,6 +141,7 @@ class Loader {
          {"storage_bandwidth_Bps", fmt::to_string(model.protocol.storage_bandwidth)},
          {"storage_host_bandwidth_Bps", fmt::to_string(model.protocol.storage_host_bandwidth)}});
     if (scenario_.selector.empty()) scenario_.selector = model.selector;
+    if (scenario_.machine->gpus().count > 0) read_nccl_variables(scenario_);
     write_notes();
     return std::move(scenario_);
   }

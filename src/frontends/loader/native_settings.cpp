@@ -98,6 +98,8 @@ model::NativeModel read_native_model(std::span<const machine::Setting> settings,
   if (const machine::Setting* library = given("library")) apply_library(*library, model);
   if (file != nullptr) {
     model.technology = file->technology();
+    model.gpu = file->gpu_model();
+    apply_keys(file->model_of_gpus(), model);
     apply_keys(file->model_of_technology(), model);
   }
   apply_keys(settings, model);

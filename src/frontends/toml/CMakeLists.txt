@@ -7,3 +7,4 @@ set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
 tutti_embed(toml machine::presets presets/*.toml)
 tutti_embed(toml machine::technologies technologies/*.toml)
 tutti_embed(toml machine::libraries libraries/*.toml)
+tutti_embed(toml machine::gpu_models gpu_models/*.toml)

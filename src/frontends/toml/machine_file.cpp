@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "frontends/toml/lstopo.hpp"
 #include "frontends/toml/presets/presets.hpp"
+#include "frontends/toml/read_gpus.hpp"
 #include "frontends/toml/read_machine.hpp"
 #include "frontends/toml/sources.hpp"
 #include "machine/topologies/common/entry.hpp"
@@ -161,6 +162,15 @@ std::string MachineFile::technology() const {
 
 std::vector<Setting> MachineFile::model_of_technology() const {
   return model_of(technology_);
+}
+
+std::string MachineFile::gpu_model() const {
+  return toml::read_gpus(Entry(root_)).model;
+}
+
+std::vector<Setting> MachineFile::model_of_gpus() const {
+  if (!root_.find("gpus")) return {};
+  return model_of(toml::read_gpu_model(Entry(root_)["gpus"]));
 }
 
 std::unique_ptr<Machine> MachineFile::build(Demand demand, const BuildOptions& options) const {

@@ -14,7 +14,8 @@ namespace tutti::machine {
 // What a platform that leaves its size open must hold.
 struct Demand {
   std::uint32_t ranks = 1;
-  std::uint32_t ranks_per_node = 0;  // 0 for one on each core
+  std::uint32_t ranks_per_node = 0;  // 0 for one on each core, or on each GPU
+  bool on_gpus = false;
 };
 
 bool is_preset(const std::string& name);
@@ -47,6 +48,10 @@ class MachineFile {
   // The name under [network], or "", and the keys of [model] that this technology supplies.
   std::string technology() const;
   std::vector<Setting> model_of_technology() const;
+
+  // Likewise for the model of [gpus].
+  std::string gpu_model() const;
+  std::vector<Setting> model_of_gpus() const;
 
   std::unique_ptr<Machine> build(Demand demand = {}, const BuildOptions& options = {}) const;
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "frontends/toml/presets/presets.hpp"
+#include "frontends/toml/read_gpus.hpp"
 #include "machine/figures.hpp"
 #include "machine/names.hpp"
 #include "machine/topologies/common/fabric.hpp"
@@ -16,6 +17,7 @@ namespace {
 struct MachineParts {
   Nodes nodes;  // in one group
   Fabric fabric;
+  Gpus gpus;
   std::vector<std::string> conditions;  // as KEY=VALUE, for the description
 };
 
@@ -227,10 +229,12 @@ void read_conditions(const Entry& root, MachineParts& parts) {
 
 std::string describe_machine(const std::string& name, const MachineParts& parts) {
   constexpr std::size_t most_shown = 4;
+  std::string inside = counted(parts.nodes.groups.at(0).inside.cores, "core");
+  if (parts.gpus.count > 0)
+    inside += " and " + counted(parts.gpus.count, parts.gpus.model + " GPU");
   std::string text =
       fmt::format("{} {} of {} with {}, {}", parts.fabric.topology->name(), quote(name),
-                  counted(parts.nodes.names.count(), "node"),
-                  counted(parts.nodes.groups.at(0).inside.cores, "core"), parts.fabric.figures);
+                  counted(parts.nodes.names.count(), "node"), inside, parts.fabric.figures);
   for (std::size_t i = 0; i < std::min(parts.conditions.size(), most_shown); ++i)
     text += ", " + parts.conditions[i];
   if (parts.conditions.size() > most_shown)
@@ -244,8 +248,8 @@ void check_format(const Value& root) {
   const Entry file(root);
   if (file.has("version") && file["version"].text() != format_version)
     file["version"].refuse(fmt::format("this Tutti reads only version {}", format_version));
-  file.allow(
-      {"version", "name", "nodes", "network", "link", "route", "scale", "background", "model"});
+  file.allow({"version", "name", "nodes", "gpus", "network", "link", "route", "scale", "background",
+              "model"});
   if (!file.has("version"))
     file.refuse(fmt::format("a platform starts with the line: version = {}", format_version));
 }
@@ -259,12 +263,14 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
   nodes.allow_with_tables(keys);
   const NodeKind usual = read_kind(nodes, {});
   std::optional<Names> names = read_node_names(nodes);
-  const HostId needed = divided_up(
-      demand.ranks, demand.ranks_per_node > 0 ? demand.ranks_per_node : usual.inside.cores);
+  const Gpus gpus = read_gpus(file, usual.inside.nics);
+  const std::uint32_t slots = demand.on_gpus && gpus.count > 0 ? gpus.count : usual.inside.cores;
+  const HostId needed =
+      divided_up(demand.ranks, demand.ranks_per_node > 0 ? demand.ranks_per_node : slots);
   FabricRequest request = {file, file["network"], std::move(names),
                            std::clamp(needed, HostId{1}, max_hosts), usual.inside.nics};
 
-  MachineParts parts = {.fabric = read_fabric(request)};
+  MachineParts parts = {.fabric = read_fabric(request), .gpus = gpus};
   const std::string title = file.parse_or("name", checked_name, name);
   parts.nodes = {request.names ? std::move(*request.names) : Names(parts.fabric.nodes),
                  {{0, usual}}};
@@ -283,7 +289,8 @@ std::unique_ptr<Machine> read_machine(const Value& root, const std::string& name
                                                  .links = std::move(parts.fabric.links),
                                                  .implicit_links = 1,
                                                  .loopback = Loopback{loopback, false},
-                                                 .topology = std::move(parts.fabric.topology)});
+                                                 .topology = std::move(parts.fabric.topology),
+                                                 .gpus = gpus});
 }
 
 }  // namespace tutti::machine::toml

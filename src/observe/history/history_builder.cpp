@@ -168,6 +168,10 @@ void HistoryBuilder::opened(RequestId id) {
   joining_.reset();
 }
 
+void HistoryBuilder::occupied_gpu(RequestId id) {
+  start(id);
+}
+
 void HistoryBuilder::closed(RequestId id) {
   const sim::Time time = start(id);
   path_.show(turn_.rank, id, false, running().site, now());

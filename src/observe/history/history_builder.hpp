@@ -63,6 +63,7 @@ class HistoryBuilder final : kernel::Observer {
   void joined(const kernel::CollectivePart& part, std::string_view name) override;
   void opened(RequestId id) override;
   void closed(RequestId id) override;
+  void occupied_gpu(RequestId id) override;
   void posted_send(RequestId id, const kernel::Send& send) override;
   void posted_receive(RequestId id, const kernel::Receive& receive) override;
   void announced(RequestId send) override;

@@ -67,7 +67,8 @@ std::string bench_command(const observe::CollectiveProfile& calls, std::span<con
   // Without a list, a bench times each algorithm with its default parameters.
   if (calls.algorithm.find(',') != std::string::npos) {
     words.insert(words.end(), {"--algorithm", calls.algorithm});
-    for (const coll::Algorithm* algorithm : library.of(coll::parse_collective(calls.collective)))
+    for (const coll::Algorithm* algorithm :
+         library.usable(coll::parse_collective(calls.collective)))
       words.insert(words.end(), {"--algorithm", std::string(algorithm->name)});
   }
   return shell_command(words);

@@ -49,7 +49,7 @@ class Jury {
     const coll::Collective collective = coll::parse_collective(calls.collective);
     if (!can_be_tried(collective, calls.algorithm)) return {};
     std::vector<std::string> rivals;
-    for (const coll::Algorithm* algorithm : chooser_.library().of(collective))
+    for (const coll::Algorithm* algorithm : chooser_.library().usable(collective))
       if (algorithm->name != calls.algorithm) rivals.emplace_back(algorithm->name);
     const int count = static_cast<int>(rivals.size());
 

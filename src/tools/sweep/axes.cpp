@@ -56,7 +56,7 @@ Values algorithms_in(std::string_view list, coll::Collective collective,
   for (const std::string_view piece : split(list, ',')) {
     if (piece == "all") {
       const coll::Chooser chooser("smpi", {}, plugins);
-      for (const coll::Algorithm* algorithm : chooser.library().of(collective))
+      for (const coll::Algorithm* algorithm : chooser.library().usable(collective))
         algorithms.emplace_back(algorithm->name);
     } else if (piece.find('=') != std::string_view::npos && !algorithms.empty()) {
       algorithms.back().append(",").append(piece);

@@ -84,7 +84,7 @@ Knob knob_for(const coll::Algorithm& algorithm, const coll::Parameter& parameter
 std::vector<Family> library_families(const coll::Library& library, Collective collective,
                                      int ranks) {
   std::vector<Family> families;
-  for (const coll::Algorithm* algorithm : library.of(collective)) {
+  for (const coll::Algorithm* algorithm : library.usable(collective)) {
     // Its gain would be lost on sums of floating-point numbers, for which it falls back.
     const auto& needs = algorithm->restrictions;
     if (std::ranges::count(needs, coll::needs::associative.what, &coll::Restriction::what) > 0)

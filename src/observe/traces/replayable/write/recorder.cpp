@@ -239,6 +239,11 @@ void Recorder::closed(RequestId request) {
   if (entry(request).is_collective) --running().running_collectives;
 }
 
+void Recorder::occupied_gpu(RequestId request) {
+  entry(request) = {};
+  obstacle_ = fmt::format("rank {} has used a GPU, which no trace can hold", rank_);
+}
+
 // A rank gives up a receive that is complete once a poll has shown that.
 void Recorder::released(RequestId request) {
   write_sender(request);

@@ -77,6 +77,7 @@ class Recorder final : kernel::Observer {
   void posted_receive(RequestId request, const kernel::Receive& receive) override;
   void opened(RequestId request) override;
   void closed(RequestId request) override;
+  void occupied_gpu(RequestId request) override;
   void finished(Requests requests) override;
   void cancelled(RequestId request) override;
   void released(RequestId request) override;
