@@ -14,7 +14,8 @@ include(cmake/Embed.cmake)
 foreach(layer
     base machine network kernel coll exec model scenario engine
     frontends/toml frontends/smpi frontends/loader
-    observe/traces/replayable api/mpi api/abi os api/extensions api/openmp
+    observe/traces/replayable observe/traces/chakra
+    api/mpi api/abi os api/extensions api/openmp
     observe observe/pages tools/overlay
     drivers/schedules drivers/replay report drivers/program/estimate drivers/program
     tools tools/calibrate

@@ -24,6 +24,7 @@ dependencies:
   - pugixml
   - tomlplusplus
   - xxhash
+  - zlib
   - zstd-static
   - gtest
   - gmock

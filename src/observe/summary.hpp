@@ -56,7 +56,8 @@ struct Summary {
   std::vector<std::pair<std::string, std::string>> parameters;
   double tolerance = 0;
   bool compute_measured = false;
-  bool measured_in_flops = false;  // as in SMPI's traces
+  bool measured_in_flops = false;   // as in SMPI's traces
+  bool measured_elsewhere = false;  // on a machine that only the trace knows
   double core_speed = 1;
   std::pair<double, double> core_speeds_of_nodes = {1, 1};  // the least and the most in use
   double real_speed = 0;  // of this machine in flop/s, if it is given

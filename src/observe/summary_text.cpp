@@ -19,6 +19,8 @@ std::string computation(const Summary& summary) {
   }
   const double least = summary.core_speed * summary.core_speeds_of_nodes.first;
   const double most = summary.core_speed * summary.core_speeds_of_nodes.second;
+  if (summary.measured_elsewhere)
+    return least == 1 ? "the trace's" : fmt::format("the trace's, {:g} times as fast", least);
   if (least == 1 && most == 1) return "measured; a simulated core is as fast as this machine's";
   return fmt::format("measured; a simulated core is {:g}{} times as fast as this machine's", least,
                      least < most ? fmt::format(" to {:g}", most) : "");

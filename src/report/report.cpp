@@ -68,6 +68,7 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .tolerance = options.tolerance,
                            .compute_measured = scenario_.measures_computation,
                            .measured_in_flops = trace.is_in_flops,
+                           .measured_elsewhere = trace.graphs != nullptr,
                            .core_speed = options.core_speed,
                            .core_speeds_of_nodes = core_speeds_in(scenario_),
                            .real_speed = scenario_.protocol().real_speed,
@@ -79,6 +80,8 @@ int Report::deliver(const Verdict& verdict, const kernel::Kernel& kernel,
                            .trust = scenario_.model.trust,
                            .joules = recording.joules(),
                            .breakdown = recording.breakdown()};
+
+  summary.notes.insert(summary.notes.end(), trace.notes.begin(), trace.notes.end());
 
   if (!options.quiet) write_error(to_text(summary));
   write_error(closing_log(scenario_.log, summary));

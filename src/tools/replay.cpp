@@ -2,10 +2,13 @@
 
 #include <chrono>
 
+#include "base/units.hpp"
 #include "drivers/replay/calls.hpp"
+#include "drivers/replay/graph/deadlock.hpp"
 #include "drivers/replay/trace_driver.hpp"
 #include "frontends/loader/load.hpp"
 #include "observe/progress.hpp"
+#include "observe/traces/chakra/chakra.hpp"
 #include "report/recording.hpp"
 #include "report/report.hpp"
 
@@ -27,11 +30,12 @@ scenario::Scenario scenario_for(const trace::Trace& trace, const scenario::Optio
 }
 
 // A replay that shows its progress, and tells those that report on it how its ranks end.
-class WatchedReplay final : public drivers::TraceDriver {
+template <class Driver>
+class WatchedReplay final : public Driver {
  public:
-  WatchedReplay(kernel::Kernel& kernel, const scenario::Scenario& scenario, trace::Trace& trace,
+  WatchedReplay(kernel::Kernel& kernel, const scenario::Scenario& scenario, auto& trace,
                 report::ExitTracker& exit_tracker, report::Recording& recording)
-      : TraceDriver(kernel, scenario, trace),
+      : Driver(kernel, scenario, trace),
         exit_tracker_(exit_tracker),
         recording_(recording),
         progress_(kernel, seconds_now()) {}
@@ -40,7 +44,17 @@ class WatchedReplay final : public drivers::TraceDriver {
   bool is_done() override {
     constexpr unsigned turns_between_updates = 1 << 18;
     if (++turns_ % turns_between_updates == 0) progress_.update(seconds_now());
-    return TraceDriver::is_done();
+    return Driver::is_done();
+  }
+
+  // Gives the collectives that have run.
+  std::vector<observe::CollectiveUse> run_on(engine::Engine& engine, sim::Time time_limit) {
+    engine.run(*this, {time_limit});
+    progress_.clear();
+    std::vector<observe::CollectiveUse> collectives;
+    for (const exec::Usage& usage : this->executor().usage())
+      collectives.push_back(report::describe(usage));
+    return collectives;
   }
 
  private:
@@ -55,17 +69,16 @@ class WatchedReplay final : public drivers::TraceDriver {
   unsigned turns_ = 0;
 };
 
-}  // namespace
-
-int replay(const std::string& path, scenario::Options options) {
-  if (!options.compute_from.empty())
-    throw InputError("--compute-from is for a program; a replay has its trace's computation");
-  trace::Trace trace(path, options.ranks);
-  options.ranks = trace.ranks();
-  options.ranks_as = "trace";
-  const scenario::Scenario scenario = scenario_for(trace, options);
+void refuse_to_record(const scenario::Scenario& scenario) {
   if (scenario.trace_format == scenario::TraceFormat::replayable)
     throw InputError("a replay can be recorded only as FILE.json, FILE.otf2 or FILE.paje");
+}
+
+int replay_actions(const std::string& path, scenario::Options options) {
+  trace::Trace trace(path, options.ranks);
+  options.ranks = trace.ranks();
+  const scenario::Scenario scenario = scenario_for(trace, options);
+  refuse_to_record(scenario);
   const report::Report report(scenario);
 
   engine::Engine engine(scenario);
@@ -79,18 +92,85 @@ int replay(const std::string& path, scenario::Options options) {
                                    [&](std::uint32_t rank) -> std::string_view {
                                      return place = trace.place(static_cast<kernel::Rank>(rank));
                                    });
-  std::vector<observe::CollectiveUse> collectives;
-  {
-    WatchedReplay driver(kernel, scenario, trace, exit_tracker, recording);
-    engine.run(driver, {scenario.time_limit()});
-    for (const exec::Usage& usage : driver.executor().usage())
-      collectives.push_back(report::describe(usage));
-  }
+  std::vector<observe::CollectiveUse> collectives =
+      WatchedReplay<drivers::TraceDriver>(kernel, scenario, trace, exit_tracker, recording)
+          .run_on(engine, scenario.time_limit());
 
   if (const std::string remark = trace.dialect().remark(); !remark.empty())
     write_error(fmt::format("tutti: note: {}\n", remark));
-  const report::Verdict verdict = recording.conclude(exit_tracker.verdict(scenario.time_limit()));
-  return report.deliver(verdict, kernel, std::move(collectives), recording, trace.recorded());
+  report::Verdict verdict = exit_tracker.verdict(scenario.time_limit());
+  // Its ranks were not stopped at the same call, so some may wait for what others never got to.
+  if (verdict.ending == observe::Ending::deadlock && trace.definitions().is_unfinished()) {
+    const std::size_t ranks = std::min(verdict.explanation.find('\n'), verdict.explanation.size());
+    verdict = {.explanation =
+                   "where the trace ends, ranks still wait" + verdict.explanation.substr(ranks)};
+  }
+  return report.deliver(recording.conclude(verdict), kernel, std::move(collectives), recording,
+                        trace.recorded());
+}
+
+// Ranks are GPUs wherever the platform has some.
+scenario::Scenario scenario_for_graphs(scenario::Options options) {
+  options.gpus = options.gpus || loader::load_without_ranks(options).machine->gpus().count > 0;
+  return loader::load(options);
+}
+
+std::string overlap_note(const drivers::GraphDriver& driver, int ranks) {
+  int last = 0;
+  for (int rank = 1; rank < ranks; ++rank) {
+    if (driver.overlap_of(rank).last_change > driver.overlap_of(last).last_change) last = rank;
+  }
+  const drivers::Overlap& overlap = driver.overlap_of(last);
+  return fmt::format(
+      "rank {} ends last. It computes for {}, which hides {} of communication; {} is exposed", last,
+      show_time(overlap.computing), show_time(overlap.hidden), show_time(overlap.exposed));
+}
+
+int replay_graphs(const std::string& path, scenario::Options options) {
+  const trace::Graphs trace = chakra::read_trace(path, options.ranks);
+  options.ranks = trace.ranks;
+  const scenario::Scenario scenario = scenario_for_graphs(std::move(options));
+  refuse_to_record(scenario);
+  const report::Report report(scenario);
+
+  engine::Engine engine(scenario);
+  kernel::Kernel& kernel = engine.kernel();
+  const auto function_name = &drivers::GraphDriver::function_name;
+  report::Recording recording(
+      scenario, kernel,
+      {[&](std::uint32_t function) { return std::string(function_name(function)); },
+       [&](kernel::Address name) { return name < trace.names.size() ? trace.names[name] : ""; }});
+  report::ExitTracker exit_tracker(kernel, trace.ranks, function_name);
+  WatchedReplay<drivers::GraphDriver> driver(kernel, scenario, trace, exit_tracker, recording);
+  std::vector<observe::CollectiveUse> collectives = driver.run_on(engine, scenario.time_limit());
+
+  trace::Recorded recorded{.path = path, .graphs = &trace, .notes = trace.notes};
+  for (int rank = 0; rank < trace.ranks; ++rank)
+    recorded.actions += trace.of(rank).nodes.size();
+  if (!scenario.options.gpus)
+    recorded.notes.emplace_back(
+        "the platform has no GPUs, so the ranks are MPI's; for GPUs, try --platform h100");
+  report::Verdict verdict = exit_tracker.verdict(scenario.time_limit());
+  if (verdict.ending == observe::Ending::deadlock)
+    verdict.explanation = "deadlock: no rank can go on" + explain_deadlock(trace, driver);
+  else if (verdict.ending == observe::Ending::finished && kernel.traffic().messages > 0)
+    recorded.notes.push_back(overlap_note(driver, trace.ranks));
+  return report.deliver(recording.conclude(verdict), kernel, std::move(collectives), recording,
+                        recorded);
+}
+
+}  // namespace
+
+int replay(const std::string& path, scenario::Options options) {
+  if (!options.compute_from.empty())
+    throw InputError("--compute-from is for a program; a replay has its trace's computation");
+  options.ranks_as = "trace";
+  return (chakra::names_a_trace(path) ? replay_graphs : replay_actions)(path, std::move(options));
+}
+
+int ranks_of_trace(const std::string& path, int expected) {
+  return chakra::names_a_trace(path) ? chakra::read_trace(path, expected).ranks
+                                     : trace::Trace(path, expected).ranks();
 }
 
 }  // namespace tutti::tools

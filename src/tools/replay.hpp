@@ -10,4 +10,7 @@ namespace tutti::tools {
 // options, the trace's own is taken. Throws InputError.
 int replay(const std::string& path, scenario::Options options);
 
+// Checks a trace of any format. `expected` is the number that the user has given, or 0.
+int ranks_of_trace(const std::string& path, int expected);
+
 }  // namespace tutti::tools

@@ -1,54 +1,13 @@
 #include "api/mpi/profiling.hpp"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <bit>
-#include <cerrno>
-#include <cstring>
-#include <string_view>
+#include "base/region_name.hpp"
 
 namespace tutti::mpi {
-namespace {
-
-constexpr std::size_t longest_region_name = 200;
-
-// Linux copies a path in before it looks at the descriptor, and reports a bad address as such.
-// The C library's function would not do: a sweep replaces it with one that reads the path itself.
-bool is_readable_string(const char* text) {
-  const int before = errno;
-  const bool readable = syscall(SYS_faccessat, -1, text, F_OK) == 0 || errno != EFAULT;
-  errno = before;
-  return readable;
-}
-
-bool is_utf8(std::string_view text) {
-  int expected = 0;
-  for (const unsigned char byte : text) {
-    const int leading_ones = std::countl_one(byte);
-    if ((leading_ones == 1) != (expected > 0) || leading_ones > 4) return false;
-    expected = leading_ones > 1 ? leading_ones - 1 : std::max(expected - 1, 0);
-  }
-  return expected == 0;
-}
-
-// Empty unless there is a line of text at that address.
-std::string_view text_at(const char* address) {
-  if (!address || !is_readable_string(address)) return {};
-  const std::string_view text(address, strnlen(address, longest_region_name + 1));
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == '\x7f'; };
-  const bool is_line = text.size() <= longest_region_name && std::ranges::none_of(text, is_control);
-  return is_line && is_utf8(text) ? text : std::string_view();
-}
-
-}  // namespace
 
 void control_profiling(Process* process, int level, const char* maybe_name) {
   if (!process || !process->port().is_timed()) return;
   process->enter({});
-  const bool may_have_name = level >= -1 && level <= 1;
-  process->port().note_control(level, may_have_name ? text_at(maybe_name) : std::string_view());
+  process->port().note_control(level, region_name(level, maybe_name));
   process->leave();
 }
 

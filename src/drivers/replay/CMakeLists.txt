@@ -1,1 +1,1 @@
-tutti_layer(replay USES base kernel coll exec scenario engine trace)
+tutti_layer(replay USES base machine kernel coll exec scenario engine trace)

@@ -11,11 +11,12 @@ const coll::Layout& PlacedGroup::layout() const {
 }
 
 ReplayedCollective::ReplayedCollective(exec::Executor& executor, const PlacedGroup& group,
-                                       const trace::action::Collective& action)
-    : group_(group), topology_(action.details->topology) {
-  const trace::action::CollectiveCall& details = *action.details;
+                                       const trace::action::CollectiveCall& details,
+                                       std::int32_t sequence, std::span<const std::int8_t> gpus)
+    : group_(group), topology_(details.topology) {
   coll::Call call = details.call;
   call.surroundings = this;
+  call.on_gpus = !gpus.empty();
   coll::Chooser& chooser = executor.chooser();
   const coll::Plan& plan =
       details.boundary > 0 ? coll::plan_between_groups(call.collective)
@@ -24,8 +25,8 @@ ReplayedCollective::ReplayedCollective(exec::Executor& executor, const PlacedGro
           : chooser.plan(call, chooser.choice(call.collective, details.algorithm));
   if (call.peers.me() == 0 && !details.control) executor.count_call(plan, call);
 
-  const exec::Channel channel{&group, kernel::collective_context(details.context), action.sequence,
-                              details.control};
+  const exec::Channel channel{&group, kernel::collective_context(details.context), sequence,
+                              details.control, gpus};
   coll::Schedule schedule = details.boundary > 0
                                 ? coll::between_groups(call, details.boundary, chooser)
                                 : plan.schedule(call);

@@ -28,9 +28,10 @@ class PlacedGroup final : public exec::Members {
 // One rank's part in a collective of a trace. It starts when it is made.
 class ReplayedCollective final : public Errand, coll::Surroundings {
  public:
-  // Throws InputError.
+  // With the GPU of each member, it is an operation of those. Throws InputError.
   ReplayedCollective(exec::Executor& executor, const PlacedGroup& group,
-                     const trace::action::Collective& action);
+                     const trace::action::CollectiveCall& details, std::int32_t sequence,
+                     std::span<const std::int8_t> gpus = {});
 
   kernel::RequestId request() const { return request_; }
 

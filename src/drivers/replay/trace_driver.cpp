@@ -145,7 +145,8 @@ bool TraceDriver::perform(const action::Receive& action) {
 bool TraceDriver::perform(const action::Collective& action) {
   const PlacedGroup& group = placed(*action.details->group);
   try {
-    auto collective = std::make_unique<ReplayedCollective>(executor_, group, action);
+    auto collective =
+        std::make_unique<ReplayedCollective>(executor_, group, *action.details, action.sequence);
     player().requests.emplace(action.name, Pending{collective->request(), std::move(collective)});
   } catch (const InputError& error) {
     throw InputError("{}: {}", trace_.place(rank()), error.what());

@@ -4,9 +4,25 @@
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "drivers/replay/graph/graph_driver.hpp"
 #include "drivers/replay/trace_driver.hpp"
 
 namespace tutti::report {
+namespace {
+
+engine::Result play(const trace::Recorded& recorded, const scenario::Scenario& scenario,
+                    engine::Limits limits) {
+  engine::Engine engine(scenario);
+  if (recorded.graphs) {
+    drivers::GraphDriver driver(engine.kernel(), scenario, *recorded.graphs);
+    return engine.run(driver, limits);
+  }
+  trace::Trace trace(recorded.path, scenario.ranks());
+  drivers::TraceDriver driver(engine.kernel(), scenario, trace);
+  return engine.run(driver, limits);
+}
+
+}  // namespace
 
 Replayer::Replayer(const FinishedRun& run) : run_(run) {
   constexpr std::uint64_t actions_for_a_message = 2;
@@ -16,12 +32,8 @@ Replayer::Replayer(const FinishedRun& run) : run_(run) {
 
 std::optional<sim::Time> Replayer::time_in(const scenario::Scenario& changed, sim::Time limit) const
     try {
-  trace::Trace trace(run_.trace.path, changed.ranks());
-  engine::Engine engine(changed);
-  drivers::TraceDriver driver(engine.kernel(), changed, trace);
-
   const std::uint64_t most_work = 4 * work_ + 100'000;
-  const engine::Result result = engine.run(driver, {limit, most_work, 8 * most_work});
+  const engine::Result result = play(run_.trace, changed, {limit, most_work, 8 * most_work});
   if (result.stop == engine::Stop::done) return result.time;
   return result.stop == engine::Stop::time_limit ? std::optional(limit) : std::nullopt;
 } catch (const InputError&) {

@@ -7,8 +7,9 @@
 #include "base/files_in_use.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
-#include "observe/traces/replayable/trace.hpp"
+#include "observe/traces/chakra/chakra.hpp"
 #include "tools/points/inputs.hpp"
+#include "tools/replay.hpp"
 #include "tools/sweep/delivery.hpp"
 #include "tools/sweep/dependencies.hpp"
 #include "tools/sweep/figures.hpp"
@@ -44,7 +45,7 @@ std::vector<SweepOutcome::Series> all_series(const std::vector<Axis>& axes,
 
 // SMPI's traces are text files.
 bool names_a_trace(const std::string& word) {
-  return word.ends_with(".ti") || word.ends_with(".txt");
+  return word.ends_with(".ti") || word.ends_with(".txt") || chakra::names_a_trace(word);
 }
 
 void check_for_trace(const SweepOptions& options) {
@@ -84,7 +85,7 @@ Sweep::Sweep(SweepOptions options)
   if (options_.metric) metric_.emplace(*options_.metric);
   std::set<int> rank_counts(options_.ranks.begin(), options_.ranks.end());
   if (rank_counts.empty() && !is_of_trace_) throw InputError("-n is required");
-  if (rank_counts.empty()) rank_counts.insert(trace::Trace(plan_.command.front(), 0).ranks());
+  if (rank_counts.empty()) rank_counts.insert(ranks_of_trace(plan_.command.front(), 0));
 
   const std::vector<Axis> axes = axes_of(options_.lists, options_.run.options);
   for (const Axis& axis : axes)
@@ -106,7 +107,7 @@ Sweep::Workload Sweep::workload_at(int ranks) const {
   if (is_of_trace_) {
     run.way = Way::replay;
     const InputList read;
-    const trace::Trace checked(run.command.front(), ranks);
+    ranks_of_trace(run.command.front(), ranks);
     return {run, input_files(read.paths())};
   }
 

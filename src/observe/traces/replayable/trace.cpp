@@ -94,7 +94,7 @@ Trace::Trace(const std::string& path, kernel::Rank ranks) : recorded_{path} {
   TraceFile file(path);
   const std::string_view text = without_byte_order_mark(file.map());
   recorded_.actions = text.size() / bytes_of_a_line;
-  if (text.starts_with(packed_first_line))
+  if (is_packed(text))
     open_packed(path);
   else if (const Content content = content_of(path, text); content == Content::own_trace)
     open_own(path);
@@ -107,6 +107,7 @@ Trace::Trace(const std::string& path, kernel::Rank ranks) : recorded_{path} {
                      this->ranks(), ranks);
   }
   recorded_.course = course().value_or(Course());
+  recorded_.notes = definitions().notes();
   recorded_.is_in_flops = definitions().version() < 2;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "observe/traces/replayable/format.hpp"
+#include "observe/traces/replayable/parts/assembler.hpp"
 #include "observe/traces/replayable/read/lines.hpp"
 
 namespace tutti::trace {
@@ -21,11 +22,21 @@ bool has_sound_bursts(const OpenBlock& open) {
   return true;
 }
 
+TraceFile open_whole(const std::string& path) {
+  TraceFile file(path);
+  if (!file.map().starts_with(parts_first_line)) return TraceFile(path);
+  return {path, assemble_parts(PartsIndex::read(path, file.map()))};
+}
+
 }  // namespace
+
+bool is_packed(std::string_view text) {
+  return text.starts_with(packed_first_line) || text.starts_with(parts_first_line);
+}
 
 PackedFile::PackedFile(const std::string& path,
                        const std::function<kernel::Rank(std::string_view)>& define)
-    : path_(path), file_(path) {
+    : path_(path), file_(open_whole(path)) {
   for (std::size_t offset = packed_first_line.size(); offset < file_.size();) {
     const BlockHeader header = header_at(offset);
     if (header.rank == BlockHeader::of_definitions) {

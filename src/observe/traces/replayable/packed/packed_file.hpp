@@ -16,6 +16,9 @@ struct OpenBlock {
   std::vector<std::string_view> lines;
 };
 
+// Whether a file that starts so is a packed trace, or leads to the parts of one.
+bool is_packed(std::string_view text);
+
 // The blocks of a packed trace, rank by rank. All throw InputError.
 class PackedFile {
  public:

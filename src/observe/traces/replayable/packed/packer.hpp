@@ -21,6 +21,9 @@ class Packer {
   void add(kernel::Rank rank, std::string_view line);
   void add_burst(kernel::Rank rank, const BurstNumbers& numbers);
 
+  // For a caller that gives the sink blocks of its own.
+  void flush_definitions();
+
   // Gives the sink all that is left, and the line `end`.
   void finish();
 
@@ -40,7 +43,6 @@ class Packer {
 
   Draft& draft_of(kernel::Rank rank);
   void flush(kernel::Rank rank);
-  void flush_definitions();
 
   Sink sink_;
   std::size_t heaviest_;

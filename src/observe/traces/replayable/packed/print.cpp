@@ -30,7 +30,7 @@ std::string text_of(kernel::Rank rank, const OpenBlock& open) {
 
 void print(const std::string& path, std::optional<kernel::Rank> only,
            const std::function<void(std::string_view)>& write) {
-  if (!TraceFile(path).map().starts_with(packed_first_line))
+  if (!is_packed(TraceFile(path).map()))
     throw InputError("{}: this is no packed trace of Tutti's; other traces are text already", path);
 
   std::string head = fmt::format("{} {}\n", format_name, format_version);

@@ -36,13 +36,17 @@ void Definitions::define(Words words) {
     host_speed_ = words.take_amount("number of flops in a second");
   } else if (keyword == "unmeasured") {
     has_computation_ = false;
+  } else if (keyword == "unfinished") {
+    is_unfinished_ = true;
+  } else if (keyword == "note") {
+    notes_.emplace_back(words.take_quoted("note"));
   } else if (keyword == "end") {
     ended_ = true;
   } else {
-    throw InputError(
-        "{} is neither a rank nor a keyword; {}", quote(keyword),
-        offer_choices(keyword.substr(0, 64), {"group", "neighbors", "site", "sender", "course",
-                                              "host_speed", "unmeasured", "end"}));
+    throw InputError("{} is neither a rank nor a keyword; {}", quote(keyword),
+                     offer_choices(keyword.substr(0, 64),
+                                   {"group", "neighbors", "site", "sender", "course", "host_speed",
+                                    "unmeasured", "unfinished", "note", "end"}));
   }
   words.expect_end();
 }

@@ -23,6 +23,8 @@ class Definitions {
   int version() const { return version_; }
 
   bool has_computation() const { return has_computation_; }
+  bool is_unfinished() const { return is_unfinished_; }
+  const std::vector<std::string>& notes() const { return notes_; }
   double host_speed() const { return host_speed_; }
   const std::optional<Course>& course() const { return course_; }
   const std::vector<Site>& sites() const { return sites_; }
@@ -53,6 +55,8 @@ class Definitions {
   bool ended_ = false;
   kernel::Rank ranks_ = 0;
   bool has_computation_ = true;
+  bool is_unfinished_ = false;
+  std::vector<std::string> notes_;
   double host_speed_ = 0;
   std::optional<Course> course_;
   std::vector<Site> sites_{1};

@@ -14,16 +14,25 @@
 #include "base/text.hpp"
 
 namespace tutti::trace {
+namespace {
 
-TraceFile::TraceFile(const std::string& path)
-    : path_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+int open_input(const std::string& path) {
   note_input(path, "trace");
+  return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+}  // namespace
+
+TraceFile::TraceFile(const std::string& path) : TraceFile(path, open_input(path)) {}
+
+TraceFile::TraceFile(std::string path, int descriptor)
+    : path_(std::move(path)), descriptor_(descriptor) {
   if (descriptor_ < 0) fail();
   struct stat status {};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
     close(descriptor_);
     throw InputError("cannot read the trace {}: it must be a file, not a folder or a pipe",
-                     quote(path));
+                     quote(path_));
   }
   size_ = status.st_size;
 }

@@ -9,6 +9,9 @@ namespace tutti::trace {
 class TraceFile {
  public:
   explicit TraceFile(const std::string& path);
+
+  // It takes the descriptor over, and `path` is only for messages.
+  TraceFile(std::string path, int descriptor);
   TraceFile(const TraceFile&) = delete;
   TraceFile& operator=(const TraceFile&) = delete;
   ~TraceFile();

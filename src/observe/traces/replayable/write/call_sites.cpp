@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
+#include "observe/traces/replayable/write/line.hpp"
 
 namespace tutti::trace {
 
@@ -25,9 +24,7 @@ std::vector<std::string> CallSites::definitions(bool with_places) const {
   std::vector<std::string> lines;
   for (const Known& each : known_) {
     const kernel::Address address = each.call.return_address;
-    std::string place = with_places ? to_text(code_.locate(address)) : "";
-    std::ranges::replace_if(
-        place, [](unsigned char letter) { return std::iscntrl(letter); }, '?');
+    const std::string place = with_places ? on_one_line(to_text(code_.locate(address))) : "";
     lines.push_back(fmt::format("site {} {} {} \"{}\"", lines.size() + 1,
                                 function_name_(each.call.function),
                                 CodeMap::offset_in_file(address), place));

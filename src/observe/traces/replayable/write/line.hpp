@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <iterator>
 #include <string>
@@ -17,6 +19,12 @@ inline void add_field(std::string& line, std::string_view key, std::int64_t valu
 
 inline void add_flag(std::string& line, std::string_view word, bool holds) {
   if (holds) line.append(" ").append(word);
+}
+
+inline std::string on_one_line(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::iscntrl(letter); }, '?');
+  return text;
 }
 
 }  // namespace tutti::trace

@@ -1,0 +1,10 @@
+find_package(ZLIB REQUIRED)
+tutti_layer(chakra USES base kernel coll trace LIBRARIES ZLIB::ZLIB)
+
+tutti_find_header(PROTOZERO_FOLDER protozero/pbf_reader.hpp)
+if(PROTOZERO_FOLDER)
+  target_include_directories(tutti_chakra SYSTEM PRIVATE ${PROTOZERO_FOLDER})
+  target_compile_definitions(tutti_chakra PRIVATE TUTTI_HAS_PROTOZERO)
+else()
+  message(STATUS "protozero is missing: Chakra's .et files will be refused")
+endif()
