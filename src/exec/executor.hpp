@@ -9,6 +9,7 @@
 #include "coll/chooser.hpp"
 #include "coll/language/layout.hpp"
 #include "coll/language/steps.hpp"
+#include "coll/memory/locator.hpp"
 #include "kernel/port.hpp"
 #include "machine/machine.hpp"
 
@@ -21,14 +22,7 @@ struct Usage {
   CallSizes sizes;  // of the calls within one group of several ranks
 };
 
-// A schedule may go on while its rank's stack and variables are put away.
-class Locator {
- public:
-  virtual ~Locator() = default;
-
-  // Where this byte of the rank whose turn it is lies now.
-  virtual std::byte* locate(kernel::Address address) const = 0;
-};
+using coll::Locator;
 
 // Hears of the rounds of loops, and may leave some out.
 class RoundSkipper {

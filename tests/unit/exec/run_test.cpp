@@ -55,7 +55,7 @@ class World final : Members, Locator {
 };
 
 // Neither commutative nor associative.
-class Subtract final : public Reducer {
+class Subtract final : public coll::Reducer {
   void apply(const std::byte* in, std::byte* inout, std::int64_t count) const override {
     for (std::int64_t i = 0; i < count; ++i)
       inout[i] = static_cast<std::byte>(static_cast<int>(in[i]) - static_cast<int>(inout[i]));

@@ -7,29 +7,12 @@
 #include <functional>
 
 #include "api/mpi/datatype/datatype.hpp"
+#include "base/integers.hpp"
 
 namespace tutti::mpi {
 
 // In place of a buffer: MPI_IN_PLACE.
 inline const void* const in_place = reinterpret_cast<const void*>(-1);
-
-// A program's array of int, or of a 64-bit type.
-class Integers {
- public:
-  Integers() = default;
-  template <class Integer>
-  Integers(const Integer* values) : values_(values), wide_(sizeof(Integer) == 8) {}
-
-  bool missing() const { return values_ == nullptr; }
-  std::int64_t operator[](int index) const {
-    return wide_ ? static_cast<const std::int64_t*>(values_)[index]
-                 : static_cast<const std::int32_t*>(values_)[index];
-  }
-
- private:
-  const void* values_ = nullptr;
-  bool wide_ = false;
-};
 
 // `count` elements, or that many for each rank.
 struct Elements {

@@ -6,12 +6,12 @@
 #include "api/mpi/datatype/datatype.hpp"
 #include "api/mpi/op/loops.hpp"
 #include "api/mpi/op/op.hpp"
-#include "exec/reducer.hpp"
+#include "coll/memory/reducer.hpp"
 
 namespace tutti::mpi {
 
 // An op on elements of one type. It is cheap to copy, and outlives the handles of both.
-class Reduction final : public exec::Reducer {
+class Reduction final : public coll::Reducer {
  public:
   // Throws if the op is not defined on the type.
   Reduction(const Op& op, const Datatype& type);

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace tutti::exec {
+namespace tutti::coll {
 
 // A reduction's operator.
 class Reducer {
@@ -14,4 +14,4 @@ class Reducer {
   virtual void apply(const std::byte* in, std::byte* inout, std::int64_t count) const = 0;
 };
 
-}  // namespace tutti::exec
+}  // namespace tutti::coll

@@ -1,4 +1,4 @@
-#include "exec/workspace.hpp"
+#include "coll/memory/workspace.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,19 +6,11 @@
 
 #include "base/prefetch.hpp"
 
-namespace tutti::exec {
+namespace tutti::coll {
 namespace {
 
-using coll::Area;
-using coll::Buffer;
-using coll::Count;
-
-std::size_t scratch_index(Area area) {
-  return static_cast<std::size_t>(area) - static_cast<std::size_t>(Area::first_scratch);
-}
-
 // Visits two rows of pieces in step, cut wherever either has a break.
-void for_each_pair(const coll::Pieces& left, const coll::Pieces& right, auto visit) {
+void for_each_pair(const Pieces& left, const Pieces& right, auto visit) {
   auto next = right.buffers().begin();
   const auto end = right.buffers().end();
   Buffer other;
@@ -36,28 +28,22 @@ void for_each_pair(const coll::Pieces& left, const coll::Pieces& right, auto vis
 
 }  // namespace
 
-Workspace::Workspace(Executor& executor, const Operands* operands, Count unit_bytes,
-                     bool commutative)
-    : executor_(executor),
+Workspace::Workspace(BlockPool& pool, const Locator* locator, const Operands* operands,
+                     Count unit_bytes, bool commutative)
+    : pool_(pool),
+      locator_(locator),
       operands_(operands ? std::optional(*operands) : std::nullopt),
       unit_bytes_(unit_bytes),
       commutative_(commutative) {}
 
 Workspace::~Workspace() {
   for (const Scratch& scratch : scratch_) {
-    if (scratch.data) executor_.pool().release(scratch.data, scratch.bytes);
+    if (scratch.data) pool_.release(scratch.data, scratch.bytes);
   }
 }
 
-kernel::Address Workspace::address_of(Buffer buffer) const {
-  const std::uint64_t offset = bytes(buffer.offset);
-  if (buffer.area == Area::input) return operands_->input + offset;
-  if (buffer.area == Area::output) return operands_->output + offset;
-  return reinterpret_cast<kernel::Address>(scratch_[scratch_index(buffer.area)].data) + offset;
-}
-
 std::byte* Workspace::at(Buffer buffer) const {
-  if (buffer.area < Area::first_scratch) return executor_.locator().locate(address_of(buffer));
+  if (locator_ && buffer.area < Area::first_scratch) return locator_->locate(address_of(buffer));
   return reinterpret_cast<std::byte*>(address_of(buffer));
 }
 
@@ -71,18 +57,18 @@ void Workspace::prefetch() const {
 
 Buffer Workspace::allocate(Count count) {
   const auto area = static_cast<std::size_t>(Area::first_scratch) + scratch_.size();
-  if (has_data()) scratch_.push_back({executor_.pool().acquire(bytes(count)), bytes(count)});
+  if (has_data()) scratch_.push_back({pool_.acquire(bytes(count)), bytes(count)});
   return {static_cast<Area>(area), 0, count};
 }
 
 void Workspace::free(Buffer scratch) {
   Scratch& freed = scratch_[scratch_index(scratch.area)];
-  executor_.pool().release(std::exchange(freed.data, nullptr), freed.bytes);
+  pool_.release(std::exchange(freed.data, nullptr), freed.bytes);
   while (!scratch_.empty() && scratch_.back().data == nullptr)
     scratch_.pop_back();
 }
 
-void Workspace::copy(const coll::Pieces& from, const coll::Pieces& to) {
+void Workspace::copy(const Pieces& from, const Pieces& to) {
   if (!has_data()) return;
   for_each_pair(from, to, [this](Buffer source, Buffer target) {
     if (address_of(source) != address_of(target) && !is_final(target))
@@ -90,15 +76,15 @@ void Workspace::copy(const coll::Pieces& from, const coll::Pieces& to) {
   });
 }
 
-void Workspace::combine(const coll::step::Combine& step) {
+void Workspace::combine(const step::Combine& step) {
   if (!has_data()) return;
   for_each_pair(step.operand, step.result,
                 [&](Buffer operand, Buffer result) { combine(operand, result, step.side); });
 }
 
-void Workspace::combine(Buffer operand, Buffer result, coll::Side side) {
+void Workspace::combine(Buffer operand, Buffer result, Side side) {
   const Reducer& reducer = *operands_->reducer;
-  if (side == coll::Side::left || commutative_)
+  if (side == Side::left || commutative_)
     return reducer.apply(at(operand), at(result), result.count);
 
   // An MPI operator overwrites its right operand, and this one must stay as it is.
@@ -109,4 +95,4 @@ void Workspace::combine(Buffer operand, Buffer result, coll::Side side) {
   free(spare);
 }
 
-}  // namespace tutti::exec
+}  // namespace tutti::coll
