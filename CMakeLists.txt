@@ -12,7 +12,7 @@ include(cmake/Embed.cmake)
 
 # From the bottom up: a layer may use only those before it.
 foreach(layer
-    base machine network kernel coll exec model scenario engine
+    base machine network kernel coll exec pmpi model scenario engine
     frontends/toml frontends/smpi frontends/loader
     observe/traces/replayable observe/traces/chakra
     api/mpi api/abi os api/extensions api/openmp

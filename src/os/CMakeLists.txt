@@ -3,7 +3,7 @@ tutti_find_header(BOOST_HEADERS boost/context/detail/fcontext.hpp)
 find_library(BOOST_CONTEXT NAMES libboost_context.a boost_context NAMES_PER_DIR
              HINTS ${BOOST_HEADERS}/../lib REQUIRED)
 
-tutti_layer(os USES base LIBRARIES ${BOOST_CONTEXT} EXCEPT /interposers/)
+tutti_layer(os USES base pmpi LIBRARIES ${BOOST_CONTEXT} EXCEPT /interposers/)
 
 # These replace functions of the C library, so only the preloaded library links them.
 file(GLOB interposers CONFIGURE_DEPENDS interposers/*.cpp)

@@ -98,6 +98,18 @@ std::optional<std::string> inspect_program(const std::string& path) {
   return obstacle_to_fibers(file, libraries);
 }
 
+void require_shared_mpi(const std::string& path) {
+  if (is_script(path)) return;
+  const ElfFile file(path);
+  require_known_abi(path, file);
+  // A linker exports none of a static MPI's functions unless it is asked to, so this sees only
+  // some.
+  for (const ElfFile::Symbol& symbol : file.symbols()) {
+    if (symbol.name == "PMPI_Init" && !symbol.imported)
+      throw InputError("'{}' has its MPI linked in statically; link it with the shared one", path);
+  }
+}
+
 std::vector<std::string> libraries_named_by(const std::string& path) {
   if (is_script(path)) return {};
   const ElfFile file(path);

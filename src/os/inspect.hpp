@@ -10,6 +10,9 @@ namespace tutti::os {
 // given. Throws InputError, with the reason in a user's words, if it cannot run at all.
 std::optional<std::string> inspect_program(const std::string& path);
 
+// Throws InputError if it cannot run, or if a preloaded library would not see its calls of MPI.
+void require_shared_mpi(const std::string& path);
+
 // Those that the program itself names. A script names none.
 std::vector<std::string> libraries_named_by(const std::string& path);
 

@@ -96,10 +96,14 @@ std::optional<std::string> obstacle_to_fibers(const std::vector<scenario::App>& 
                   : os::obstacle_to_threads(apps.front().path, library_folder() / openmp_library);
 }
 
+[[noreturn]] void become(const std::string& path, const std::vector<std::string>& arguments) {
+  throw InputError("cannot run '{}': {}", path, os::why_not_started(os::execute(path, arguments)));
+}
+
 [[noreturn]] void become(const std::string& path, const std::vector<std::string>& arguments,
                          const scenario::Options& options) {
   setenv(os::options_variable, scenario::encode(options).c_str(), 1);
-  throw InputError("cannot run '{}': {}", path, os::why_not_started(os::execute(path, arguments)));
+  become(path, arguments);
 }
 
 }  // namespace
@@ -114,6 +118,14 @@ std::vector<std::string> programs_of(const std::vector<std::string>& command) {
     paths.push_back(app.path);
   }
   return paths;
+}
+
+void launch_intercepted(const std::string& library, const std::vector<std::string>& command) {
+  const std::vector<scenario::App> apps{{.path = find_program(command.front())}};
+  note_command(apps, command);
+  os::require_shared_mpi(apps.front().path);
+  preload_interceptor(library);
+  become(apps.front().path, command);
 }
 
 void launch(scenario::Options options, std::vector<std::string> command) {

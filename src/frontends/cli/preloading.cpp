@@ -115,4 +115,13 @@ void preload_libraries(std::string_view abi, const std::vector<scenario::App>& a
   setenv("LD_PRELOAD", libraries.c_str(), 1);
 }
 
+void preload_interceptor(const std::string& name) {
+  const std::string library = library_folder() / name;
+  if (access(library.c_str(), R_OK) != 0) throw InputError("'{}' is missing", library);
+  std::string libraries = name_for_loader(library_folder()) / name;
+  if (const char* others = std::getenv("LD_PRELOAD"))
+    libraries.insert(0, std::string(others) + ':');
+  setenv("LD_PRELOAD", libraries.c_str(), 1);
+}
+
 }  // namespace tutti::cli

@@ -24,4 +24,7 @@ enum class RanksAs { fibers, processes };
 void preload_libraries(std::string_view abi, const std::vector<scenario::App>& apps,
                        RanksAs ranks_as);
 
+// Puts this library of Tutti's there, behind the user's own. Throws InputError.
+void preload_interceptor(const std::string& name);
+
 }  // namespace tutti::cli

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <list>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "pmpi/handles.hpp"
+
 namespace tutti::os {
 
-// The MPI library of the launcher that has started this process: Open MPI's, or one with MPICH's
-// ABI. Only what it takes to carry bytes between the job's processes. Its errors end the job.
+// The MPI library of the launcher that has started this process. Only what it takes to carry bytes
+// between the job's processes. Its errors end the job.
 class RealMpi {
  public:
   struct Message {
@@ -38,25 +38,12 @@ class RealMpi {
   bool has_sent_all();
 
  private:
-  using Handle = std::uintptr_t;  // an int or a pointer, which both travel in a register
-  using Status = std::array<int, 8>;
-
   struct Sending {
     std::vector<std::byte> bytes;
-    Handle request = 0;
+    pmpi::Handle request;
   };
 
-  // By its name in MPI. Each function is looked up once.
-  template <class... Arguments>
-  void call(const char* name, Arguments... arguments);
-
-  void* library_;
-  Handle world_ = 0x4400'0000;
-  Handle byte_ = 0x4c00'010d;
-  int any_source_ = -2;
-  int source_in_status_ = 2;  // the tag follows it
   int rank_ = 0;
-  std::vector<std::pair<const char*, void*>> functions_;
   std::list<Sending> sending_;
 };
 
