@@ -12,14 +12,14 @@ include(cmake/Embed.cmake)
 
 # From the bottom up: a layer may use only those before it.
 foreach(layer
-    base machine network kernel coll exec pmpi model scenario engine
+    base machine network kernel coll exec pmpi deploy model scenario engine
     frontends/toml frontends/smpi frontends/loader
     observe/traces/replayable observe/traces/chakra
     api/mpi api/abi os api/extensions api/openmp
     observe observe/pages tools/overlay
     drivers/schedules drivers/replay report drivers/program/estimate drivers/program
     tools tools/calibrate
-    frontends/preload frontends/library frontends/cli)
+    frontends/preload frontends/deployed frontends/library frontends/cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -105,7 +105,7 @@ bool Chooser::try_choice(const Choice& wanted, const Call& call, Decision& decis
   return !next.empty() && try_choice(choice(call.collective, next), call, decision, hops + 1);
 }
 
-bool Chooser::try_selector(Selector& selector, const Call& call, Decision& decision, int hops) {
+bool Chooser::try_rules(Selector& selector, const Call& call, Decision& decision, int hops) {
   if (selector.is_nccl() && call.on_gpus &&
       std::ranges::count(nccl::tuned_collectives, call.collective) > 0 &&
       try_choice(choice(call.collective, nccl::choose(call, nccl_controls_)), call, decision, hops))
@@ -113,6 +113,11 @@ bool Chooser::try_selector(Selector& selector, const Call& call, Decision& decis
   for (const Rule& rule : selector.rules(call.collective)) {
     if (rule.matches(call) && try_choice(rule.choice, call, decision, hops)) return true;
   }
+  return false;
+}
+
+bool Chooser::try_selector(Selector& selector, const Call& call, Decision& decision, int hops) {
+  if (try_rules(selector, call, decision, hops)) return true;
   return hops < most_hops && try_selector(built_in(selector.base()), call, decision, hops + 1);
 }
 
@@ -135,6 +140,20 @@ const Plan& Chooser::plan(const Call& call) {
 
 const Plan& Chooser::plan(const Call& call, const Choice& choice) {
   return plan_of(decide(call, &choice, 0), call);
+}
+
+const Plan* Chooser::plan_if_ruled(const Call& call, Reach reach) {
+  if (reach == Reach::base) return &plan(call);
+  Decision decision;
+  const std::optional<Choice>& forced = forced_[static_cast<int>(call.collective)];
+  const bool is_taken = (forced && try_choice(*forced, call, decision, 0)) ||
+                        (reach == Reach::rules && try_rules(*selector_, call, decision, 0));
+  return is_taken ? &plan_of(decision, call) : nullptr;
+}
+
+bool Chooser::has_rules(Collective collective, Reach reach) {
+  return reach == Reach::base || forced_[static_cast<int>(collective)] ||
+         (reach == Reach::rules && !selector_->rules(collective).empty());
 }
 
 const Plan& Chooser::plan_of(Decision decision, const Call& call) {

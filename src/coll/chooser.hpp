@@ -55,6 +55,15 @@ class Chooser final : private Planner {
   // As if `choice` were forced. It must outlive the plan's use.
   const Plan& plan(const Call& call, const Choice& choice);
 
+  // How far a search goes: to what is forced, to the selector's own rules, or on to its base.
+  enum class Reach : std::uint8_t { forced, rules, base };
+
+  // Null if nothing within reach takes the call.
+  const Plan* plan_if_ruled(const Call& call, Reach reach);
+
+  // Whether anything within reach may take a call.
+  bool has_rules(Collective collective, Reach reach);
+
   // Parses "knomial,k=4", and keeps the result for as long as the Chooser lives.
   const Choice& choice(Collective collective, std::string_view text);
 
@@ -81,6 +90,7 @@ class Chooser final : private Planner {
 
   Decision decide(const Call& call, const Choice* wanted, int depth);
   bool try_choice(const Choice& choice, const Call& call, Decision& decision, int hops);
+  bool try_rules(Selector& selector, const Call& call, Decision& decision, int hops);
   bool try_selector(Selector& selector, const Call& call, Decision& decision, int hops);
   std::unique_ptr<Selector> open(const std::string& selector) const;
   Selector& built_in(std::string_view name);

@@ -1,8 +1,30 @@
 #include "coll/sample.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "coll/registry/call_size.hpp"
 
 namespace tutti::coll {
+namespace {
+
+int largest_divisor_within_root(int number, int degree) {
+  int best = 1;
+  for (int side = 2; std::pow(side, degree) <= number; ++side) {
+    if (number % side == 0) best = side;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<int> sides_of_cube(int ranks) {
+  const int shortest = largest_divisor_within_root(ranks, 3);
+  const int middle = largest_divisor_within_root(ranks / shortest, 2);
+  std::vector<int> sides{ranks / shortest / middle, middle, shortest};
+  std::ranges::sort(sides, std::greater());
+  return sides;
+}
 
 Call sample_call(Collective collective, int ranks, int rank, int root, Count bytes,
                  const Surroundings& surroundings, Count element_bytes) {

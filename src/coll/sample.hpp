@@ -15,6 +15,9 @@ namespace tutti::coll {
 Call sample_call(Collective collective, int ranks, int rank, int root, Count bytes,
                  const Surroundings& surroundings, Count element_bytes = 4);
 
+// Of a mesh that is as near to a cube as the number allows, the longest first.
+std::vector<int> sides_of_cube(int ranks);
+
 // Ranks with a Cartesian topology. The last coordinate changes fastest, as in MPI.
 class CartesianSurroundings : public Surroundings {
  public:

@@ -1,7 +1,5 @@
 #include "drivers/schedules/collective_timer.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "exec/executor.hpp"
@@ -10,28 +8,11 @@
 namespace tutti::drivers {
 namespace {
 
-int largest_divisor_within_root(int number, int degree) {
-  int best = 1;
-  for (int side = 2; std::pow(side, degree) <= number; ++side) {
-    if (number % side == 0) best = side;
-  }
-  return best;
-}
-
-// As near to a cube as the number allows.
-std::vector<int> mesh_sides(int ranks) {
-  const int shortest = largest_divisor_within_root(ranks, 3);
-  const int middle = largest_divisor_within_root(ranks / shortest, 2);
-  std::vector<int> sides{ranks / shortest / middle, middle, shortest};
-  std::ranges::sort(sides, std::greater());
-  return sides;
-}
-
 coll::CartesianSurroundings surroundings_of(const scenario::Scenario& scenario) {
   std::vector<kernel::Rank> everyone(scenario.ranks());
   std::iota(everyone.begin(), everyone.end(), 0);
-  return {exec::lay_out(*scenario.machine, scenario.hosts, everyone), mesh_sides(scenario.ranks()),
-          true};
+  return {exec::lay_out(*scenario.machine, scenario.hosts, everyone),
+          coll::sides_of_cube(scenario.ranks()), true};
 }
 
 coll::Schedule in_a_row(const coll::Plan* plan, coll::Call call, int calls) {

@@ -2,9 +2,10 @@
 
 #include "base/output.hpp"
 #include "frontends/cli/commands.hpp"
+#include "frontends/cli/measure_option.hpp"
 #include "frontends/cli/runner_options.hpp"
 #include "os/heap.hpp"
-#include "tools/bench.hpp"
+#include "tools/measure/measured_bench.hpp"
 #include "tools/pages/result_pages.hpp"
 
 namespace tutti::cli {
@@ -13,7 +14,8 @@ namespace {
 constexpr const char* bench_examples = R"(Examples:
   tutti bench allreduce -n 256
   tutti bench alltoall -n 64 --sizes 8,256,8KiB,256KiB --report alltoall.html
-  tutti bench bcast -n 64 --sizes 1KiB,1MiB --algorithm binomial --algorithm knomial,k=8 --csv)";
+  tutti bench bcast -n 64 --sizes 1KiB,1MiB --algorithm binomial --algorithm knomial,k=8 --csv
+  mpiexec -n 64 tutti bench allreduce --platform fitted.toml --measure)";
 
 }  // namespace
 
@@ -41,17 +43,27 @@ void add_bench_command(CLI::App& tutti) {
   add_options(command, options->scenario, {scenario::Group::library});
   command.get_option("--selector")->description("Chooses the parts of compositions [the model's]");
   const CLI::Option* csv = command.add_flag("--csv")->description("Prints CSV instead of a table");
+  add_measure_option(command, "them");
   const auto report = std::make_shared<std::string>();
   add_report_option(command, *report, "time against size, and the winners");
   const auto running = std::make_shared<tools::RunnerOptions>();
   add_runner_options(command, *running);
   command.footer(bench_examples);
 
-  command.callback([options, running, csv, report] {
+  command.callback([&command, options, running, csv, report] {
     os::prepare_heap();
+    const std::unique_ptr<tools::RealJob> job = join_if_measuring(command);
+    if (job && command.count("-n") == 0) options->scenario.ranks = job->size();
+    if (job) job->fit(options->scenario, options->scenario.ranks);
     tools::Runner runner(*running);
     const tools::Comparison comparison = tools::compare_algorithms(*options, runner);
-    write_output(*csv ? to_csv(comparison) : to_table(comparison));
+    if (job) {
+      const tools::MeasuredComparison both = measure(comparison, *options, runner, *job);
+      write_output(*csv ? to_csv(both) : to_table(both));
+      write_error(both.notes);
+    } else {
+      write_output(*csv ? to_csv(comparison) : to_table(comparison));
+    }
     write_error(notes_on(comparison) + runner.notes());
     if (!report->empty()) OutputFile(*report).write(to_page(comparison));
     if (runner.has_failures()) throw CLI::RuntimeError(some_points_failed);

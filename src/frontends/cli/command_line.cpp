@@ -96,6 +96,7 @@ int execute(int argc, char** argv) {
   add_bench_command(tutti);
   add_sweep_command(tutti);
   add_tune_command(tutti);
+  add_deploy_command(tutti);
   add_verify_command(tutti);
   add_platform_command(tutti);
   add_calibrate_command(tutti);

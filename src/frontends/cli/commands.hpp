@@ -14,6 +14,7 @@ void add_replay_command(CLI::App& tutti);
 void add_algorithms_command(CLI::App& tutti);
 void add_bench_command(CLI::App& tutti);
 void add_calibrate_command(CLI::App& tutti);
+void add_deploy_command(CLI::App& tutti);
 void add_platform_command(CLI::App& tutti);
 void add_sweep_command(CLI::App& tutti);
 void add_task_command(CLI::App& tutti);

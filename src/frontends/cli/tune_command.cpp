@@ -3,9 +3,11 @@
 #include "base/output.hpp"
 #include "coll/selectors/selector.hpp"
 #include "frontends/cli/commands.hpp"
+#include "frontends/cli/measure_option.hpp"
 #include "frontends/cli/runner_options.hpp"
 #include "frontends/toml/machine_file.hpp"
 #include "os/heap.hpp"
+#include "tools/measure/measured_tuning.hpp"
 #include "tools/pages/result_pages.hpp"
 #include "tools/tune/assumptions.hpp"
 #include "tools/tune/tune.hpp"
@@ -16,7 +18,8 @@ namespace {
 constexpr const char* tune_examples = R"(Examples:
   tutti tune -n 8,64 --platform fitted.toml --format openmpi -o rules.conf
   tutti tune bcast allreduce -n 256 --platform infiniband --format mpich -o rules.json
-  tutti tune --for run.json --platform dragonfly -o my.rules)";
+  tutti tune --for run.json --platform dragonfly -o my.rules
+  mpiexec -n 64 tutti tune --platform fitted.toml -o my.rules --measure)";
 
 // Those of other commands, but with lists of ranks and platforms.
 void add_tuned_clusters(CLI::App& command, tools::tune::TuneOptions& options) {
@@ -99,20 +102,24 @@ void add_tune_command(CLI::App& tutti) {
   add_size_option(command, "--max-size", options->max_size,
                   "The largest block to tune [16MiB, in a buffer of at most 64MiB]");
   add_terms(command, options->terms);
+  add_measure_option(command, "the winners");
   const auto running = std::make_shared<tools::RunnerOptions>();
   add_runner_options(command, *running);
   const auto report = std::make_shared<std::string>();
   add_report_option(command, *report, "the rules, their gains, and time against size");
   command.footer(tune_examples);
 
-  command.callback([options, running, report] {
+  command.callback([&command, options, running, report] {
     os::prepare_heap();
+    const std::unique_ptr<tools::RealJob> job = join_if_measuring(command);
+    if (job) fit_to(*job, *options);
     tools::Runner runner(*running);
     const std::optional<tools::tune::Tuning> tuning = tools::tune::tune(*options, runner);
     if (tuning) write_output(to_text(*tuning));
     write_error(runner.notes());
     if (!tuning) throw CLI::RuntimeError(some_points_failed);
     if (!report->empty()) OutputFile(*report).write(tools::to_page(*tuning));
+    if (job) write_output(measure(*tuning, *options, *job));
   });
 }
 

@@ -61,7 +61,10 @@ class TuttiFormat final : public Format {
   }
 
   std::string instructions(const std::string& path) const override {
-    return fmt::format("Use it with:\n  tutti run --selector {} ...\n", path);
+    return fmt::format(
+        "Use it with:\n  tutti run --selector {0} ...\n  mpiexec -n N tutti deploy --selector {0} "
+        "...\n",
+        path);
   }
 
  private:

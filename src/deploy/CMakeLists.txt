@@ -1,0 +1,1 @@
+tutti_layer(deploy USES base coll pmpi)
