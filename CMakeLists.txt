@@ -19,7 +19,7 @@ foreach(layer
     observe observe/pages tools/overlay
     drivers/schedules drivers/replay report drivers/program/estimate drivers/program
     tools tools/calibrate
-    frontends/preload frontends/deployed frontends/library frontends/cli)
+    frontends/preload frontends/deployed frontends/record frontends/library frontends/cli)
   add_subdirectory(src/${layer})
 endforeach()
 

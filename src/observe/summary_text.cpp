@@ -17,10 +17,16 @@ std::string computation(const Summary& summary) {
     return fmt::format("measured; a second on this machine counts as {:g} flops",
                        summary.real_speed / summary.core_speed);
   }
+  if (summary.measured_elsewhere) {
+    const bool has_speeds = summary.core_speeds_of_nodes != std::pair(1.0, 1.0);
+    return fmt::format(
+        "the trace's{}{}",
+        summary.core_speed == 1 ? "" : fmt::format(", {:g} times as fast", summary.core_speed),
+        has_speeds ? "; nodes.core_speed does not apply to it, but scale.speed does" : "");
+  }
   const double least = summary.core_speed * summary.core_speeds_of_nodes.first;
   const double most = summary.core_speed * summary.core_speeds_of_nodes.second;
-  if (summary.measured_elsewhere)
-    return least == 1 ? "the trace's" : fmt::format("the trace's, {:g} times as fast", least);
+
   if (least == 1 && most == 1) return "measured; a simulated core is as fast as this machine's";
   return fmt::format("measured; a simulated core is {:g}{} times as fast as this machine's", least,
                      least < most ? fmt::format(" to {:g}", most) : "");

@@ -144,7 +144,7 @@ int replay_graphs(const std::string& path, scenario::Options options) {
   WatchedReplay<drivers::GraphDriver> driver(kernel, scenario, trace, exit_tracker, recording);
   std::vector<observe::CollectiveUse> collectives = driver.run_on(engine, scenario.time_limit());
 
-  trace::Recorded recorded{.path = path, .graphs = &trace, .notes = trace.notes};
+  trace::Recorded recorded{.path = path, .is_real = true, .graphs = &trace, .notes = trace.notes};
   for (int rank = 0; rank < trace.ranks; ++rank)
     recorded.actions += trace.of(rank).nodes.size();
   if (!scenario.options.gpus)

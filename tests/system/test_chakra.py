@@ -193,7 +193,8 @@ def test_a_deadlock_names_the_nodes_that_wait_for_each_other(replay):
     ([[send(1, 1, 8)], [receive(1, 0, 4)]], "8 bytes meets a receive of 4"),
     ([[send(1, 2, 8)], []], "a send to rank 2, but the trace has 2 files"),
     ([[process_groups(0, 3, {})]] * 2, "recorded with 3 ranks, but there are 2 files"),
-    ([[process_groups(0, 2, {"g": [1]}), collective(1, "bcast", 8, pg_name="g")]] * 2, "no member")])
+    ([[process_groups(0, 2, {"g": [1]}), collective(1, "bcast", 8, pg_name="g")]] * 2,
+     "no member")])
 def test_a_trace_that_cannot_finish_is_refused(trace, message, replay):
     assert message in replay(trace, status=2).stderr
 

@@ -41,7 +41,7 @@ def test_every_command_has_help_with_its_options_and_examples(tutti):
         text, examples = tutti(command, "--help").stdout.split("\nExamples:\n")
         options = options_taken_by(command)
         assert options <= set(re.findall(r"-[-\w]+", text))
-        own = re.findall(rf"^  tutti {command}\b(.*)", examples, re.MULTILINE)
+        own = re.findall(rf"^  (?:\w+ -n \d+ )?tutti {command}\b(.*)", examples, re.MULTILINE)
         assert own, command
         assert set(re.findall(r"(?<= )--[-\w]+", " ".join(own))) <= options
 

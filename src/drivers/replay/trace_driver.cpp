@@ -108,6 +108,9 @@ bool TraceDriver::perform(const action::Compute& action) {
   kernel::Work work = action.work;
   if (action.measured && work.unit == kernel::Work::flops)
     work.amount *= 1 / scenario_.protocol().core_speed;
+  // A node's core_speed compares it with this machine, on which a real run was not measured.
+  if (action.measured && trace_.recorded().is_real && scenario_.protocol().real_speed == 0)
+    work.amount *= scenario_.machine->core_speed(scenario_.hosts[rank()]);
   compute(work);
   return true;
 }

@@ -90,6 +90,7 @@ int execute(int argc, char** argv) {
   tutti.set_version_flag("--version", "tutti " TUTTI_VERSION, "Prints the version");
   tutti.require_subcommand(1);
   add_run_command(tutti);
+  add_record_command(tutti);
   add_replay_command(tutti);
   add_trace_command(tutti);
   add_algorithms_command(tutti);

@@ -11,6 +11,7 @@ namespace tutti::cli {
 
 void add_run_command(CLI::App& tutti);
 void add_replay_command(CLI::App& tutti);
+void add_record_command(CLI::App& tutti);
 void add_algorithms_command(CLI::App& tutti);
 void add_bench_command(CLI::App& tutti);
 void add_calibrate_command(CLI::App& tutti);

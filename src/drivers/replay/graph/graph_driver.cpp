@@ -121,15 +121,15 @@ double GraphDriver::seconds_of(const Node& work) const {
   if (!scenario_.measures_computation) return 0;
   const machine::Machine& platform = *scenario_.machine;
   const machine::HostId host = scenario_.hosts[rank()];
-  const double slowdown = scenario_.protocol().slowdown(platform, host);
+  const double slowdown = 1 / scenario_.protocol().core_speed;
   if (work.seconds > 0) return work.seconds * slowdown;
 
   const auto bytes = static_cast<double>(work.bytes);
   if (const machine::Gpus& gpus = platform.gpus(); !gpus_.empty() && !work.on_cpu)
     return std::max(work.flops / gpus.speed, bytes / gpus.memory_bandwidth) * slowdown;
   return std::max(kernel_.cores().seconds_on_free_core(rank(), {work.flops, kernel::Work::flops}),
-                  bytes / platform.inside(host).peak_bandwidth()) /
-         scenario_.protocol().core_speed;
+                  bytes / platform.inside(host).peak_bandwidth()) *
+         slowdown;
 }
 
 // The CPU may still be busy with MPI's messages.

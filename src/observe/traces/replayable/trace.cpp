@@ -107,6 +107,7 @@ Trace::Trace(const std::string& path, kernel::Rank ranks) : recorded_{path} {
                      this->ranks(), ranks);
   }
   recorded_.course = course().value_or(Course());
+  recorded_.is_real = definitions().is_of_real_run();
   recorded_.notes = definitions().notes();
   recorded_.is_in_flops = definitions().version() < 2;
 }

@@ -128,6 +128,7 @@ std::vector<std::string> Assembler::finish() {
   for (std::size_t index = 0; index < influence_names.size(); ++index)
     add_flag(course, influence_names[index].word, course_.marks[index]);
   definitions_.define(course);
+  definitions_.define("real");
   if (finished_ != ranks_) definitions_.define("unfinished");
   std::vector<std::string> all = notes();
   for (const std::string& note : all)

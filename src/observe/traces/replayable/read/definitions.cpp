@@ -36,6 +36,8 @@ void Definitions::define(Words words) {
     host_speed_ = words.take_amount("number of flops in a second");
   } else if (keyword == "unmeasured") {
     has_computation_ = false;
+  } else if (keyword == "real") {
+    is_of_real_run_ = true;
   } else if (keyword == "unfinished") {
     is_unfinished_ = true;
   } else if (keyword == "note") {
@@ -46,7 +48,7 @@ void Definitions::define(Words words) {
     throw InputError("{} is neither a rank nor a keyword; {}", quote(keyword),
                      offer_choices(keyword.substr(0, 64),
                                    {"group", "neighbors", "site", "sender", "course", "host_speed",
-                                    "unmeasured", "unfinished", "note", "end"}));
+                                    "unmeasured", "real", "unfinished", "note", "end"}));
   }
   words.expect_end();
 }

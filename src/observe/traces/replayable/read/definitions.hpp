@@ -23,6 +23,7 @@ class Definitions {
   int version() const { return version_; }
 
   bool has_computation() const { return has_computation_; }
+  bool is_of_real_run() const { return is_of_real_run_; }
   bool is_unfinished() const { return is_unfinished_; }
   const std::vector<std::string>& notes() const { return notes_; }
   double host_speed() const { return host_speed_; }
@@ -55,6 +56,7 @@ class Definitions {
   bool ended_ = false;
   kernel::Rank ranks_ = 0;
   bool has_computation_ = true;
+  bool is_of_real_run_ = false;
   bool is_unfinished_ = false;
   std::vector<std::string> notes_;
   double host_speed_ = 0;
