@@ -15,7 +15,7 @@ foreach(layer
     base machine network kernel coll exec pmpi deploy model scenario engine
     frontends/toml frontends/smpi frontends/loader
     observe/traces/replayable observe/traces/chakra
-    api/mpi api/abi os api/extensions api/openmp
+    api/mpi api/abi os api/extensions api/openmp api/cuda api/nccl
     observe observe/pages tools/overlay
     drivers/schedules drivers/replay report drivers/program/estimate drivers/program
     tools tools/calibrate

@@ -35,6 +35,14 @@ struct CollectiveUse {
   CallSizes sizes;
 };
 
+// The launches of a CUDA kernel, on all GPUs together.
+struct KernelUse {
+  std::string name;
+  std::uint64_t launches = 0;
+  std::optional<sim::Time> duration;  // if the user has given one
+  bool is_skipped = true;             // if not, Tutti has a host version of it
+};
+
 // Of the rank that has had the most threads at once.
 struct ThreadUse {
   int threads = 1;
@@ -64,6 +72,7 @@ struct Summary {
   sim::Time simulated = 0;
   kernel::Traffic traffic;
   std::vector<CollectiveUse> collectives;
+  std::vector<KernelUse> kernels;
   ThreadUse threads;
   std::vector<std::string> notes;  // on what has shaped the prediction, and may surprise
   std::optional<model::Trust> trust;

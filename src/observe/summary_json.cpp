@@ -80,6 +80,13 @@ std::string to_json(const Summary& summary) {
             {"parameters", parameters},
             {"notes", summary.notes},
             {"expected_error", trust_as_json(summary.trust)}};
+  for (const KernelUse& use : summary.kernels) {
+    json["kernels"].push_back(
+        {{"name", use.name},
+         {"launches", use.launches},
+         {"duration_s", use.duration ? Json(sim::to_seconds(*use.duration)) : Json()},
+         {"skipped", use.is_skipped}});
+  }
   if (summary.joules) json["joules"] = *summary.joules;
   if (summary.breakdown) add_breakdown(*summary.breakdown, json);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -54,6 +54,13 @@ std::string what_ran(const CollectiveUse& use) {
   return text;
 }
 
+std::string what_became_of(const KernelUse& use) {
+  const std::string text =
+      fmt::format("{}, {}", use.name, counted(use.launches, "launch", "launches"));
+  if (use.duration) return fmt::format("{} of {}", text, show_time(*use.duration, 4));
+  return use.is_skipped ? text + " of next to no time; see --kernel" : text;
+}
+
 }  // namespace
 
 std::string to_text(const Summary& summary) {
@@ -75,6 +82,15 @@ std::string to_text(const Summary& summary) {
                       fmt::format("{}, since {}", summary.ranks_as, summary.obstacle_to_fibers));
   for (const CollectiveUse& use : summary.collectives)
     rows.emplace_back(use.collective, what_ran(use));
+  constexpr std::size_t most_kernels = 10;
+  for (std::size_t index = 0; index < std::min(summary.kernels.size(), most_kernels); ++index) {
+    const KernelUse& use = summary.kernels[index];
+    rows.emplace_back(use.is_skipped ? "skipped kernel" : "kernel on the host",
+                      what_became_of(use));
+  }
+  if (summary.kernels.size() > most_kernels)
+    rows.emplace_back(
+        "", fmt::format("and {} more; --json lists all", summary.kernels.size() - most_kernels));
   for (const std::string& note : summary.notes)
     rows.emplace_back("note", note);
 

@@ -111,6 +111,15 @@ Elf64_Ehdr ElfFile::read_header() const {
   return header;
 }
 
+bool ElfFile::has_constant(std::string_view text) const {
+  return std::ranges::any_of(segments_, [&](const Elf64_Phdr& each) {
+    if (each.p_type != PT_LOAD || (each.p_flags & PF_W) != 0 || each.p_offset > bytes_.size())
+      return false;
+    const std::string_view content = bytes_.substr(each.p_offset, each.p_filesz);
+    return memmem(content.data(), content.size(), text.data(), text.size()) != nullptr;
+  });
+}
+
 const Elf64_Phdr* ElfFile::segment(std::uint32_t type) const {
   const auto found = std::ranges::find(segments_, type, &Elf64_Phdr::p_type);
   return found == segments_.end() ? nullptr : &*found;

@@ -52,6 +52,9 @@ class ElfFile {
   std::string_view library_folders() const;  // its RUNPATH or RPATH; mostly empty
   std::vector<Symbol> symbols() const;
 
+  // Whether the text is among its read-only data.
+  bool has_constant(std::string_view text) const;
+
   // Where the loader writes the address of a symbol; an address in this file; and one that a
   // function of this file chooses.
   std::vector<Relocation> named_relocations() const;

@@ -17,6 +17,7 @@ struct Cast {
   int ranks = 0;  // spawned ones too
   observe::ThreadUse threads;
   int workers = 1;
+  std::vector<observe::KernelUse> kernels;
 };
 
 // Tells the user how a run ended.

@@ -89,6 +89,9 @@ class Job {
   // The socket, memory domain and last cache of the rank's core, as numbers within its host.
   virtual std::array<int, 3> place_in_host(kernel::Rank /*rank*/) const { return {}; }
 
+  // Then MPI takes buffers in their memory.
+  virtual bool has_gpus() const { return false; }
+
   // Which of the job's programs the rank runs.
   virtual int app_number(kernel::Rank /*rank*/) const { return 0; }
 

@@ -1,2 +1,2 @@
 tutti_layer(program USES base machine kernel exec scenario engine trace mpi abi os extensions
-  observe report estimate)
+  cuda nccl observe report estimate)

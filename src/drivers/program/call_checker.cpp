@@ -20,6 +20,8 @@ CallChecker::CallChecker(const scenario::Options& options, kernel::Kernel& kerne
       glossary_(exit_tracker.glossary()),
       end_run_(std::move(end_run)),
       ledger_([this](const mpi::Disagreement& found) { judge(found); }),
+      nccl_calls_([this](const mpi::Disagreement& found) { judge(found); }),
+      kernels_(options.kernels),
       poll_watch_(kernel, options.poll_limit) {
   if (options_.debug_rank >= std::ssize(exit_tracker.ended()))
     throw InputError("--debug-rank is {}; the ranks are 0 to {}", options_.debug_rank,
@@ -80,7 +82,7 @@ std::string CallChecker::describe(const mpi::Disagreement& disagreement,
   std::string text =
       fmt::format("the ranks of {} {}{}", glossary_.communicator(disagreement.occasion.context),
                   disagreement.subject, advice);
-  for (const auto& [rank, site, argument] : disagreement.parties) {
+  for (const auto& [rank, site, argument, terms, remark] : disagreement.parties) {
     text +=
         fmt::format("\n  rank {}: {}{}{}{}", rank, glossary_.function(site),
                     argument.empty() ? "" : " with ", argument, glossary_.at(site.return_address));
@@ -109,7 +111,7 @@ report::Verdict CallChecker::review(const report::Verdict& verdict) const {
 
 std::string CallChecker::warnings(const report::Verdict& verdict) {
   if (verdict.ending == observe::Ending::finished) warnings_.add_leaks(kernel_, glossary_);
-  return warnings_.text();
+  return warnings_.text() + kernels_.warnings(verdict.ending == observe::Ending::finished);
 }
 
 }  // namespace tutti::drivers

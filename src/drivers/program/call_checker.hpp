@@ -9,6 +9,8 @@
 
 #include "api/mpi/agreement/ledger.hpp"
 #include "api/mpi/job.hpp"
+#include "drivers/program/gpus/kernel_tally.hpp"
+#include "drivers/program/gpus/nccl_calls.hpp"
 #include "observe/diagnosis/poll_watch.hpp"
 #include "observe/diagnosis/warnings.hpp"
 #include "report/verdict.hpp"
@@ -30,6 +32,9 @@ class CallChecker {
   }
 
   void collective_fails(const mpi::Occasion& occasion) { disputes_[occasion].was_returned = true; }
+
+  NcclCalls& nccl_calls() { return nccl_calls_; }
+  KernelTally& kernels() { return kernels_; }
 
   void communicator_named(kernel::ContextId context, std::string_view name);
   void warn(kernel::Rank rank, std::string_view message);
@@ -64,6 +69,8 @@ class CallChecker {
   observe::Glossary& glossary_;
   std::function<void(const report::Verdict&)> end_run_;
   mpi::Ledger ledger_;
+  NcclCalls nccl_calls_;
+  KernelTally kernels_;
   observe::PollWatch poll_watch_;
   observe::Warnings warnings_;
   std::map<mpi::Occasion, Dispute> disputes_;

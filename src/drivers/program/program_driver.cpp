@@ -6,8 +6,8 @@
 #include <cstring>
 #include <new>
 
-#include "api/abi/runtime.hpp"
 #include "base/input_error.hpp"
+#include "drivers/program/scenario_job.hpp"
 #include "os/line_merger.hpp"
 #include "os/stopwatch.hpp"
 
@@ -32,7 +32,7 @@ trace::RecorderSetup recorder_setup(const scenario::Scenario& scenario) {
 }
 
 observe::Names names_in(CodeMap& code) {
-  return {[](std::uint32_t function) { return std::string(abi::function_name(function)); },
+  return {[](std::uint32_t function) { return std::string(function_name(function)); },
           [&code](kernel::Address address) { return to_text(code.locate(address)); }};
 }
 
@@ -43,7 +43,7 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
       report_(scenario),
       engine_(scenario, &memory),
       recording_(scenario, kernel(), names_in(code_)),
-      exit_tracker_(kernel(), scenario.ranks(), abi::function_name, &code_),
+      exit_tracker_(kernel(), scenario.ranks(), function_name, &code_),
       call_checker_(options(), kernel(), exit_tracker_,
                     [this](const report::Verdict& verdict) { conclude(verdict); }),
       progress_(kernel(), os::real_seconds()),
@@ -51,8 +51,7 @@ ProgramDriver::ProgramDriver(const scenario::Scenario& scenario, kernel::Memory&
   exit_tracker_.set_aside(scenario.options.spare_ranks);
   engine_.stop_at(scenario.time_limit());
   if (scenario.is_recorded())
-    recorder_.emplace(recorder_setup(scenario), kernel(),
-                      trace::CallSites(abi::function_name, code_));
+    recorder_.emplace(recorder_setup(scenario), kernel(), trace::CallSites(function_name, code_));
 }
 
 void ProgramDriver::run() {
@@ -82,15 +81,18 @@ void ProgramDriver::conclude(const report::Verdict& verdict) {
   stop_ranks();
   write_error(call_checker_.warnings(verdict));
   const report::Verdict recorded =
-      recording_.conclude(publish_trace(with_lost_output(with_blocked_ranks(verdict))));
-  _exit(report_.deliver(recorded, kernel(), collectives(), recording_,
-                        recorder_ ? recorder_->copy() : trace::Recorded(),
-                        {started_ranks(), shares_.use(), workers()}));
+      recording_.conclude(publish_trace(with_lost_output(with_other_waits(verdict))));
+  _exit(
+      report_.deliver(recorded, kernel(), collectives(), recording_,
+                      recorder_ ? recorder_->copy() : trace::Recorded(),
+                      {started_ranks(), shares_.use(), workers(), call_checker_.kernels().uses()}));
 }
 
-report::Verdict ProgramDriver::with_blocked_ranks(report::Verdict verdict) const {
+report::Verdict ProgramDriver::with_other_waits(report::Verdict verdict) {
+  if (verdict.ending != observe::Ending::deadlock) return verdict;
+  verdict.explanation += call_checker_.nccl_calls().explain(glossary());
   const std::vector<kernel::Rank> ranks = blocked_ranks();
-  if (verdict.ending != observe::Ending::deadlock || ranks.empty()) return verdict;
+  if (ranks.empty()) return verdict;
   verdict.explanation +=
       fmt::format("\n  {}: past that call, and waiting outside MPI for a lock or the like",
                   observe::show_ranks(ranks));

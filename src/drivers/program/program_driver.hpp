@@ -75,7 +75,7 @@ class ProgramDriver : public engine::Driver {
 
  private:
   void look_around();
-  report::Verdict with_blocked_ranks(report::Verdict verdict) const;
+  report::Verdict with_other_waits(report::Verdict verdict);
   report::Verdict publish_trace(report::Verdict verdict);
 
   const scenario::Scenario& scenario_;

@@ -2,6 +2,7 @@
 
 #include "api/abi/runtime.hpp"
 #include "api/extensions/configuration.hpp"
+#include "api/nccl/test_kernels.hpp"
 #include "machine/binding.hpp"
 #include "os/debugger.hpp"
 #include "os/folding.hpp"
@@ -11,6 +12,7 @@ namespace tutti::drivers {
 ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, const mpi::World& world,
                          kernel::Port& port, const exec::Locator& locator)
     : mpi::Job(world, port, &executor_),
+      cuda::Host(*this, scenario.machine->gpus(), scenario.model.gpu, scenario.options.kernels),
       scenario_(scenario),
       chooser_(scenario.new_chooser()),
       executor_(port, &locator, chooser_, *scenario.machine, scenario.hosts),
@@ -27,6 +29,8 @@ ScenarioJob::ScenarioJob(const scenario::Scenario& scenario, const mpi::World& w
                                .shares = scenario.shared_malloc != scenario::SharedMalloc::none,
                                .shortest_seconds = scenario.ignored_below.value_or(0)};
   if (scenario.fold_from > 0) os::fold_from = scenario.fold_from;
+  cuda::host = this;
+  nccl::listener = this;
 }
 
 // The built-in cluster grows with the run, so its hosts say nothing.
@@ -45,6 +49,10 @@ bool ScenarioJob::is_folded(kernel::Address data) const {
 
 void ScenarioJob::rank_starts(kernel::Rank rank) {
   if (rank == scenario_.options.debug_rank) os::stop_for_debugger(rank);
+}
+
+cuda::HostVersion ScenarioJob::host_version_of(std::string_view signature) {
+  return nccl::host_version_of(signature);
 }
 
 std::int32_t ScenarioJob::host_index(kernel::Rank rank) const {
@@ -70,10 +78,15 @@ void ScenarioJob::note(trace::Influence influence) const {
   if (announcer()) announcer()->influence(influence);
 }
 
+std::string_view function_name(std::uint32_t row) {
+  if (row >= nccl::first_row) return nccl::function_name(row);
+  return row >= cuda::first_row ? cuda::function_name(row) : abi::function_name(row);
+}
+
 std::unique_ptr<trace::RecordedBursts> recorded_bursts(const scenario::Scenario& scenario) {
   const std::string& path = scenario.options.compute_from;
   if (path.empty()) return nullptr;
-  return std::make_unique<trace::RecordedBursts>(path, scenario.ranks(), abi::function_name);
+  return std::make_unique<trace::RecordedBursts>(path, scenario.ranks(), function_name);
 }
 
 }  // namespace tutti::drivers

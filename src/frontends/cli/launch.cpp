@@ -16,6 +16,7 @@
 #include "os/fibers/doubts.hpp"
 #include "os/fibers/modules/binding.hpp"
 #include "os/fibers/modules/libraries.hpp"
+#include "os/gpu_libraries.hpp"
 #include "os/inspect.hpp"
 #include "os/program.hpp"
 #include "os/threads/suitability.hpp"
@@ -115,6 +116,7 @@ std::vector<std::string> programs_of(const std::vector<std::string>& command) {
   note_command(apps, command);
   for (const scenario::App& app : apps) {
     os::inspect_program(app.path);
+    os::uses_gpus(app.path);
     paths.push_back(app.path);
   }
   return paths;
@@ -140,6 +142,8 @@ void launch(scenario::Options options, std::vector<std::string> command) {
   report::note_outputs(options);
   const std::string& program = apps.front().path;
   std::optional<std::string> obstacle = obstacle_to_fibers(apps);
+  for (const scenario::App& app : apps)
+    options.uses_gpus |= os::uses_gpus(app.path);
   if (options.distributed) obstacle = "the run is distributed";
   if (obstacle && options.ranks_as == "fibers") {
     throw InputError(
@@ -157,7 +161,7 @@ void launch(scenario::Options options, std::vector<std::string> command) {
       write_error(fmt::format("tutti: note: ranks share one process, although {}\n", *doubt));
   }
   if (!obstacle && options.ranks_as != "processes") {
-    preload_libraries(options.abi, apps, RanksAs::fibers);
+    preload_libraries(options, apps, RanksAs::fibers);
     if (options.may_use_workers(options.ranks)) {
       os::ask_for_binding(
           std::ranges::all_of(os::ElfFile(program).needed_libraries(), os::is_shared_library));
@@ -165,7 +169,7 @@ void launch(scenario::Options options, std::vector<std::string> command) {
     become(program, command, options);
   }
 
-  preload_libraries(options.abi, apps, RanksAs::processes);
+  preload_libraries(options, apps, RanksAs::processes);
   options.apps = apps;
   options.spare_ranks = most_spawned;
   options.preload = std::getenv("LD_PRELOAD");

@@ -11,6 +11,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "os/fibers/modules/libraries.hpp"
+#include "os/gpu_libraries.hpp"
 #include "os/inspect.hpp"
 
 namespace tutti::cli {
@@ -90,16 +91,18 @@ std::string path_that_lasts(const os::File& file) {
   return os::path_of_descriptor(getpid(), lasting);
 }
 
-void preload_libraries(std::string_view abi, const std::vector<scenario::App>& apps,
+void preload_libraries(const scenario::Options& options, const std::vector<scenario::App>& apps,
                        RanksAs ranks_as) {
   std::vector<std::string> named;
   if (apps.size() == 1) named = os::libraries_named_by(apps.front().path);
   const bool fibers = ranks_as == RanksAs::fibers;
   const bool fortran = !fibers || std::ranges::any_of(named, may_need_fortran) ||
                        os::opens_libraries(apps.front().path);
-  const Abi* const chosen = choose_abi(abi, named);
+  const Abi* const chosen = choose_abi(options.abi, named);
   LibraryNames names = libraries_for(chosen, fortran);
   add_open_mpis_support(named, fibers && (chosen == nullptr || chosen == &open_mpi_abi), names);
+  if (options.uses_gpus || options.gpus)
+    names.insert(names.end(), os::gpu_libraries.begin(), os::gpu_libraries.end());
   if (fibers) names.insert(names.end(), {openmp_library, "libtutti-first.so"});
 
   const fs::path folder = library_folder();

@@ -21,7 +21,7 @@ enum class RanksAs { fibers, processes };
 
 // Puts Tutti's MPI libraries for these programs in LD_PRELOAD. `abi` is the value of --abi.
 // Throws InputError.
-void preload_libraries(std::string_view abi, const std::vector<scenario::App>& apps,
+void preload_libraries(const scenario::Options& options, const std::vector<scenario::App>& apps,
                        RanksAs ranks_as);
 
 // Puts this library of Tutti's there, behind the user's own. Throws InputError.

@@ -3,7 +3,8 @@ tutti_layer(preload USES base scenario loader abi os extensions report program)
 # The library that programs link with, and that `tutti run` preloads.
 # Nothing calls the entry points from inside, so their layers come as objects and not as archives.
 add_library(mpi SHARED
-  $<TARGET_OBJECTS:tutti_preload> $<TARGET_OBJECTS:tutti_abi> $<TARGET_OBJECTS:tutti_extensions>)
+  $<TARGET_OBJECTS:tutti_preload> $<TARGET_OBJECTS:tutti_abi> $<TARGET_OBJECTS:tutti_extensions>
+  $<TARGET_OBJECTS:tutti_cuda> $<TARGET_OBJECTS:tutti_nccl>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(mpi PROPERTIES SOVERSION 12 LINK_DEPENDS ${exports})
 target_link_libraries(mpi PRIVATE

@@ -15,6 +15,7 @@
 #include "base/input_error.hpp"
 #include "drivers/program/processes/member.hpp"
 #include "frontends/loader/load.hpp"
+#include "os/gpu_libraries.hpp"
 #include "os/inspect.hpp"
 #include "os/program.hpp"
 #include "os/real.hpp"
@@ -37,6 +38,7 @@ Member* make_member(os::Line& line, os::Packet first) {
   const fs::path own = fs::current_path(unknown);
   fs::current_path(line.coordinators_directory(), unknown);
   scenario::Scenario scenario = loader::load(scenario::decode(first.get_text()));
+  if (scenario.machine->gpus().count > 0) os::require_no_other_cuda();
   auto* const member = new Member(line, std::move(scenario), std::move(first));
   fs::current_path(own, unknown);
   return member;

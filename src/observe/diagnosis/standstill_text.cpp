@@ -118,6 +118,7 @@ class StandstillWriter {
     for (const LooseEnd& want : standstill_.wants(rank)) {
       const bool is_older = want.site.return_address != call.return_address;
       if (want.kind == RequestKind::task && !is_older) continue;
+      if (want.waiter == LooseEnd::Waiter::gpu) continue;  // the stream's own lines say more
       if (++count > most_wants_a_line) continue;
       text += count > 1 ? "; " : polls ? ", polling for " : ", waiting for ";
       text += want.kind == RequestKind::task ? "an operation" : describe_message(want);

@@ -32,7 +32,7 @@ std::string root_given(const Terms& terms, Signature /*signature*/) {
 }
 
 std::string op_given(const Terms& terms, Signature /*signature*/) {
-  if (terms.op == Terms::users_op) return "a user's op";
+  if (terms.op >= builtin_op_count) return "a user's op";
   return std::string(Op::of(static_cast<BuiltinOp>(terms.op)).name());
 }
 
@@ -48,9 +48,12 @@ std::string load_given(const Terms& terms, Signature signature) {
 Disagreement between(const auto& one, const auto& other, std::string subject,
                      std::string (*argument)(const Terms&, Signature)) {
   const bool is_about_data = argument == load_given || argument == type_given;
+  const auto party = [&](const auto& caller) -> Disagreement::Party {
+    return {caller.rank, caller.site, argument(caller.terms, caller.signature), caller.terms,
+            caller.remark};
+  };
   return {.subject = std::move(subject),
-          .parties = {{one.rank, one.site, argument(one.terms, one.signature)},
-                      {other.rank, other.site, argument(other.terms, other.signature)}},
+          .parties = {party(one), party(other)},
           .is_about_data = is_about_data,
           .may_be_returned = argument == load_given};
 }
@@ -72,11 +75,12 @@ std::string describe_wrong_types(const Balance& balance) {
 
 }  // namespace
 
-void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCall& call) {
+void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCall& call,
+                   std::uint64_t remark) {
   if (current_ == entries_.end() || current_->first != call.occasion) {
     current_ = entries_.lower_bound(call.occasion);
     if (current_ == entries_.end() || current_->first != call.occasion) {
-      const Entry first{{rank, site, call.terms, call.signature}, call.members};
+      const Entry first{{rank, site, call.terms, call.signature, remark}, call.members};
       current_ = entries_.emplace_hint(current_, call.occasion, first);
     }
   }
@@ -89,7 +93,7 @@ void Ledger::enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCal
     entry.balance_of_types.add(call.balance_of_types);
   }
   if (!are_identical(entry.first.terms, call.terms) || entry.first.signature != call.signature)
-    compare(entry, {rank, site, call.terms, call.signature});
+    compare(entry, {rank, site, call.terms, call.signature, remark});
   if (--entry.missing > 0) return;
   close(entry);
   entries_.erase(std::exchange(current_, entries_.end()));

@@ -16,6 +16,8 @@ struct Disagreement {
     kernel::Rank rank;
     kernel::CallSite site;
     std::string argument;  // such as "root 2"
+    Terms terms;
+    std::uint64_t remark = 0;
   };
 
   std::string subject;  // such as "disagree about the root"
@@ -34,7 +36,9 @@ class Ledger {
 
   explicit Ledger(Listener listener) : listener_(std::move(listener)) {}
 
-  void enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCall& call);
+  // The remark is only handed on to the listener.
+  void enter(kernel::Rank rank, kernel::CallSite site, const CollectiveCall& call,
+             std::uint64_t remark = 0);
 
  private:
   struct Caller {
@@ -42,6 +46,7 @@ class Ledger {
     kernel::CallSite site;
     Terms terms;
     Signature signature;
+    std::uint64_t remark;
   };
 
   // Types are judged last: one rank with MPI_PACKED lets all the others differ.

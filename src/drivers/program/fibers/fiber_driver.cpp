@@ -182,7 +182,9 @@ std::vector<observe::CollectiveUse> FiberDriver::collectives() const {
   return all;
 }
 
+// The program's code may run in a progress task, as a host function of CUDA's does. It cannot wait.
 sim::Time FiberDriver::read_clock() {
+  if (port_.turn().token != kernel::program_token) return now();
   port_.charge_computation();
   const sim::Time now = port_.read_clock();
   port_.leave();
@@ -190,6 +192,7 @@ sim::Time FiberDriver::read_clock() {
 }
 
 void FiberDriver::sleep(sim::Time duration) {
+  if (port_.turn().token != kernel::program_token) return;
   port_.charge_computation();
   port_.sleep(duration);
   port_.leave();
@@ -281,6 +284,22 @@ void FiberDriver::Job::collective_starts(const mpi::CollectiveCall& call) {
 
 void FiberDriver::Job::communicator_named(kernel::ContextId context, std::string_view name) {
   driver_.call_checker().communicator_named(context, name);
+}
+
+sim::Time FiberDriver::Job::now() {
+  return driver_.kernel().now();
+}
+
+void FiberDriver::Job::count_kernel(std::string_view name, cuda::KernelFate fate) {
+  driver_.call_checker().kernels().count(name, fate);
+}
+
+void FiberDriver::Job::refuse(std::string_view reason) {
+  driver_.refuse(reason);
+}
+
+void FiberDriver::Job::note_nccl_call(const nccl::CallNote& note, nccl::Stage stage) {
+  driver_.call_checker().nccl_calls().note(driver_.port_.rank(), note, stage);
 }
 
 }  // namespace tutti::drivers

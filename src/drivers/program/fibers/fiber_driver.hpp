@@ -48,6 +48,10 @@ class FiberDriver final : public ProgramDriver, os::Fibers::Listener, RankThread
     void collective_starts(const mpi::CollectiveCall& call) override;
     void collective_fails(const mpi::Occasion& occasion) override;
     void communicator_named(kernel::ContextId context, std::string_view name) override;
+    sim::Time now() override;
+    void count_kernel(std::string_view name, cuda::KernelFate fate) override;
+    void refuse(std::string_view reason) override;
+    void note_nccl_call(const nccl::CallNote& note, nccl::Stage stage) override;
 
    private:
     FiberDriver& driver_;

@@ -118,6 +118,7 @@ std::optional<Seat> Connection::obey() {
         return std::nullopt;
       case Order::task:
         resting_ = false;
+        latest_task_ = orders_.get<sim::Time>();
         kernel::ProgressTask::from(orders_.get<kernel::Token>()).resume();
         end_turn();
         return std::nullopt;

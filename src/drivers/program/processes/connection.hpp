@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <optional>
@@ -38,6 +39,9 @@ class Connection {
   // At the last answer. Any thread may ask.
   sim::Time now() const { return now_; }
 
+  // The same, unless a progress task has had a turn since.
+  sim::Time time_of_turn() const { return std::max<sim::Time>(now_, latest_task_); }
+
   // The calling thread is doing a progress task, or is in a signal handler, and so cannot wait.
   static bool is_in_use() { return in_use_; }
 
@@ -59,6 +63,7 @@ class Connection {
   os::Packet orders_;
   Slab<std::optional<kernel::Outcome>> outcomes_;
   std::atomic<sim::Time> now_ = 0;
+  sim::Time latest_task_ = 0;
   os::Spinner for_answers_;
   os::Spinner for_turns_;
   bool resting_ = false;

@@ -178,6 +178,16 @@ void Coordinator::perform(kernel::Rank rank, Call call) {
       const auto context = calls_.get<kernel::ContextId>();
       return call_checker().communicator_named(context, calls_.get_text());
     }
+    case Call::count_kernel: {
+      const std::string name = calls_.get_text();
+      return call_checker().kernels().count(name, calls_.get<cuda::KernelFate>());
+    }
+    case Call::note_nccl_call: {
+      const auto note = calls_.get<nccl::CallNote>();
+      return call_checker().nccl_calls().note(rank, note, calls_.get<nccl::Stage>());
+    }
+    case Call::refuse:
+      conclude(report::refused(calls_.get_text()));
     case Call::warn:
       return call_checker().warn(rank, calls_.get_text());
     case Call::warn_of: {

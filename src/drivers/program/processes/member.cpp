@@ -48,7 +48,7 @@ auto Member::outside_mpi(auto work) {
 
 // Threads read the clock while they hold locks of their own, so then it must not wait.
 sim::Time Member::read_clock() {
-  if (MpiLock::is_held()) return connection_.now();
+  if (MpiLock::is_held()) return connection_.time_of_turn();
   if (!os::Threads::of_process().alone()) return connection_.now() + meter_.lead();
   return outside_mpi([this] { return port_.read_clock(); });
 }
@@ -211,6 +211,22 @@ void Member::Job::collective_starts(const mpi::CollectiveCall& call) {
 
 void Member::Job::communicator_named(kernel::ContextId context, std::string_view name) {
   member_.connection_.calls().put(Call::name_communicator, context, std::span(name));
+}
+
+sim::Time Member::Job::now() {
+  return member_.connection_.time_of_turn();
+}
+
+void Member::Job::count_kernel(std::string_view name, cuda::KernelFate fate) {
+  member_.connection_.calls().put(Call::count_kernel, std::span(name), fate);
+}
+
+void Member::Job::refuse(std::string_view reason) {
+  member_.end_run(Call::refuse, std::span(reason));
+}
+
+void Member::Job::note_nccl_call(const nccl::CallNote& note, nccl::Stage stage) {
+  member_.connection_.calls().put(Call::note_nccl_call, note, stage);
 }
 
 }  // namespace tutti::drivers

@@ -40,7 +40,7 @@ bool PortServer::take_turn(kernel::Turn turn) {
     for (const RequestId each : watched.mapped())
       tell_outcome(each);
   }
-  orders_[rank()].put(Order::task, turn.token);
+  orders_[rank()].put(Order::task, kernel_.now(), turn.token);
   return true;
 }
 

@@ -40,6 +40,8 @@ enum class Call : std::uint8_t {
   start_collective,
   fail_collective,
   name_communicator,
+  count_kernel,
+  note_nccl_call,
 
   // These are answered at once.
   share_memory,
@@ -53,6 +55,7 @@ enum class Call : std::uint8_t {
   // These end the run. The program's call follows their argument.
   abort,
   fail,
+  refuse,
 
   enter,  // the first of PortServer::Calls; the others are numbered on from here
 };
@@ -66,7 +69,7 @@ enum class Order : std::uint8_t {
   // Each of these ends its packet.
   load,    // a part of a region onto the bounce buffer
   unload,  // the same from the bounce buffer
-  task,    // a token; the rank then rests again
+  task,    // the time and a token; the rank then rests again
   answer,  // the time, the seat whose wait is over or no_seat, and any results
 };
 

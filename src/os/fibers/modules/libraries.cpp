@@ -25,7 +25,7 @@ constexpr std::string_view replaced_libraries = R"(
   libmpi.so.12 libmpich.so.12 libmpi_abi.so.1 libmpifort.so.12 libmpichfort.so.12
   libmpi.so.40 libmpi_mpifh.so.40 libmpi_usempi_ignore_tkr.so.40 libmpi_usempif08.so.40
   libopen-pal.so.40 libopen-pal.so.80 libopen-rte.so.40 libtutti-dispatch.so
-  libgomp.so.1 libomp.so* libiomp5.so
+  libgomp.so.1 libomp.so* libiomp5.so libcudart.so.12 libcudart.so.13 libnccl.so.2
 )";
 
 // As ldd does. None of the program's code runs.
