@@ -66,6 +66,12 @@ Note on_tcp_window(const kernel::Kernel& kernel) {
       counted(slowed, "long message"));
 }
 
+Note on_missing_gpus(const scenario::Scenario& scenario) {
+  if (!scenario.options.uses_gpus || scenario.machine->gpus().count > 0) return std::nullopt;
+  return "the program is linked with CUDA or NCCL, but the platform has no GPUs; try --platform "
+         "h100";
+}
+
 }  // namespace
 
 std::vector<std::string> notes_on(const scenario::Scenario& scenario,
@@ -73,7 +79,7 @@ std::vector<std::string> notes_on(const scenario::Scenario& scenario,
   std::vector<std::string> notes;
   for (const Note& note :
        {on_crowded_hosts(scenario), on_unused_speed(scenario, kernel), on_costly_polls(kernel),
-        on_doubtful_spins(kernel), on_tcp_window(kernel)}) {
+        on_doubtful_spins(kernel), on_tcp_window(kernel), on_missing_gpus(scenario)}) {
     if (note) notes.push_back(*note);
   }
   return notes;

@@ -68,7 +68,7 @@ def test_threads_drive_a_gpu_each_and_round_small_floats(host, gpu_program, simu
 
 def test_a_platform_without_gpus_says_so(gpu_program, tutti):
     result = tutti("run", "-n", 1, gpu_program("threads.cpp"))
-    assert result.returncode == 1 and "--platform h100" in result.stdout
+    assert result.returncode == 1 and "--platform h100" in result.stderr
 
 
 def test_the_checks_of_nccl_tests_pass_only_on_right_results(gpu_program, simulate, tutti):
@@ -156,6 +156,13 @@ def test_a_hang_is_explained_to_a_program_that_polls(gpu_program, tutti):
     result = tutti("run", "-n", 2, *H100, "--poll-limit", "0.1s", gpu_program("mistakes.c"),
                    "polled")
     assert result.returncode == 3 and "in different orders" in result.stderr
+
+
+def test_opposite_orders_in_two_streams_are_a_warning(gpu_program, simulate_on_both):
+    program = (*H100, gpu_program("mistakes.c"))
+    assert re.search(r"opposite orders.*(\n  rank \d: ncclAllReduce, at main.*){4}",
+                     simulate_on_both(4, *program, "apart").stderr)
+    assert "warning" not in simulate_on_both(4, *program, "alike").stderr
 
 
 def test_an_abort_ends_a_hang(gpu_program, simulate_on_both):

@@ -19,10 +19,11 @@ namespace {
 
 constexpr std::uint32_t lacking_row = first_row + std::size(function_names);
 
-// No rank's turn ends within a host function, so this is nobody else's.
-constinit thread_local bool in_host_function = false;
-
 }  // namespace
+
+bool is_used_by(const mpi::Process& process) {
+  return process.find_local<Runtime>() != nullptr;
+}
 
 std::byte* locate(const void* address) {
   return host->job.executor().locator().locate(reinterpret_cast<kernel::Address>(address));
@@ -84,9 +85,9 @@ int run_call(kernel::CallSite site, Timing timing, Body body) {
 }
 
 cudaError_t serve(kernel::CallSite site, Body body, Timing timing) {
-  if (in_host_function) return cudaErrorNotPermitted;
   return static_cast<cudaError_t>(run_call(site, timing, [&](Call& call) -> int {
     try {
+      require(!call.thread.runs_host_functions, cudaErrorNotPermitted);
       return body(call);
     } catch (const Error& error) {
       return call.thread.last_error = error.code;
@@ -94,18 +95,7 @@ cudaError_t serve(kernel::CallSite site, Body body, Timing timing) {
   }));
 }
 
-void call_host_function(const std::function<void()>& function) {
-  in_host_function = true;
-  function();
-  in_host_function = false;
-}
-
-bool is_in_host_function() {
-  return in_host_function;
-}
-
 void warn_of_lacking(const char* name, void* caller) {
-  if (in_host_function) return;
   const auto address = reinterpret_cast<kernel::Address>(caller);
   run_call({lacking_row, address}, Timing::timed, [&](Call& call) {
     const mpi::Culprit culprit{call.runtime.rank,

@@ -77,10 +77,6 @@ inline cudaError_t answer(kernel::CallSite site, Body body) {
   return serve(site, body, Timing::untimed);
 }
 
-// Such a function may not call CUDA.
-void call_host_function(const std::function<void()>& function);
-bool is_in_host_function();
-
 // Warns that the program has called a function that Tutti lacks.
 void warn_of_lacking(const char* name, void* caller);
 

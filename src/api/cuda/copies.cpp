@@ -86,15 +86,19 @@ Work work_of_copy(const Call& call, const Copy& copy) {
   return timed_work(costs_of(call, copy, ends_of(call, copy)), [copy] { move_rows(copy); });
 }
 
+// A GPU cannot reach pageable memory, so the host also copies it, while the GPU does its part.
 void submit_copy(Call& call, const Copy& copy, cudaStream_t handle, Form form) {
   const StreamRef stream = call.stream(handle);
   if (copy.width == 0 || copy.height == 0) return;
   const CopyEnds ends = ends_of(call, copy);
   if (form == Form::plain) forbid_in(stream->capture);
 
+  const std::size_t bytes = copy.width * copy.height;
+  const kernel::Handling on_host{.copied = bytes, .footprint = 2 * bytes};
   const bool from_pageable = ends.from.type == cudaMemoryTypeUnregistered;
   if (form == Form::async && !stream->capture && from_pageable && ends.to.is_on_device() &&
-      copy.width * copy.height <= most_staged) {
+      bytes <= most_staged) {
+    port().charge(on_host);
     submit(call, stream, staged_copy(call, copy, ends));
     return;
   }
@@ -102,10 +106,12 @@ void submit_copy(Call& call, const Copy& copy, cudaStream_t handle, Form form) {
   const bool has_managed =
       ends.to.type == cudaMemoryTypeManaged || ends.from.type == cudaMemoryTypeManaged;
   const bool has_pageable = from_pageable || ends.to.type == cudaMemoryTypeUnregistered;
-  const bool waits =
-      form == Form::plain ? on_devices < 2 || has_managed : has_pageable || on_devices == 0;
+  const bool needs_host = has_pageable || on_devices == 0;
+  if (needs_host && !stream->capture) wait_for(items_before(call, *stream));
   const ItemRef item = submit(call, stream, work_of_copy(call, copy));
-  if (item && waits) item->wait();
+  if (item && needs_host) port().charge(on_host);
+  if (item && (needs_host || (form == Form::plain && (on_devices < 2 || has_managed))))
+    item->wait();
 }
 
 void submit_fill(Call& call, Rows to, int value, std::size_t width, std::size_t height,

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "api/cuda/kernel_times.hpp"
-#include "api/mpi/job.hpp"
+#include "api/mpi/process.hpp"
 #include "machine/gpus.hpp"
 #include "model/model.hpp"
 
@@ -52,6 +52,8 @@ inline Host* host = nullptr;
 inline kernel::Port& port() {
   return host->job.port();
 }
+
+bool is_used_by(const mpi::Process& process);
 
 // Where a byte of the rank whose turn it is lies now: its stack and variables may be put away.
 std::byte* locate(const void* address);

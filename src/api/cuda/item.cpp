@@ -10,7 +10,6 @@ namespace {
 struct TimedPlan {
   std::vector<kernel::Send> costs;
   std::function<void()> effect;
-  bool runs_program_code;
 };
 
 class TimedOperation final : public Operation {
@@ -22,8 +21,6 @@ class TimedOperation final : public Operation {
     for (const kernel::Send& cost : plan_->costs)
       awaited.push_back(port().post(cost));
   }
-
-  bool runs_program_code() const override { return plan_->runs_program_code; }
 
  private:
   std::shared_ptr<const TimedPlan> plan_;
@@ -115,12 +112,8 @@ ItemRef Work::to_item() const {
   return item;
 }
 
-Work timed_work(std::vector<kernel::Send> costs, std::function<void()> effect,
-                bool runs_program_code) {
-  for (kernel::Send& cost : costs)
-    cost.control = true;
-  auto plan = std::make_shared<const TimedPlan>(
-      TimedPlan{std::move(costs), std::move(effect), runs_program_code});
+Work timed_work(std::vector<kernel::Send> costs, std::function<void()> effect) {
+  auto plan = std::make_shared<const TimedPlan>(TimedPlan{std::move(costs), std::move(effect)});
   return {[plan] { return std::make_unique<TimedOperation>(plan); }};
 }
 

@@ -23,8 +23,6 @@ class Operation {
   // the operation is over.
   virtual void take_step(int step, Requests& awaited) = 0;
 
-  virtual bool runs_program_code() const { return false; }
-
   Item* item = nullptr;  // that it belongs to
 };
 
@@ -53,7 +51,7 @@ class Item final : public std::enable_shared_from_this<Item>, private kernel::Pr
 
  private:
   void resume() override;
-  bool runs_program_code() const override { return operation_->runs_program_code(); }
+  bool runs_program_code() const override { return false; }
 
   bool advance();
   void conclude(std::vector<ItemRef>& ready);
@@ -92,7 +90,6 @@ struct Work {
 };
 
 // Lasts until all its transfers and pauses are over, and then has its effect.
-Work timed_work(std::vector<kernel::Send> costs, std::function<void()> effect,
-                bool runs_program_code = false);
+Work timed_work(std::vector<kernel::Send> costs, std::function<void()> effect);
 
 }  // namespace tutti::cuda

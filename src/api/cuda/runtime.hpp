@@ -9,6 +9,7 @@
 
 #include "api/cuda/graph.hpp"
 #include "api/cuda/handles.hpp"
+#include "api/cuda/host_functions.hpp"
 #include "api/cuda/memory.hpp"
 
 namespace tutti::cuda {
@@ -64,6 +65,7 @@ struct Device {
 
 struct Thread {
   int device = 0;
+  bool runs_host_functions = false;  // which may not call CUDA
   cudaError_t last_error = cudaSuccess;
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::map<int, StreamRef> own_streams;      // by device
@@ -79,6 +81,7 @@ struct Runtime {
   kernel::Rank rank;
   std::vector<Device> devices;
   Memory memory;
+  HostFunctions host_functions;
   PerThread<Thread> threads;
   Handles<cudaStream_t, Stream> streams;
   Handles<cudaEvent_t, Event> events;

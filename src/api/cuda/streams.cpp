@@ -8,21 +8,6 @@
 namespace tutti::cuda {
 namespace {
 
-// A default stream and its device's blocking streams wait for each other.
-std::vector<ItemRef> items_before(const Call& call, const Stream& stream) {
-  forbid_in(capture_in_way_of(call, stream), cudaErrorStreamCaptureImplicit);
-  std::vector<ItemRef> items{stream.last};
-  const std::vector<StreamRef>& others = call.runtime.devices[stream.device].streams;
-  if (stream.is_blocking()) items.push_back(others.front()->last);
-  if (stream.is_legacy()) {
-    for (const StreamRef& other : others) {
-      if (other->is_blocking()) items.push_back(other->last);
-    }
-  }
-  std::erase_if(items, [](const ItemRef& item) { return !is_pending(item); });
-  return items;
-}
-
 ItemRef append(const Call& call, std::span<const StreamRef> streams, const Work& work,
                const ItemRef& also_after = nullptr) {
   std::vector<ItemRef> earlier{also_after};
@@ -54,6 +39,21 @@ void pay_for_launch() {
 
 }  // namespace
 
+// A default stream and its device's blocking streams wait for each other.
+std::vector<ItemRef> items_before(const Call& call, const Stream& stream) {
+  forbid_in(capture_in_way_of(call, stream), cudaErrorStreamCaptureImplicit);
+  std::vector<ItemRef> items{stream.last};
+  const std::vector<StreamRef>& others = call.runtime.devices[stream.device].streams;
+  if (stream.is_blocking()) items.push_back(others.front()->last);
+  if (stream.is_legacy()) {
+    for (const StreamRef& other : others) {
+      if (other->is_blocking()) items.push_back(other->last);
+    }
+  }
+  std::erase_if(items, [](const ItemRef& item) { return !is_pending(item); });
+  return items;
+}
+
 ItemRef submit(Call& call, std::span<const StreamRef> streams, Work work) {
   const std::shared_ptr<Capture> capture = streams.front()->capture;
   for (const StreamRef& stream : streams)
@@ -76,8 +76,7 @@ kernel::Send least_time(const Call& call) {
 }
 
 Work host_function(const Call& call, std::function<void()> function) {
-  return timed_work(
-      {least_time(call)}, [run = std::move(function)] { call_host_function(run); }, true);
+  return call.runtime.host_functions.work_of(std::move(function), least_time(call), call.site);
 }
 
 void record(Call& call, Event& event, const StreamRef& stream) {

@@ -8,6 +8,9 @@
 
 namespace tutti::cuda {
 
+// What new work in the stream would have to wait for.
+std::vector<ItemRef> items_before(const Call& call, const Stream& stream);
+
 // The work starts when all these streams have reached it, and holds them until it ends. That costs
 // the host a launch. Gives null if it has been captured instead.
 ItemRef submit(Call& call, std::span<const StreamRef> streams, Work work);

@@ -29,6 +29,7 @@ void require_partners_of_self(const std::vector<Transfer>& transfers) {
 
 Error failure_of(Call& call, const std::function<ncclResult_t(Call&)>& body) {
   try {
+    cuda::require(!call.cuda.thread.runs_host_functions, cudaErrorNotPermitted);
     return {body(call)};
   } catch (const Error& error) {
     return error;
@@ -87,7 +88,6 @@ ncclResult_t Call::flush() {
 
 ncclResult_t serve_call(kernel::CallSite site, cuda::Timing timing,
                         const std::function<ncclResult_t(Call&)>& body) {
-  if (cuda::is_in_host_function()) return ncclUnhandledCudaError;
   return static_cast<ncclResult_t>(cuda::run_call(site, timing, [&](cuda::Call& on_cuda) {
     mpi::Process& process = *abi::current_process;
     auto& library = process.local<Library>();

@@ -10,12 +10,31 @@
 #include "exec/collective_note.hpp"
 #include "exec/gpu_messages.hpp"
 #include "exec/run.hpp"
+#include "os/folding.hpp"
 
 namespace tutti::nccl {
 namespace {
 
 kernel::Address address_in_rank(const void* pointer) {
   return reinterpret_cast<kernel::Address>(pointer);
+}
+
+// A schedule without data may take short cuts, so all members must do alike. The first decides, by
+// its own buffers. The shared number counts those that have yet to ask, and its sign is the answer.
+bool moves_data(const Transfer& transfer) {
+  if (os::fold_from == SIZE_MAX) return true;
+  mpi::Job& job = cuda::host->job;
+  const CallNote& note = transfer.note;
+  const std::uint64_t key =
+      std::uint64_t{kernel::collective_context(note.context)} << 32 | note.sequence;
+  std::int64_t left = job.shared_number(key);
+  if (left == 0) {
+    const bool is_real =
+        !is_folded(address_in_rank(transfer.from)) && !is_folded(address_in_rank(transfer.to));
+    left = is_real ? note.members : -note.members;
+  }
+  job.set_shared_number(key, left > 0 ? left - 1 : left + 1);
+  return left > 0;
 }
 
 // One GPU's part in one collective.
@@ -27,21 +46,22 @@ class CollectiveRun {
         call_(transfer.call()),
         channel_(transfer.comm->team->channel(sequence)),
         plan_(executor().plan_on_gpus(call_)),
-        reducer_(transfer.type(), transfer.reduces() ? transfer.op() : ncclSum) {}
+        reducer_(transfer.type(), transfer.reduces() ? transfer.op() : ncclSum),
+        has_data_(moves_data(transfer)) {}
 
   kernel::RequestId start() {
     exec::Operands operands{address_in_rank(transfer_.from), address_in_rank(transfer_.to),
                             &reducer_};
-    if (has_data()) prepare(operands);
+    if (has_data_) prepare(operands);
     run_.emplace(executor(), call_, plan_.schedule(call_), channel_,
-                 has_data() ? &operands : nullptr);
+                 has_data_ ? &operands : nullptr);
     if (call_.peers.me() == 0) executor().count_call(plan_, call_);
     exec::note_collective(cuda::port(), plan_, call_, channel_);
     return run_->start();
   }
 
   void conclude() {
-    if (has_data() && is_average() && is_integer(transfer_.type()) && bytes_of(call_.output) > 0)
+    if (has_data_ && is_average() && is_integer(transfer_.type()) && bytes_of(call_.output) > 0)
       divide(transfer_.type(), cuda::locate(transfer_.to), call_.output.count(), members());
   }
 
@@ -52,9 +72,6 @@ class CollectiveRun {
   bool is_average() const { return transfer_.op() == ncclAvg; }
   std::size_t bytes_of(const coll::Blocks& blocks) const {
     return blocks.count() * call_.unit_bytes;
-  }
-  bool has_data() const {
-    return !is_folded(address_in_rank(transfer_.from)) && !is_folded(address_in_rank(transfer_.to));
   }
 
   // Only in an all-reduce or an all-gather may a schedule's input lie in its output.
@@ -97,6 +114,7 @@ class CollectiveRun {
   exec::Channel channel_;
   const coll::Plan& plan_;
   Reducer reducer_;
+  bool has_data_;
   std::vector<std::byte> copy_of_input_;
   std::optional<exec::Run> run_;
 };
@@ -136,10 +154,8 @@ class Launch final : public cuda::Operation {
     // A collective's run includes the start of the kernel.
     if (step == 0 && collectives_.size() < transfers_.size()) {
       const Communicator& comm = *transfers_.front().comm;
-      kernel::Send pause =
-          exec::gpu_pause(comm.team->world_rank(comm.member), cuda::host->costs.collective_start);
-      pause.control = true;
-      awaited.push_back(cuda::port().post(pause));
+      awaited.push_back(cuda::port().post(
+          exec::gpu_pause(comm.team->world_rank(comm.member), cuda::host->costs.collective_start)));
     } else if (!std::exchange(has_posted_, true)) {
       awaited = std::move(runs_);
       for (const Transfer& transfer : transfers_) {

@@ -20,7 +20,8 @@ CallChecker::CallChecker(const scenario::Options& options, kernel::Kernel& kerne
       glossary_(exit_tracker.glossary()),
       end_run_(std::move(end_run)),
       ledger_([this](const mpi::Disagreement& found) { judge(found); }),
-      nccl_calls_([this](const mpi::Disagreement& found) { judge(found); }),
+      nccl_calls_([this](const mpi::Disagreement& found) { judge(found); },
+                  std::bind_front(&CallChecker::warn_of, this)),
       kernels_(options.kernels),
       poll_watch_(kernel, options.poll_limit) {
   if (options_.debug_rank >= std::ssize(exit_tracker.ended()))

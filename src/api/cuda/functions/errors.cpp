@@ -23,8 +23,6 @@ const char* cudaGetErrorName(cudaError_t error) {
 }
 
 const char* cudaGetErrorString(cudaError_t error) {
-  if (error == cudaErrorNoDevice && host && host->gpus.count == 0)
-    return "the platform has no GPUs; try --platform h100";
 #define TUTTI_TEXT(name, value, text) \
   if (error == name) return text;
   TUTTI_CUDA_ERRORS(TUTTI_TEXT)

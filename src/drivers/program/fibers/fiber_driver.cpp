@@ -182,9 +182,7 @@ std::vector<observe::CollectiveUse> FiberDriver::collectives() const {
   return all;
 }
 
-// The program's code may run in a progress task, as a host function of CUDA's does. It cannot wait.
 sim::Time FiberDriver::read_clock() {
-  if (port_.turn().token != kernel::program_token) return now();
   port_.charge_computation();
   const sim::Time now = port_.read_clock();
   port_.leave();
@@ -192,7 +190,6 @@ sim::Time FiberDriver::read_clock() {
 }
 
 void FiberDriver::sleep(sim::Time duration) {
-  if (port_.turn().token != kernel::program_token) return;
   port_.charge_computation();
   port_.sleep(duration);
   port_.leave();

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "api/cuda/host.hpp"
 #include "base/code/copies.hpp"
 
 namespace tutti::drivers {
@@ -23,9 +24,10 @@ RankThreads::RankThreads(const Setup& setup, double slowdown, int domains, Owner
   if (process.depth() > 0) begin_call(nullptr, false);  // in a callback
 }
 
-// Nothing is charged before MPI_Init, where libraries start their threads.
+// Nothing is charged before MPI_Init or the first call of CUDA, where libraries start their
+// threads.
 void RankThreads::start_meter() {
-  if (process_.is_open()) port_.start_meter();
+  if (process_.is_open() || cuda::is_used_by(process_)) port_.start_meter();
 }
 
 sim::Time RankThreads::stop_meter(const void* site, double seconds_spun) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -35,10 +36,11 @@ mpi::Disagreement in_nccls_words(mpi::Disagreement disagreement) {
 
 }  // namespace
 
-NcclCalls::NcclCalls(mpi::Ledger::Listener listener)
+NcclCalls::NcclCalls(mpi::Ledger::Listener listener, Warn warn)
     : ledger_([tell = std::move(listener)](const mpi::Disagreement& found) {
         tell(in_nccls_words(found));
-      }) {}
+      }),
+      warn_(std::move(warn)) {}
 
 NcclCalls::Occasion NcclCalls::occasion_of(const nccl::CallNote& note) {
   if (note.kind == Kind::send)
@@ -53,12 +55,16 @@ void NcclCalls::note(kernel::Rank rank, const nccl::CallNote& note, nccl::Stage 
     case nccl::Stage::queued:
       pending_[{rank, note.id}] = {note, note.kind == Kind::meeting};
       if (note.kind != Kind::meeting) check(rank, note);
+      if (note.kind == Kind::collective) check_order(rank, note);
       return;
     case nccl::Stage::started:
       pending_.at({rank, note.id}).has_started = true;
       return;
     case nccl::Stage::ended:
       pending_.erase({rank, note.id});
+      if (const auto sequel = sequels_.find(occasion_of(note));
+          sequel != sequels_.end() && sequel->second.calls[0].rank == rank)
+        sequels_.erase(sequel);
       return;
     case nccl::Stage::joined:
       members_.try_emplace(note.context, note.members).first->second[note.member] = {rank};
@@ -85,6 +91,24 @@ void NcclCalls::check(kernel::Rank rank, const nccl::CallNote& note) {
                      static_cast<std::int32_t>(std::int64_t{sequence} * note.members + to)};
   }
   ledger_.enter(rank, note.site, call, std::bit_cast<std::uint64_t>(manner));
+}
+
+// In different streams such collectives run side by side here, and mostly on real GPUs too.
+void NcclCalls::check_order(kernel::Rank rank, const nccl::CallNote& note) {
+  const nccl::CallNote before = std::exchange(latest_[{rank, note.manner.gpu}], note);
+  if (before.context == note.context || !pending_.contains({rank, before.id})) return;
+  const Sequel own{occasion_of(note), {{{rank, before.site}, {rank, note.site}}}};
+  sequels_.try_emplace(occasion_of(before), own);
+  const auto other = sequels_.find(own.occasion);
+  if (other == sequels_.end() || other->second.occasion != occasion_of(before) ||
+      before.manner.stream == note.manner.stream)
+    return;
+  const std::array<mpi::Culprit, 2>& theirs = other->second.calls;
+  warn_(
+      fmt::format("two ranks queue collectives of two communicators in opposite orders, which can "
+                  "hang a real NCCL; the second has them in {} and {}",
+                  name_of_stream(before.manner), name_of_stream(note.manner)),
+      std::array{theirs[0], theirs[1], own.calls[0], own.calls[1]});
 }
 
 // Ranks whose calls are alike share their lines.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "api/mpi/agreement/ledger.hpp"
+#include "api/mpi/job.hpp"
 #include "api/nccl/notes.hpp"
 #include "observe/diagnosis/glossary.hpp"
 
@@ -16,7 +18,9 @@ namespace tutti::drivers {
 // members, and can say what keeps it from ending.
 class NcclCalls {
  public:
-  explicit NcclCalls(mpi::Ledger::Listener listener);
+  using Warn = std::function<void(std::string_view message, std::span<const mpi::Culprit> calls)>;
+
+  NcclCalls(mpi::Ledger::Listener listener, Warn warn);
 
   void note(kernel::Rank rank, const nccl::CallNote& note, nccl::Stage stage);
 
@@ -42,11 +46,22 @@ class NcclCalls {
   static Occasion occasion_of(const nccl::CallNote& note);
 
   void check(kernel::Rank rank, const nccl::CallNote& note);
+  void check_order(kernel::Rank rank, const nccl::CallNote& note);
 
   mpi::Ledger ledger_;
+  Warn warn_;
   std::map<std::pair<kernel::Rank, std::uint64_t>, Pending> pending_;
   std::map<kernel::ContextId, std::vector<Member>> members_;
   std::set<Occasion> lone_messages_;  // of which only one side has been called
+
+  // The last collective of each rank's GPU, and for each that has not ended, one that a GPU has
+  // queued right after it on another communicator.
+  struct Sequel {
+    Occasion occasion;
+    std::array<mpi::Culprit, 2> calls;
+  };
+  std::map<std::pair<kernel::Rank, int>, nccl::CallNote> latest_;
+  std::map<Occasion, Sequel> sequels_;
 };
 
 }  // namespace tutti::drivers

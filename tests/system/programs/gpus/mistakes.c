@@ -25,6 +25,11 @@ int main(int argc, char** argv) {
     while (IS("polled") && cudaStreamQuery(stream) == cudaErrorNotReady) {
     }
   }
+  for (int turn = 0; turn < 2 && (IS("apart") || IS("alike")); ++turn) {
+    const int is_other = turn != (is_odd && IS("apart"));
+    ncclAllReduce(x, x, 100, ncclFloat, ncclSum, is_other ? other : comm,
+                  is_other ? cudaStreamPerThread : stream);
+  }
   if ((IS("absent") || IS("aborted")) && !is_odd) {
     ncclAllReduce(x, x, 100, ncclFloat, ncclSum, other, stream); /* without one */
     if (IS("aborted")) OK(ncclCommAbort(other));

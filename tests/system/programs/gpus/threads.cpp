@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -43,10 +44,19 @@ int wrong_sums(int gpu, ncclComm_t comm, int fraction_bits) {
   return wrong;
 }
 
+// A function in a stream wakes a thread that waits for it outside CUDA.
+void wait_for_stream() {
+  std::promise<void> reached;
+  cudaLaunchHostFunc(
+      0, [](void* it) { static_cast<std::promise<void>*>(it)->set_value(); }, &reached);
+  reached.get_future().wait();
+}
+
 int main() {
   int count = 0;
   if (const cudaError_t error = cudaGetDeviceCount(&count))
     return std::puts(cudaGetErrorString(error)), 1;
+  wait_for_stream();
   ncclUniqueId id;
   ncclGetUniqueId(&id);
   int wrong[2] = {-1, -1};
@@ -55,6 +65,7 @@ int main() {
     cudaSetDevice(gpu);
     if (ncclCommInitRank(&comm, 2, id, gpu) != ncclSuccess) return;
     wrong[gpu] = wrong_sums(gpu, comm, 2) + wrong_sums(gpu, comm, 3);
+    wait_for_stream();
     ncclCommDestroy(comm);
   };
   std::thread first(work, 0), second(work, 1);
