@@ -1,4 +1,4 @@
-tutti_layer(coll USES base)
+tutti_layer(coll USES base LIBRARIES ${pugixml})
 
 # The file algorithms/FOLDER/FILE.cpp defines add_FOLDER_FILE(), and add_built_in() calls them all.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/algorithms

@@ -28,3 +28,6 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_folder}/coll SYMBOLIC)
 set_target_properties(tutti_coll tutti_base PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/tutti)
 configure_file(tutti-plugin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/tutti-plugin COPYONLY)
+
+# So the linker drops what a plugin does not use, and with it the need for the XML library.
+target_compile_options(tutti_coll PRIVATE -ffunction-sections -fdata-sections)

@@ -1,5 +1,6 @@
 #include "tools/bench.hpp"
 
+#include "tools/bound/bound.hpp"
 #include "tools/trial_timer.hpp"
 
 namespace tutti::tools {
@@ -17,6 +18,17 @@ std::vector<std::string> contestants(const BenchOptions& options, coll::Collecti
        chooser.library().usable(collective, options.scenario.gpus))
     names.emplace_back(algorithm->name);
   return names;
+}
+
+// Some ranks may leave long before the bound, so it says nothing of their mean.
+std::vector<std::optional<sim::Time>> bounds_for(const BenchOptions& options,
+                                                 const scenario::Scenario& scenario,
+                                                 const std::vector<coll::Count>& sizes) {
+  std::vector<std::optional<sim::Time>> bounds(sizes.size());
+  if (options.statistic == "mean") return bounds;
+  const LowerBound bound(scenario, coll::parse_collective(options.collective));
+  std::ranges::transform(sizes, bounds.begin(), [&](coll::Count size) { return bound.at(size); });
+  return bounds;
 }
 
 }  // namespace
@@ -48,6 +60,7 @@ Comparison compare_algorithms(const BenchOptions& options, Runner& runner) {
   const std::vector<Timing> timings = timer.time(trials, on_timing);
   for (std::size_t trial = 0; trial < timings.size(); ++trial)
     comparison.rows[trial / sizes].timings[trial % sizes] = timings[trial];
+  if (options.with_bound) comparison.bounds = bounds_for(options, scenario, comparison.sizes);
   return comparison;
 }
 

@@ -15,6 +15,7 @@ struct BenchOptions {
   std::vector<std::string> algorithms;  // none for all
   std::vector<coll::Count> sizes;
   std::string statistic;  // "max" or "mean"; none for the usual one
+  bool with_bound = false;
 };
 
 // The time of each algorithm at each size.
@@ -29,6 +30,7 @@ struct Comparison {
   int ranks = 0;
   std::vector<coll::Count> sizes;
   std::vector<Row> rows;
+  std::vector<std::optional<sim::Time>> bounds;  // by size, if they are wanted
 };
 
 // Throws InputError.

@@ -35,10 +35,19 @@ std::string csv_field(const std::string& algorithm) {
   return algorithm.find(',') == std::string::npos ? algorithm : '"' + algorithm + '"';
 }
 
+std::string bound_field(const Comparison& comparison, std::size_t size) {
+  if (comparison.bounds.empty()) return "";
+  const std::optional<sim::Time>& bound = comparison.bounds[size];
+  return bound ? fmt::format(",{:.12f}", sim::to_seconds(*bound)) : ",";
+}
+
 }  // namespace
 
 std::string to_table(const Comparison& comparison) {
-  std::size_t width = std::string_view("algorithm").size();
+  constexpr std::string_view bound_label = "(lower bound)";
+  const bool has_bound =
+      std::ranges::any_of(comparison.bounds, &std::optional<sim::Time>::has_value);
+  std::size_t width = (has_bound ? bound_label : "algorithm").size();
   for (const Comparison::Row& row : comparison.rows)
     width = std::max(width, row.algorithm.size());
 
@@ -55,7 +64,10 @@ std::string to_table(const Comparison& comparison) {
       cells[size] = table_cell(row.timings[size], best_time(comparison, size));
     text += table_line(row.algorithm, width, cells);
   }
-  return text;
+  if (!has_bound) return text;
+  for (std::size_t size = 0; size < cells.size(); ++size)
+    cells[size] = table_cell({comparison.bounds[size]}, sim::never);
+  return text + table_line(bound_label, width, cells);
 }
 
 std::string to_news(const Comparison& comparison, std::size_t row) {
@@ -69,13 +81,15 @@ std::string to_news(const Comparison& comparison, std::size_t row) {
 }
 
 std::string to_csv(const Comparison& comparison) {
-  std::string text = "collective,algorithm,ranks,bytes,seconds\n";
+  std::string text = "collective,algorithm,ranks,bytes,seconds";
+  text += comparison.bounds.empty() ? "\n" : ",bound_seconds\n";
   for (const Comparison::Row& row : comparison.rows) {
     for (std::size_t size = 0; size < comparison.sizes.size(); ++size) {
       const std::optional<sim::Time>& time = row.timings[size].time;
       if (!time) continue;
-      text += fmt::format("{},{},{},{},{:.12f}\n", comparison.collective, csv_field(row.algorithm),
-                          comparison.ranks, comparison.sizes[size], sim::to_seconds(*time));
+      text += fmt::format("{},{},{},{},{:.12f}{}\n", comparison.collective,
+                          csv_field(row.algorithm), comparison.ranks, comparison.sizes[size],
+                          sim::to_seconds(*time), bound_field(comparison, size));
     }
   }
   return text;

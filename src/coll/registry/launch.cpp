@@ -3,15 +3,18 @@
 #include <algorithm>
 
 #include "coll/registry/library.hpp"
+#include "coll/stored/stored_algorithm.hpp"
 
 namespace tutti::coll {
 namespace {
 
 bool takes_root(const Choice& choice) {
+  if (choice.algorithm->stored) return true;
   return std::ranges::count(choice.algorithm->run.arguments(), Slot::root, &Argument::slot) > 0;
 }
 
 Schedule body_of(const Choice& choice, const Call& call, const Context& context) {
+  if (choice.algorithm->stored) return choice.algorithm->stored->play(call);
   const bool rotate = traits_of(call.collective).has(Traits::rooted) && !takes_root(choice);
   return choice.algorithm->run({call, choice, context, rotate});
 }

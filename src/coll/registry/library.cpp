@@ -101,7 +101,7 @@ void Library::add(Algorithm algorithm) {
     throw InputError("the algorithm '{}' names no collective", algorithm.name);
   Algorithm& added = algorithms_.emplace_back(std::move(algorithm));
   for (const Collective collective : added.collectives) {
-    bind_arguments(added, collective);
+    if (!added.stored) bind_arguments(added, collective);
     auto& list = by_collective_[static_cast<int>(collective)];
     const auto place = std::ranges::lower_bound(list, added.name, {}, &Algorithm::name);
     if (place != list.end() && (*place)->name == added.name)

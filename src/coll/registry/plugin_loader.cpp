@@ -6,6 +6,7 @@
 
 #include "base/input_error.hpp"
 #include "coll/plugin.hpp"
+#include "coll/stored/files.hpp"
 
 namespace tutti::coll {
 namespace {
@@ -32,7 +33,12 @@ const Plugin& open_plugin(const std::string& path) {
 
 void load_plugins(const std::vector<std::string>& paths, Registry& registry) {
   std::vector<const Plugin*> loaded;
+  std::vector<std::string> schedule_files;
   for (const std::string& path : paths) {
+    if (stored::is_schedule_file(path)) {
+      schedule_files.push_back(path);
+      continue;
+    }
     try {
       const Plugin& plugin = open_plugin(path);
       if (std::ranges::count(loaded, &plugin) == 0) plugin.add(registry);
@@ -41,6 +47,7 @@ void load_plugins(const std::vector<std::string>& paths, Registry& registry) {
       throw InputError("plugin {}: {}", path, error.what());
     }
   }
+  stored::add_schedules(schedule_files, registry);
 }
 
 }  // namespace tutti::coll

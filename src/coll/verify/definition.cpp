@@ -98,8 +98,10 @@ std::string what_is_wrong(const RankSets& sets, Symbol symbol, Expected expected
 [[noreturn]] void blame(Machine& machine, int rank, Count offset, const std::string& problem) {
   SymbolicMemory& memory = machine.memory(rank);
   const std::uint32_t step = memory.cells({Area::output, offset, 1})[0].written_in;
-  throw Fault("rank {}, {}: {} {}", rank, step > 0 ? fmt::format("step {}", step) : "at the end",
-              memory.place(Area::output, offset), problem);
+  throw Fault(
+      "{}: {} {}",
+      step > 0 ? machine.name_of_step(rank, step) : fmt::format("rank {}, at the end", rank),
+      memory.place(Area::output, offset), problem);
 }
 
 void check_output(Machine& machine, std::span<const Call> calls, int rank) {

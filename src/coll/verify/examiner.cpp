@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "coll/registry/launch.hpp"
+#include "coll/stored/stored_algorithm.hpp"
 #include "coll/verify/definition.hpp"
 #include "coll/verify/variants.hpp"
 
@@ -32,11 +33,40 @@ double Examiner::density(int ranks) const {
 }
 
 void Examiner::examine(int ranks) {
-  Coverage coverage(subject_.collective, ranks, density(ranks));
   const Choice& choice = chooser_.choice(subject_.collective, subject_.choice);
+  if (choice.algorithm && choice.algorithm->stored) {
+    for (const auto& schedule : choice.algorithm->stored->schedules()) {
+      if (schedule->size() == ranks) try_stored(*schedule);
+    }
+    return;
+  }
+  Coverage coverage(subject_.collective, ranks, density(ranks));
   for (const Case& one : coverage.all_cases(sizes_in(choice)))
     try_within_reach(subject_.choice, one, coverage);
   if (subject_.with_variants && choice.algorithm) try_variants(*choice.algorithm, ranks, coverage);
+}
+
+// Few of the usual cases would fit it, so each is moved to one that does.
+void Examiner::try_stored(const stored::StoredSchedule& schedule) {
+  constexpr std::size_t messages_in_all = 1 << 19;
+  Coverage coverage(subject_.collective, schedule.size(), 1);
+  std::vector<Case> cases = coverage.all_cases({});
+  Dice(schedule.size()).shuffle(cases);
+  cases.resize(
+      std::clamp<std::size_t>(messages_in_all / (schedule.messages() + 1), 2, cases.size()));
+  const Count multiple = schedule.properties.takes_any_count ? 1 : schedule.chunks;
+  for (Case& one : cases) {
+    if (&one == &cases.front()) one.op = Case::Op::on_integers;
+    if (&one == &cases.front() || one.unit_bytes > schedule.most_bytes / multiple)
+      one.unit_bytes = 1;
+    const Count each = multiple * one.unit_bytes;
+    const Count least = ceil_div(schedule.least_bytes, each);
+    const Count choices = std::max<Count>(1, schedule.most_bytes / each - least + 1);
+    one.count = (least + ceil_div(one.count, multiple) % choices) * multiple;
+    one.root = schedule.root;
+    one.sizes = Case::Sizes::equal;
+    try_case(subject_.choice, one, std::numeric_limits<std::uint64_t>::max());
+  }
 }
 
 void Examiner::try_variants(const Algorithm& algorithm, int ranks, Coverage& coverage) {

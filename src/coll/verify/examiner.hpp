@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "coll/stored/stored_schedule.hpp"
 #include "coll/verify/coverage.hpp"
 #include "coll/verify/isolation.hpp"
 #include "coll/verify/machine.hpp"
@@ -34,6 +35,7 @@ class Examiner {
   enum class Outcome : std::uint8_t { proved, declined, too_long };
 
   double density(int ranks) const;
+  void try_stored(const stored::StoredSchedule& schedule);
   void try_variants(const Algorithm& algorithm, int ranks, Coverage& coverage);
   void try_within_reach(const std::string& text, const Case& one, const Coverage& coverage);
   void try_beyond(const Reach& reach, const Case& one);

@@ -158,9 +158,13 @@ bool Machine::advance(int rank) {
   } catch (const OutOfSteps&) {
     return false;
   } catch (const std::exception& error) {
-    throw Fault("rank {}, step {}: {}", rank, participant.steps, error.what());
+    throw Fault("{}: {}", name_of_step(rank, participant.steps), error.what());
   }
   return true;
+}
+
+std::string Machine::name_of_step(int rank, std::uint32_t step) const {
+  return namer_ ? namer_(rank, step) : fmt::format("rank {}, step {}", rank, step);
 }
 
 Fault Machine::endless(int rank) const {
@@ -176,8 +180,9 @@ void Machine::check_for_deadlock() const {
     if (message.matched || ++listed > most_listed) continue;
     const std::span<const Buffer> data = pieces_of(message);
     const SymbolicMemory& memory = ranks_[message.rank].memory;
-    waits += fmt::format("; rank {}, step {}: nothing meets its {} rank {} ({})", message.rank,
-                         message.step, message.sends ? "send to" : "receive from", message.peer,
+    waits += fmt::format("; {}: nothing meets its {} rank {} ({})",
+                         name_of_step(message.rank, message.step),
+                         message.sends ? "send to" : "receive from", message.peer,
                          data.empty() ? "empty" : memory.place(data[0].area, data[0].offset));
   }
   throw Fault("deadlock if no send is buffered{}{}", waits, listed > most_listed ? "; ..." : "");

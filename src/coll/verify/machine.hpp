@@ -27,6 +27,11 @@ class Machine {
   bool run(std::span<const Call> calls, const Launcher& launch,
            std::optional<std::uint64_t> most_steps = {});
 
+  // How faults name a rank's step, in place of "rank 2, step 7".
+  using StepNamer = std::function<std::string(int rank, std::uint32_t step)>;
+  void name_steps(StepNamer namer) { namer_ = std::move(namer); }
+  std::string name_of_step(int rank, std::uint32_t step) const;
+
   // Of all ranks, in the last run.
   std::uint64_t steps() const { return steps_; }
 
@@ -102,6 +107,7 @@ class Machine {
   void unload(int rank, std::span<const Buffer> pieces, auto put);
 
   std::atomic<std::uint64_t>* pulse_;
+  StepNamer namer_;
   std::uint64_t steps_ = 0;
   std::uint64_t most_steps_ = 0;
   int size_ = 0;

@@ -44,6 +44,7 @@ void add_bench_command(CLI::App& tutti) {
   command.get_option("--selector")->description("Chooses the parts of compositions [the model's]");
   const CLI::Option* csv = command.add_flag("--csv")->description("Prints CSV instead of a table");
   add_measure_option(command, "them");
+  command.add_flag("--bound", options->with_bound, "Gives the CSV the table's lower bound too");
   const auto report = std::make_shared<std::string>();
   add_report_option(command, *report, "time against size, and the winners");
   const auto running = std::make_shared<tools::RunnerOptions>();
@@ -55,6 +56,7 @@ void add_bench_command(CLI::App& tutti) {
     const std::unique_ptr<tools::RealJob> job = join_if_measuring(command);
     if (job && command.count("-n") == 0) options->scenario.ranks = job->size();
     if (job) job->fit(options->scenario, options->scenario.ranks);
+    if (!*csv) options->with_bound = true;
     tools::Runner runner(*running);
     const tools::Comparison comparison = tools::compare_algorithms(*options, runner);
     if (job) {

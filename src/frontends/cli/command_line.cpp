@@ -99,6 +99,8 @@ int execute(int argc, char** argv) {
   add_tune_command(tutti);
   add_deploy_command(tutti);
   add_verify_command(tutti);
+  add_schedule_command(tutti);
+  add_synthesize_command(tutti);
   add_platform_command(tutti);
   add_calibrate_command(tutti);
   add_task_command(tutti);

@@ -7,6 +7,7 @@
 #include "base/output.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "coll/stored/stored_algorithm.hpp"
 #include "coll/verify/verifier.hpp"
 #include "frontends/cli/commands.hpp"
 
@@ -20,9 +21,11 @@ constexpr const char* verify_examples = R"(Examples:
   tutti verify
   tutti verify bcast=knomial,k=5 --ranks 1-40,128)";
 
+constexpr const char* usual_ranks = "1-17,32,33,64";
+
 struct VerifyOptions {
   std::string subject;
-  std::string ranks = "1-17,32,33,64";
+  std::string ranks;
   std::vector<std::string> plugins;
 };
 
@@ -66,6 +69,26 @@ std::vector<Subject> subjects_of(const std::string& text, const coll::Library& l
   return subjects;
 }
 
+// A schedule file is for its own number of ranks.
+void choose_ranks(const std::vector<Subject>& subjects, coll::Chooser& chooser, std::string& text,
+                  std::vector<int>& counts) {
+  std::set<int> own;
+  bool are_all_stored = true;
+  for (const Subject& subject : subjects) {
+    const coll::Algorithm* algorithm = chooser.choice(subject.collective, subject.choice).algorithm;
+    are_all_stored = are_all_stored && algorithm && algorithm->stored;
+    if (!algorithm || !algorithm->stored) continue;
+    for (const auto& schedule : algorithm->stored->schedules())
+      own.insert(schedule->size());
+  }
+  if (!are_all_stored) counts = parse_rank_counts(text = usual_ranks);
+  for (const int ranks : own) {
+    if (std::ranges::count(counts, ranks) > 0) continue;
+    counts.push_back(ranks);
+    text += fmt::format("{}{}", text.empty() ? "" : ",", ranks);
+  }
+}
+
 std::string verdict_on(const Finding& finding) {
   if (finding.fault) return "WRONG\n  " + *finding.fault;
   if (finding.proved == 0) return "not tried: it takes none of the cases on these rank counts";
@@ -85,10 +108,12 @@ std::string meaning_of_right(const VerifyOptions& options, const std::vector<Sub
       thorough ? "" : " Name one built-in algorithm to try it on more.");
 }
 
-void verify_and_report(const VerifyOptions& options) {
-  const std::vector<int> rank_counts = parse_rank_counts(options.ranks);
+void verify_and_report(VerifyOptions options, bool has_ranks) {
+  std::vector<int> rank_counts;
+  if (has_ranks) rank_counts = parse_rank_counts(options.ranks);
   coll::Chooser chooser("smpi", {}, options.plugins);
   const std::vector<Subject> subjects = subjects_of(options.subject, chooser.library());
+  if (!has_ranks) choose_ranks(subjects, chooser, options.ranks, rank_counts);
   const std::vector<Finding> findings = coll::verify::verify(subjects, rank_counts, chooser);
 
   std::size_t right = 0;
@@ -112,11 +137,12 @@ void add_verify_command(CLI::App& tutti) {
   const auto options = std::make_shared<VerifyOptions>();
   command.add_option("algorithm", options->subject, "What to verify [everything]")
       ->type_name("COLLECTIVE[=NAME[,KEY=VALUE...]]");
-  command.add_option("--ranks", options->ranks, "The numbers of ranks [1-17,32,33,64]")
-      ->type_name("N[-N],...");
+  const CLI::Option* ranks =
+      command.add_option("--ranks", options->ranks, "The numbers of ranks [1-17,32,33,64]")
+          ->type_name("N[-N],...");
   add_plugin_option(command, options->plugins);
   command.footer(verify_examples);
-  command.callback([options] { verify_and_report(*options); });
+  command.callback([options, ranks] { verify_and_report(*options, ranks->count() > 0); });
 }
 
 }  // namespace tutti::cli
