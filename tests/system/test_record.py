@@ -89,6 +89,11 @@ def test_a_loop_of_polls_becomes_a_wait_for_the_sender_that_it_met(record, repla
     assert replay()["simulated_s"] >= 0.0999
 
 
+def test_work_between_polls_is_kept_unless_the_loop_waits_for_those(record, lines):
+    assert record("mpich", 1, "recorded.c", "works_between_polls").returncode == 0
+    assert computation_in(lines()) >= 0.9 * 50000 * 1e-6
+
+
 @pytest.mark.parametrize("mpi", LAUNCHERS)
 def test_a_killed_run_leaves_all_its_calls(mpi, record, replay, lines, tutti, tmp_path):
     assert record(mpi, 2, "recorded.c", "killed").returncode != 0

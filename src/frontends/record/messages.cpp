@@ -78,7 +78,8 @@ int exchange(Call& call, const Message& out, const Message& in, Handle comm, Han
 
 // A replay waits for the very message that the run has found, since the program goes on to receive
 // it.
-int probe(Call& call, int source, Handle comm, const int* flag, Handles matched, Statuses& status) {
+int probe(Call& call, int source, int tag, Handle comm, const int* flag, Handles matched,
+          Statuses& status) {
   const Communicator* const known = communicator_of(comm);
   if (!known) return call.run_opaque();
   if (source == real.MPI_ANY_SOURCE) recorder->note(trace::Influence::wildcards);
@@ -87,7 +88,7 @@ int probe(Call& call, int source, Handle comm, const int* flag, Handles matched,
   const int result = call.run();
   const bool has_found = result == real.MPI_SUCCESS && (!flag || *flag);
   const bool is_message = has_found && source != real.MPI_PROC_NULL;
-  if (flag) call.end_poll(is_message);
+  if (flag) call.end_poll(known->digest + (std::uint64_t(source) << 32) + tag, is_message);
   Operation receive;
   if (is_message) {
     const std::string pattern = pattern_of(status.source(), status.tag(), *known);
@@ -124,9 +125,9 @@ int init_partitioned(Call& call, bool sends, int partitions, Message message, Ha
   return perform(call, std::move(operation), Form::persistent, request);
 }
 
-int poll_partition(Call& call, const int* flag) {
+int poll_partition(Call& call, Handle request, const int* flag) {
   const int result = call.run();
-  call.end_poll(result == real.MPI_SUCCESS && *flag);
+  call.end_poll(request.bits(), result == real.MPI_SUCCESS && *flag);
   return result;
 }
 

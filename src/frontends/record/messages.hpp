@@ -24,13 +24,14 @@ int exchange(Call& call, const Message& out, const Message& in, Handle comm, Han
              Statuses* status = nullptr);
 
 // `flag` is null for one that blocks, and `matched` unless it takes the message.
-int probe(Call& call, int source, Handle comm, const int* flag, Handles matched, Statuses& status);
+int probe(Call& call, int source, int tag, Handle comm, const int* flag, Handles matched,
+          Statuses& status);
 
 // Waits for the buffered sends.
 int drain(Call& call);
 
 int init_partitioned(Call& call, bool sends, int partitions, Message message, Handle comm,
                      Handles request);
-int poll_partition(Call& call, const int* flag);
+int poll_partition(Call& call, Handle request, const int* flag);
 
 }  // namespace tutti::record

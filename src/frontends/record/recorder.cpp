@@ -30,11 +30,11 @@ Nanoseconds now() {
 }
 
 void Recorder::write(auto action) {
-  if (has_failed_) return;
+  if (!is_writing_) return;
   try {
     action();
   } catch (const InputError& error) {
-    has_failed_ = true;
+    is_writing_ = false;
     write_error(fmt::format("tutti: the trace of rank {} ends here: {}\n", rank_, error.what()));
   }
 }
@@ -82,6 +82,24 @@ void Recorder::add_call(const char* function, const void* return_address) {
   add(line);
 }
 
+void Recorder::measure_overhead(void (*failed_poll)()) {
+  constexpr int batches = 8;
+  constexpr int polls = 64;
+  is_writing_ = false;
+  Nanoseconds least = INT64_MAX;
+  for (int batch = 0; batch < batches; ++batch) {
+    const Nanoseconds start = now();
+    for (int poll = 0; poll < polls; ++poll)
+      failed_poll();
+    least = std::min(least, now() - start);
+  }
+  poll_overhead_ = least / polls;
+  spin_.end();
+  sites_.clear();
+  course_ = {};
+  is_writing_ = true;
+}
+
 void Recorder::finish() {
   define(fmt::format("finished {} {} {}", in_seconds(last_event_ - start_), in_seconds(opaque_),
                      in_seconds(waited_in_spins_)));
@@ -111,23 +129,26 @@ Call::Call(const char* function, const void* return_address, const void* closure
 Call::~Call() {
   --recorder_.calls_under_way_;
   recorder_.last_event_ = now();
-  if (is_in_spin_) recorder_.spin_ += computed_ + recorder_.last_event_ - entered_;
+  if (is_in_spin_)
+    recorder_.spin_.add_time(computed_ + recorder_.last_event_ - entered_ -
+                             recorder_.poll_overhead_);
   if (recorder_.has_threads_) recorder_.mutex_.unlock();
   is_in_call = false;
 }
 
-// A loop of polls that has ended with no success was no wait.
 void Call::begin() {
-  recorder_.add_burst(computed_ + std::exchange(recorder_.spin_, 0));
+  recorder_.add_burst(computed_ + recorder_.spin_.end());
   recorder_.add_call(function_, return_address_);
 }
 
-void Call::end_poll(bool found) {
+void Call::end_poll(std::uint64_t target, bool found) {
   recorder_.note(trace::Influence::polls);
   if (found) {
-    recorder_.waited_in_spins_ += std::exchange(recorder_.spin_, 0);
-    begin();
-  } else if (computed_ < least_work) {
+    if (recorder_.spin_.has_failed(target)) recorder_.waited_in_spins_ += recorder_.spin_.end();
+    return begin();
+  }
+  recorder_.spin_.add_failure(target);
+  if (computed_ < least_work) {
     is_in_spin_ = true;
   } else {
     recorder_.add_burst(computed_);

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "frontends/record/spin.hpp"
 #include "observe/traces/replayable/course.hpp"
 #include "observe/traces/replayable/parts/part.hpp"
 #include "pmpi/library.hpp"
@@ -22,7 +23,6 @@ using pmpi::Handles;
 using pmpi::real;
 using pmpi::Statuses;
 
-using Nanoseconds = std::int64_t;
 Nanoseconds now();
 
 // What a rank has recorded so far. If its part cannot be written, it says so and adds no more.
@@ -34,6 +34,9 @@ class Recorder {
 
   int rank() const { return rank_; }
   trace::Part& part() { return part_; }
+
+  // Times the recorder's own part of a failed poll, which may well be the greater.
+  void measure_overhead(void (*failed_poll)());
 
   void start_clock() { start_ = last_event_ = now(); }
   void add(std::string_view line);
@@ -59,7 +62,7 @@ class Recorder {
   int rank_;
   bool has_threads_;
   std::recursive_mutex mutex_;  // held within a Call, except while the library runs
-  bool has_failed_ = false;
+  bool is_writing_ = true;
 
   std::map<std::pair<const void*, const char*>, std::string> sites_;  // the lines that enter them
   std::set<std::string, std::less<>> defined_;
@@ -67,7 +70,8 @@ class Recorder {
 
   Nanoseconds start_ = 0;
   Nanoseconds last_event_ = 0;  // when a call was last entered or left
-  Nanoseconds spin_ = 0;        // in failed polls in quick succession, which may be a wait or work
+  Spin spin_;
+  Nanoseconds poll_overhead_ = 0;
   Nanoseconds waited_in_spins_ = 0;
   Nanoseconds opaque_ = 0;
   int calls_under_way_ = 0;
@@ -103,8 +107,8 @@ class Call {
   // its trace. If the call fails, that is taken back.
   int run_after(const std::function<void()>& start);
 
-  // In place of `begin`, for a poll that has run.
-  void end_poll(bool found);
+  // In place of `begin`, for a poll that has run. See Spin for the target.
+  void end_poll(std::uint64_t target, bool found);
 
   // The time that `run` has taken stands for something that a trace cannot say.
   void add_duration();

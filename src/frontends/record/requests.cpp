@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <map>
 #include <numeric>
 #include <queue>
@@ -170,9 +171,12 @@ void start_and_wait(std::string line) {
 }
 
 int complete(Call& call, int count, Handles requests, Statuses& statuses, Completion how) {
-  std::vector<Handle> before(requests.data() ? std::max(count, 0) : 0);
-  for (std::size_t at = 0; at < before.size(); ++at)
+  boost::container::small_vector<Handle, 16> before(requests.data() ? std::max(count, 0) : 0);
+  std::uint64_t target = 0;
+  for (std::size_t at = 0; at < before.size(); ++at) {
     before[at] = requests[at];
+    target += before[at].bits();
+  }
   const StatusRoom room(&statuses, how.index ? 1 : count);
   if (!how.polls) call.begin();
   const int result = call.run();
@@ -189,7 +193,7 @@ int complete(Call& call, int count, Handles requests, Statuses& statuses, Comple
   bool has_found = false;
   for (std::size_t at = 0; at < done.size(); ++at)
     has_found = has_found || is_done(at);
-  if (how.polls) call.end_poll(has_found);
+  if (how.polls) call.end_poll(target, has_found);
 
   Wait wait;
   bool knows_one = false;

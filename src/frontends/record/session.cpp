@@ -10,6 +10,7 @@
 #include "base/spool.hpp"
 #include "base/text.hpp"
 #include "frontends/record/communicators.hpp"
+#include "frontends/record/requests.hpp"
 #include "observe/traces/replayable/parts/assembler.hpp"
 #include "pmpi/intercept.hpp"
 
@@ -129,6 +130,15 @@ int finish_recording(Handle /*comm*/, int /*key*/, void* /*value*/, void* /*stat
   return real.MPI_Comm_free(&session->comm);
 }
 
+void poll_nothing() {
+  const auto nothing = [] { return real.MPI_SUCCESS; };
+  const int flag = 0;
+  Handle request;
+  Statuses status = real.MPI_STATUS_IGNORE;
+  Call call("MPI_Test", nullptr, nothing);
+  complete(call, 1, &request, status, {.flag = &flag, .polls = true});
+}
+
 int copy_nothing(Handle /*comm*/, int /*key*/, void* /*state*/, void* /*value*/, void* /*copy*/,
                  int* is_copied) {
   *is_copied = 0;
@@ -153,6 +163,7 @@ int start_recording(int result) {
   real.MPI_Comm_dup(real.MPI_COMM_WORLD, &session->comm);
   open_parts();
   add_predefined_communicators();
+  recorder->measure_overhead(poll_nothing);
   int key = 0;
   real.MPI_Comm_create_keyval(reinterpret_cast<void*>(copy_nothing),
                               reinterpret_cast<void*>(finish_recording), &key, nullptr);

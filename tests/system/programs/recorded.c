@@ -39,6 +39,23 @@ static void polls(void) {
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
+/* Its polls fail, but it does not wait for them. */
+static void works_between_polls(void) {
+  MPI_Request sent, awaited;
+  MPI_Irecv(out, 1, MPI_INT, rank, 1, MPI_COMM_WORLD, &awaited);
+  MPI_Ibarrier(MPI_COMM_SELF, &sent);
+  int done = 0;
+  for (int step = 0; step < 50000; ++step) {
+    for (const double start = MPI_Wtime(); MPI_Wtime() < start + 1e-6;) {
+    }
+    MPI_Test(&awaited, &done, MPI_STATUS_IGNORE);
+  }
+  while (!done)
+    MPI_Test(&sent, &done, MPI_STATUS_IGNORE);
+  MPI_Send(in, 1, MPI_INT, rank, 1, MPI_COMM_WORLD);
+  MPI_Wait(&awaited, MPI_STATUS_IGNORE);
+}
+
 static void collectives_in(MPI_Comm comm, MPI_Datatype type, int in_place) {
   int me, members, counts[most_ranks], pairs[most_ranks], places[most_ranks];
   MPI_Comm_rank(comm, &me);
@@ -141,6 +158,7 @@ int main(int argc, char** argv) {
   if (chdir("/") != 0) return 1;
   if (!strcmp(scene, "waits")) waits();
   if (!strcmp(scene, "polls")) polls();
+  if (!strcmp(scene, "works_between_polls")) works_between_polls();
   if (!strcmp(scene, "collectives")) collectives();
   if (!strcmp(scene, "killed")) killed();
   if (!strcmp(scene, "window")) window();
