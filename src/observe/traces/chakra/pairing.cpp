@@ -25,7 +25,6 @@ struct MessageEnd {
   trace::NodeIndex node = 0;
 
   auto envelope() const { return std::tie(from, to, tag); }
-  auto operator<=>(const MessageEnd&) const = default;
 };
 
 std::vector<MessageEnd> ends_of(const trace::Graphs& trace, trace::Node::Kind kind) {
@@ -43,7 +42,7 @@ std::vector<MessageEnd> ends_of(const trace::Graphs& trace, trace::Node::Kind ki
       if (kind == trace::Node::receive) std::swap(ends.back().from, ends.back().to);
     }
   }
-  std::ranges::sort(ends);
+  std::ranges::stable_sort(ends, {}, &MessageEnd::envelope);
   return ends;
 }
 

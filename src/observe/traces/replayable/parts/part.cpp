@@ -85,7 +85,7 @@ bool remove_if_part(const std::string& path) {
   const ssize_t bytes = read(file, start.data(), start.size());
   close(file);
   const std::string_view text(start.data(), start.size());
-  const bool was_never_started = bytes >= 0 && start == decltype(start)();
+  const bool was_never_started = bytes >= 0 && text.find_first_not_of('\0') == text.npos;
   return (text == PartHead::first_line || was_never_started) && unlink(path.c_str()) == 0;
 }
 
