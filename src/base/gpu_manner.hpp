@@ -14,11 +14,18 @@ enum class GpuProtocol : std::uint8_t {
   launch,  // the start of a collective's kernel, with what it copies within its GPU
 };
 
+// What the thread blocks of a transfer are part of.
+enum class GpuDuty : std::uint8_t {
+  plain,
+  tree,            // of more than two nodes, in which they reduce and broadcast at once
+  point_to_point,  // a send and a receive, which have yet to find each other
+};
+
 // How GPUs make one transfer. Schedules say it, and the network prices it.
 struct GpuManner {
   GpuProtocol protocol = GpuProtocol::copy;
   std::uint8_t channels = 0;  // the thread blocks that share the work; 0 for as many as it takes
-  bool in_tree = false;       // those blocks reduce and broadcast at once, which costs bandwidth
+  GpuDuty duty = GpuDuty::plain;
 };
 
 }  // namespace tutti

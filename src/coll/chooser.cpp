@@ -57,7 +57,7 @@ Chooser::Chooser(const std::string& selector, const std::vector<std::string>& fo
       library_selector_(std::move(library_selector)),
       selector_(open(selector)),
       gpus_go_by_selector_(gpus.by_selector),
-      nccl_controls_(gpus.nccl_variables) {
+      nccl_controls_(gpus.nccl_variables, gpus.ll128_between_nodes) {
   for (const std::string& text : forced) {
     Choice choice = parse_forced_choice(library_, text);
     // The last one wins, as with other options.

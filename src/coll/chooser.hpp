@@ -35,6 +35,7 @@ struct Plan {
 struct GpuChoosing {
   bool by_selector = false;
   std::vector<std::string> nccl_variables;  // NAME=VALUE
+  bool ll128_between_nodes = true;
 };
 
 // Picks the algorithm for each call: the one that the user forces, or else the selector's. If that

@@ -33,7 +33,9 @@ void MessageStrand::start(const coll::step::Message& message) {
                       .blocking = is_blocking(),
                       .control = channel.control,
                       .steady = true};
-    if (!channel.gpus.empty()) {
+    if (!channel.gpus.empty() && carry_.last_chunk < 0) {
+      send.control = send.instant = send.offloaded = true;
+    } else if (!channel.gpus.empty()) {
       put_on_gpus(send, message.rank);
       const coll::Count units = data.count + message.padding;
       send.streamed = workspace.bytes(units - std::min(units, carry_.last_chunk));
@@ -41,6 +43,11 @@ void MessageStrand::start(const coll::step::Message& message) {
     }
     posted.request = run_.port_.post(send);
   }
+}
+
+bool MessageStrand::set_carry(coll::step::Carry carry) {
+  carry_ = carry;
+  return !run_.channel_.gpus.empty() && !run_.workspace_.has_data();
 }
 
 bool MessageStrand::start_stream(coll::step::Stream stream) {

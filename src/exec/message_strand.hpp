@@ -37,7 +37,7 @@ class MessageStrand final : public coll::Strand, private kernel::ProgressTask {
   void perform(const coll::step::Combine& combine) override;
   coll::Area new_area(coll::Count count) override;
   void note_round(coll::Repetition& loop) override;
-  void set_carry(coll::step::Carry carry) override { carry_ = carry; }
+  bool set_carry(coll::step::Carry carry) override;
   bool start_stream(coll::step::Stream stream) override;
   std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override;
   void resume() override;

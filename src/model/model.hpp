@@ -19,11 +19,12 @@ struct Trust {
   std::string source;  // completes "the error to expect is 30%, ..." or stands alone
 };
 
-// What a stream costs. The transfers of GPUs are in the network's model.
-struct GpuStreams {
+// What the network's model does not say of GPUs.
+struct Gpus {
   sim::Time launch = 0;            // the host's time to queue one operation
   sim::Time kernel_start = 0;      // the least time of one item
   sim::Time collective_start = 0;  // of one that communicates
+  bool ll128_between_nodes = true;
 };
 
 // What messages cost: all that the network and the kernel need to know of it.
@@ -34,7 +35,7 @@ struct Model {
   std::string selector;  // the rules that choose algorithms, unless the user names others
   Listing parameters;
   std::optional<Trust> trust;  // none for a model that only claims to equal another simulator's
-  GpuStreams gpu;
+  Gpus gpu;
 };
 
 }  // namespace tutti::model

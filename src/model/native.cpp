@@ -68,6 +68,7 @@ network::GpuModel gpus_of(const NativeModel& model) {
                       model.gpu_nvls_latency, model.gpu_copy_latency, model.gpu_collective_start},
           .channel_bandwidth = {model.gpu_simple_bandwidth, model.gpu_ll128_bandwidth,
                                 model.gpu_ll_bandwidth},
+          .peer_latency = model.gpu_peer_latency,
           .nvlink_efficiency = std::max(model.gpu_nvlink_efficiency, least_factor),
           .nvls_efficiency = std::max(model.gpu_nvls_efficiency, least_factor),
           .pcie_efficiency = std::max(model.gpu_pcie_efficiency, least_factor),
@@ -162,12 +163,15 @@ Model model_of(const NativeModel& model) {
   Listing listing = describe(model);
   if (!model.technology.empty()) listing.emplace_back("technology", model.technology);
   if (!model.library.empty()) listing.emplace_back("library", model.library);
-  const GpuStreams streams{sim::from_seconds(model.gpu_launch),
-                           sim::from_seconds(model.gpu_kernel_start),
-                           sim::from_seconds(model.gpu_collective_start)};
-  return {"native",       network_of(model),  protocol_of(model),
-          model.selector, std::move(listing), trust_of(model),
-          streams};
+  const Gpus gpus{sim::from_seconds(model.gpu_launch), sim::from_seconds(model.gpu_kernel_start),
+                  sim::from_seconds(model.gpu_collective_start), model.gpu_proxy_ll128 > 0};
+  return {"native",
+          network_of(model),
+          protocol_of(model),
+          model.selector,
+          std::move(listing),
+          trust_of(model),
+          gpus};
 }
 
 }  // namespace tutti::model

@@ -11,6 +11,7 @@ namespace tutti::network {
 struct GpuModel {
   std::array<double, 6> latency{};            // of one hop, by GpuProtocol
   std::array<double, 3> channel_bandwidth{};  // of payload, for NCCL's three
+  double peer_latency = 0;
   double nvlink_efficiency = 1;
   double nvls_efficiency = 1;
   double pcie_efficiency = 1;

@@ -17,13 +17,14 @@ double wire_bytes(GpuProtocol protocol, const GpuModel& model) {
 
 const GpuPaths::Way& GpuPaths::find(const GpuTransfer& transfer) {
   const GpuModel& model = model_.gpus;
-  const auto [protocol, channels, in_tree] = transfer.manner;
+  const auto [protocol, channels, duty] = transfer.manner;
   const bool leaves_node = transfer.from.host != transfer.to.host;
   double wire = wire_bytes(protocol, model);
   way_.latency = model.latency[static_cast<int>(protocol)];
+  if (duty == GpuDuty::point_to_point) way_.latency += model.peer_latency;
   if (leaves_node) {
     between_nodes(transfer);
-    wire *= (1 + model_.wire_overhead) * (in_tree ? model.tree_load : 1);
+    wire *= (1 + model_.wire_overhead) * (duty == GpuDuty::tree ? model.tree_load : 1);
   } else {
     way_.path.restart(unlimited);
     within_node(transfer.from.host, transfer.from.gpu, transfer.to.gpu);
@@ -31,6 +32,7 @@ const GpuPaths::Way& GpuPaths::find(const GpuTransfer& transfer) {
   if (channels > 0 && protocol <= GpuProtocol::ll) {
     double rate = model.channel_bandwidth[static_cast<int>(protocol)];
     if (leaves_node && protocol == GpuProtocol::ll) rate = std::min(rate, model.proxy_ll_bandwidth);
+    if (!leaves_node && transfer.from.gpu == transfer.to.gpu) rate *= 2;  // it waits for no peer
     way_.path.top_level = std::min(way_.path.top_level, channels * rate * wire);
   }
   if (transfer.is_stream) way_.latency = 0;

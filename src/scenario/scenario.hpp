@@ -98,9 +98,9 @@ struct Scenario {
 
   // Throws InputError.
   coll::Chooser new_chooser() const {
-    return coll::Chooser(
-        selector, algorithms, options.plugins, model.selector,
-        {!options.selector.empty() && options.selector != "default", options.nccl_variables});
+    return coll::Chooser(selector, algorithms, options.plugins, model.selector,
+                         {!options.selector.empty() && options.selector != "default",
+                          options.nccl_variables, model.gpu.ll128_between_nodes});
   }
 };
 

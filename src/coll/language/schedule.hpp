@@ -77,7 +77,7 @@ class Schedule::promise_type {
   std::suspend_never yield_value(const step::Copy& copy);
   std::suspend_never yield_value(const step::Combine& combine);
   std::suspend_never yield_value(step::EndOfRound end);
-  std::suspend_never yield_value(step::Carry carry);
+  Answer<bool> yield_value(step::Carry carry);
   std::suspend_never yield_value(step::Stream stream);
 
  private:

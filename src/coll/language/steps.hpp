@@ -153,14 +153,19 @@ inline step::EndOfRound end_of_round(Repetition& loop) {
   return {loop};
 }
 
-// The next two only say what time GPUs take, and do nothing elsewhere. A pipeline of many chunks is
-// timed as a stream on each of its connections, all at once, and then as its last chunk, which goes
-// from hop to hop. The data travel with that chunk.
+// The next three only say what time GPUs take, and do nothing elsewhere. A pipeline of many chunks
+// is timed as a stream on each of its connections, all at once, and then as its last chunk, which
+// goes from hop to hop. The data travel with that chunk.
 
 // Sets how the strand's later messages and streams travel. Of each message, only `last_chunk` units
-// take time.
+// take time. Gives true if only the time is wanted, and no data move.
 inline step::Carry carry(GpuManner manner, Count last_chunk = std::numeric_limits<Count>::max()) {
   return {manner, last_chunk};
+}
+
+// The strand's later messages take no time at all.
+inline step::Carry carry_at_once() {
+  return {{}, -1};
 }
 
 // Loads the way to a peer with so many units, until wait_all(). The peer posts nothing for it.

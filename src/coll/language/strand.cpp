@@ -114,9 +114,8 @@ std::suspend_never Promise::yield_value(step::EndOfRound end) {
   return {};
 }
 
-std::suspend_never Promise::yield_value(step::Carry carry) {
-  strand_->set_carry(carry);
-  return {};
+Promise::Answer<bool> Promise::yield_value(step::Carry carry) {
+  return {{}, strand_->set_carry(carry)};
 }
 
 std::suspend_never Promise::yield_value(step::Stream stream) {

@@ -42,7 +42,7 @@ class Strand {
   virtual void note_round(Repetition& /*loop*/) {}
 
   // For the time of GPUs. A stream that is started takes the next ticket.
-  virtual void set_carry(step::Carry /*carry*/) {}
+  virtual bool set_carry(step::Carry /*carry*/) { return false; }
   virtual bool start_stream(step::Stream /*stream*/) { return false; }
 
   // Another strand of the same rank, on the same memory.

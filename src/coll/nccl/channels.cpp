@@ -85,6 +85,10 @@ int Way::place_of(int rank) const {
   return place;
 }
 
+int Way::place_in_ring(int rank) const {
+  return layout_->nodes().ranks_before(layout_->nodes().part_of(rank)) + place_of(rank);
+}
+
 Peers Way::ring(const Peers& all) const {
   const Partition& nodes = layout_->nodes();
   const int me = all[all.me()].rank;
@@ -95,7 +99,7 @@ Peers Way::ring(const Peers& all) const {
                       : *std::ranges::partition_point(std::views::iota(0, nodes.size()), is_before);
     return all.with_rank(way.rank_in(node, place - nodes.ranks_before(node)));
   };
-  return all.subset(all.size(), nodes.ranks_before(nodes.part_of(me)) + place_of(me), member);
+  return all.subset(all.size(), place_in_ring(me), member);
 }
 
 Peers Way::chain(const Peers& all) const {
@@ -117,11 +121,14 @@ int channels_for(Count bytes, Count least_bytes, int channels) {
   return static_cast<int>(std::clamp<Count>(bytes / least_bytes, 1, channels));
 }
 
-// A chunk is one slot of the connection's buffer, but is halved to keep a long pipeline full.
+// It is a slot of the connection's buffer, which LL128 halves to keep a long pipeline full. With
+// Simple, a chunk also waits at each hop for the one before it.
 Count chunk_for(Count channel_bytes, GpuProtocol protocol, int hops) {
   constexpr Count least = 32 << 10;
-  Count chunk = protocol == GpuProtocol::ll ? least : 512 << 10;
-  while (chunk > least && channel_bytes / chunk < 4 * Count{hops})
+  constexpr Count slot = 512 << 10;
+  if (protocol == GpuProtocol::simple) return std::min(2 * slot, channel_bytes);
+  Count chunk = protocol == GpuProtocol::ll ? least : slot;
+  while (chunk > least && channel_bytes / chunk < hops)
     chunk /= 2;
   return std::min(chunk, channel_bytes);
 }
@@ -129,9 +136,10 @@ Count chunk_for(Count channel_bytes, GpuProtocol protocol, int hops) {
 GpuManner point_to_point(Count bytes, int ranks) {
   constexpr Count longest_ll = 16 << 10;
   constexpr int all_channels = 32;
-  const int channels = std::max(all_channels / ceil_power_of_two(std::max(ranks - 1, 1)), 4);
-  if (bytes <= longest_ll) return {GpuProtocol::ll, 1};
-  return {GpuProtocol::simple, static_cast<std::uint8_t>(channels_for(bytes, 64 << 10, channels))};
+  const int channels = std::max(all_channels / ceil_power_of_two(ranks), 4);
+  if (bytes <= longest_ll) return {GpuProtocol::ll, 1, GpuDuty::point_to_point};
+  return {GpuProtocol::simple, static_cast<std::uint8_t>(channels_for(bytes, 64 << 10, channels)),
+          GpuDuty::point_to_point};
 }
 
 }  // namespace tutti::coll::nccl

@@ -31,6 +31,8 @@ class Way {
   // The rank at which it enters a node.
   int head(int node) const { return rank_in(node, 0); }
 
+  int place_in_ring(int rank) const;
+
   // In its order: all ranks, those of this rank's node, and the heads of all nodes.
   Peers ring(const Peers& all) const;
   Peers chain(const Peers& all) const;

@@ -4,6 +4,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "coll/language/layout.hpp"
 
 namespace tutti::coll::nccl {
 namespace {
@@ -47,7 +48,8 @@ int parse_channels(std::string_view text) {
 
 }  // namespace
 
-Controls::Controls(std::span<const std::string> variables) {
+Controls::Controls(std::span<const std::string> variables, bool ordered_nics)
+    : ll128_between_nodes(ordered_nics) {
   shapes.fill(~0U);
   protocols.fill(~0U);
   for (const std::string_view variable : variables) {
@@ -68,8 +70,14 @@ Controls::Controls(std::span<const std::string> variables) {
   least_channels = std::min(least_channels, greatest_channels);
 }
 
-bool Controls::allows(Collective collective, Shape shape, GpuProtocol protocol) const {
-  const auto index = std::ranges::find(tuned_collectives, collective) - tuned_collectives.begin();
+bool Controls::allows(const Call& call, Shape shape, GpuProtocol protocol) const {
+  const auto index =
+      std::ranges::find(tuned_collectives, call.collective) - tuned_collectives.begin();
+  // The high bits are set in a mask that names only what it leaves out, or nothing.
+  const bool is_named = protocols[index] < 1U << protocol_names.size();
+  if (protocol == GpuProtocol::ll128 && !ll128_between_nodes && !is_named &&
+      call.surroundings->layout().nodes().size() > 1)
+    return false;
   return (nvls || (shape != Shape::nvls && shape != Shape::nvls_tree)) &&
          (shapes[index] >> static_cast<int>(shape) & 1) != 0 &&
          (protocols[index] >> static_cast<int>(protocol) & 1) != 0;

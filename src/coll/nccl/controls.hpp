@@ -34,9 +34,9 @@ inline constexpr int most_channels = 64;
 // What NCCL's environment variables say.
 struct Controls {
   // Each is NAME=VALUE. Throws InputError.
-  explicit Controls(std::span<const std::string> variables = {});
+  explicit Controls(std::span<const std::string> variables = {}, bool ordered_nics = true);
 
-  bool allows(Collective collective, Shape shape, GpuProtocol protocol) const;
+  bool allows(const Call& call, Shape shape, GpuProtocol protocol) const;
 
   // A bit for each shape or protocol, in the order of `tuned_collectives`.
   using Masks = std::array<unsigned, tuned_collectives.size()>;
@@ -47,6 +47,7 @@ struct Controls {
   int greatest_channels = most_channels;
   bool nvls = true;
   bool pxn = true;
+  bool ll128_between_nodes;  // where the NICs keep its order, or where it is asked for by name
 };
 
 }  // namespace tutti::coll::nccl

@@ -178,7 +178,7 @@ std::string choose(const Call& call, const Controls& controls) {
   std::optional<std::tuple<double, Shape, GpuProtocol>> best;
   for (const Shape shape : {Shape::tree, Shape::ring, Shape::nvls, Shape::nvls_tree, Shape::pat}) {
     for (const GpuProtocol protocol : {GpuProtocol::ll, GpuProtocol::ll128, GpuProtocol::simple}) {
-      if (!controls.allows(call.collective, shape, protocol)) continue;
+      if (!controls.allows(call, shape, protocol)) continue;
       const std::optional<double> time = estimate(call, shape, protocol);
       if (time && (!best || *time < std::get<double>(*best))) best = {*time, shape, protocol};
     }

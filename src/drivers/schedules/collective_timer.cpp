@@ -58,13 +58,15 @@ Timed CollectiveTimer::time(const coll::Plan& plan, coll::Count bytes, engine::L
   return run_schedules(scenario_, chooser_, calls_of(bytes), schedule_of, limits, trimming);
 }
 
-Timed CollectiveTimer::time_on_stream(const coll::Plan& plan, coll::Count bytes) const {
+Timed CollectiveTimer::time_on_stream(const coll::Plan& plan, coll::Count bytes,
+                                      engine::Limits limits) const {
   constexpr int queued = 20;
 
-  // Among many ranks, the second call stands for all but the first.
-  constexpr int few_ranks = 32;
-  const bool runs_all = scenario_.ranks() <= few_ranks;
-  Timed result = time(plan, bytes, {}, {.calls = runs_all ? queued : 2});
+  // Only a root can run far ahead of the others. Elsewhere the second call stands for all the rest.
+  constexpr int few_ranks = 64;
+  const bool runs_all =
+      traits_of(collective_).has(coll::Traits::rooted) && scenario_.ranks() <= few_ranks;
+  Timed result = time(plan, bytes, limits, {.calls = runs_all ? queued : 2});
   if (result.stop != engine::Stop::done) return result;
   const Timed first = runs_all ? result : time(plan, bytes);
 

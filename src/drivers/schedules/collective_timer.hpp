@@ -26,7 +26,7 @@ class CollectiveTimer {
              Trimming trimming = {}) const;
 
   // On GPUs, as nccl-tests has it: the time of 20 calls that are queued at once, over 20.
-  Timed time_on_stream(const coll::Plan& plan, coll::Count bytes) const;
+  Timed time_on_stream(const coll::Plan& plan, coll::Count bytes, engine::Limits limits = {}) const;
 
  private:
   scenario::Scenario scenario_;

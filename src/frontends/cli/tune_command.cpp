@@ -18,6 +18,7 @@ namespace {
 constexpr const char* tune_examples = R"(Examples:
   tutti tune -n 8,64 --platform fitted.toml --format openmpi -o rules.conf
   tutti tune bcast allreduce -n 256 --platform infiniband --format mpich -o rules.json
+  tutti tune -n 16,64 --platform h100 --format nccl -o nccl_tuner.conf
   tutti tune --for run.json --platform dragonfly -o my.rules
   mpiexec -n 64 tutti tune --platform fitted.toml -o my.rules --measure)";
 
@@ -83,7 +84,7 @@ void add_terms(CLI::App& command, tools::tune::Terms& terms) {
 
 void add_tune_command(CLI::App& tutti) {
   CLI::App& command = *tutti.add_subcommand(
-      "tune", "Finds the fastest algorithms, and writes rules for Tutti, Open MPI or MPICH");
+      "tune", "Finds the fastest algorithms, and writes rules for Tutti, Open MPI, MPICH or NCCL");
   const auto options = std::make_shared<tools::tune::TuneOptions>();
 
   command.add_option("collectives", options->collectives, "As in MPI, in lower case [all]")
@@ -91,7 +92,7 @@ void add_tune_command(CLI::App& tutti) {
       ->delimiter(',');
   command.add_option("--format", options->terms.format, "Who reads the rules [tutti]")
       ->type_name("")
-      ->check(CLI::IsMember({"tutti", "openmpi", "mpich"}));
+      ->check(CLI::IsMember({"tutti", "openmpi", "mpich", "nccl"}));
   command.add_option("-o", options->output, "The rule file to write")
       ->type_name("FILE")
       ->required();
@@ -99,8 +100,9 @@ void add_tune_command(CLI::App& tutti) {
   command.add_option("--for", options->profile, "Tunes just the calls in the --json of a run")
       ->type_name("FILE");
   add_size_option(command, "--min-size", options->min_size, "The smallest block to tune [8]");
-  add_size_option(command, "--max-size", options->max_size,
-                  "The largest block to tune [16MiB, in a buffer of at most 64MiB]");
+  add_size_option(
+      command, "--max-size", options->max_size,
+      "The largest block to tune [16MiB, in a buffer of at most 64MiB; on GPUs, 64 times both]");
   add_terms(command, options->terms);
   add_measure_option(command, "the winners");
   const auto running = std::make_shared<tools::RunnerOptions>();

@@ -1,13 +1,9 @@
-#include "frontends/toml/lstopo.hpp"
-
 #include <algorithm>
-#include <filesystem>
-#include <pugixml.hpp>
 #include <set>
 #include <vector>
 
-#include "base/text.hpp"
 #include "base/units.hpp"
+#include "frontends/toml/node_file.hpp"
 
 // hwloc's XML is a tree of <object type="...">. Its versions 1 to 3 differ in the names of some
 // types and in where memory hangs, but in all of them a core lies inside its caches and its socket,
@@ -38,19 +34,18 @@ class PartCounter final : public pugi::xml_tree_walker {
     return true;
   }
 
-  std::vector<std::pair<const char*, std::string>> keys() const {
+  FoundKeys keys() const {
     if (cores_.empty()) throw InputError("it has no processor; write one with: lstopo node.xml");
     const std::size_t domains = domains_.size() / sockets_.size() * sockets_.size();
-    std::vector<std::pair<const char*, std::string>> found = {
-        {"cores", std::to_string(cores_.size())},
-        {"sockets", std::to_string(sockets_.size())},
-        {"numa_domains", std::to_string(domains)}};
+    FoundKeys found = {{"cores", std::to_string(cores_.size())},
+                       {"sockets", std::to_string(sockets_.size())},
+                       {"numa_domains", std::to_string(domains)}};
     if (last_caches_.empty()) return found;
-    found.emplace_back("cores_per_cache", std::to_string(cores_.size() / last_caches_.size()));
+    found.push_back({"cores_per_cache", std::to_string(cores_.size() / last_caches_.size())});
     std::int64_t bytes = 0;
     for (const pugi::xml_node cache : caches_)
       bytes += std::clamp(cache.attribute("cache_size").as_llong(), 0LL, 1LL << 36);
-    if (bytes > 0) found.emplace_back("cache", format_bytes(bytes / std::ssize(cores_)));
+    if (bytes > 0) found.push_back({"cache", format_bytes(bytes / std::ssize(cores_))});
     return found;
   }
 
@@ -77,41 +72,12 @@ class PartCounter final : public pugi::xml_tree_walker {
   std::set<pugi::xml_node> last_caches_;
 };
 
-auto read_lstopo(const std::string& path) {
-  const std::string text = read_file(path, "XML file");
-  pugi::xml_document document;
-  if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed) {
-    throw InputError("it is not XML ({}); write it with: lstopo node.xml", parsed.description());
-  }
+}  // namespace
+
+FoundKeys read_lstopo(const pugi::xml_document& document) {
   PartCounter counter;
   document.child("topology").traverse(counter);
   return counter.keys();
-}
-
-bool expand_table(Value& table, const std::filesystem::path& folder) {
-  const Value* key = table.find("lstopo");
-  if (key == nullptr || key->kind == Value::Kind::table) return false;
-  const std::string place = key->place;
-  const auto found = Entry(*key, "nodes.lstopo").parse([&](const std::string& path) {
-    return read_lstopo(place == "--set" ? path : (folder / path).string());
-  });
-  table.erase("lstopo");
-  for (const auto& [name, text] : found) {
-    const auto kind = parse_whole_number(text) ? Value::Kind::literal : Value::Kind::string;
-    if (!table.find(name)) table[name] = {.kind = kind, .key = name, .text = text, .place = place};
-  }
-  return true;
-}
-
-}  // namespace
-
-bool expand_lstopo(Value& root, const std::string& platform) {
-  if (!root.find("nodes")) return false;
-  const std::filesystem::path folder = std::filesystem::path(platform).parent_path();
-  bool expanded = expand_table(root["nodes"], folder);
-  for (Value& table : root["nodes"].items)
-    expanded |= expand_table(table, folder);
-  return expanded;
 }
 
 }  // namespace tutti::machine

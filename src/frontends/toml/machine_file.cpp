@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "frontends/toml/lstopo.hpp"
+#include "frontends/toml/node_file.hpp"
 #include "frontends/toml/presets/presets.hpp"
 #include "frontends/toml/read_gpus.hpp"
 #include "frontends/toml/read_machine.hpp"
@@ -91,7 +91,7 @@ Value read_keys(const std::string& name, std::span<const Setting> changes) {
   Value root = toml::parse(text_as_written(name), name);
   for (const Setting& change : changes)
     apply_change(change, root);
-  expand_lstopo(root, name);
+  expand_node_files(root, name);
   return root;
 }
 
@@ -121,7 +121,7 @@ std::string preset_list() {
 std::string machine_text(const std::string& name) {
   const std::string text = text_as_written(name);
   Value root = toml::parse(text, name);
-  return expand_lstopo(root, name) ? toml::to_text(root) : text;
+  return expand_node_files(root, name) ? toml::to_text(root) : text;
 }
 
 std::vector<Setting> parse_changes(std::span<const std::string> texts) {

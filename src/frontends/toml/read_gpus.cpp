@@ -48,8 +48,8 @@ Value read_gpu_model(const Entry& table) {
 Gpus read_gpus(const Entry& platform, std::uint32_t nics) {
   if (!platform.has("gpus")) return {};
   const Entry table = platform["gpus"];
-  table.allow({"model", "count", "links", "capability", "memory", "memory_bandwidth", "speed",
-               "nvlink_bandwidth", "pcie_bandwidth"});
+  table.allow({"model", "count", "links", "nccl_topology", "capability", "memory",
+               "memory_bandwidth", "speed", "nvlink_bandwidth", "pcie_bandwidth"});
   Gpus gpus{.count = table["count"].parse(to_count),
             .model = in_case(table["model"].text(), std::toupper)};
   if (gpus.count > most_gpus)

@@ -32,7 +32,8 @@ std::string Experiment::title() const {
   if (is_of_one_pair(pattern))
     text += job.share_a_node(0, distance) ? " inside a node" : " between nodes";
   else
-    text += fmt::format(" of {} on {}", counted(job.ranks, "rank"), counted(job.nodes(), "node"));
+    text += fmt::format(" of {} on {}", counted(job.ranks, job.on_gpus ? "GPU" : "rank"),
+                        counted(job.nodes(), "node"));
   return distance > 1 ? fmt::format("{}, {} apart", text, distance) : text;
 }
 

@@ -56,6 +56,8 @@ struct Job {
   // For two ranks that have a node to themselves: the core of the second. See levels.hpp.
   std::uint32_t second_core = 0;
 
+  bool on_gpus = false;  // each rank is one, and calls NCCL
+
   int nodes() const;
   bool share_a_node(int one, int other) const;
   bool is_pair_inside_node() const { return ranks == 2 && nodes() == 1; }

@@ -149,6 +149,9 @@ Prediction play(const Experiment& experiment, const Sample& sample, scenario::Sc
     const coll::Plan& plan = timer.plan(name, sample.bytes);
     if (plan.fell_back && chooser.choice(experiment.collective, name).algorithm)
       return {.obstacle = plan.note};
+    if (experiment.job.on_gpus)
+      return prediction_of(timer.time_on_stream(plan, sample.bytes, limits), experiment.takes_mean,
+                           1);
     if (experiment.job.hosts.empty())
       return prediction_of(timer.time(plan, sample.bytes, limits), experiment.takes_mean, 1);
     const auto schedule_of = [&](const coll::Call& call) {

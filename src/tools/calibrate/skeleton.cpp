@@ -133,6 +133,13 @@ scenario::Scenario Skeleton::scenario(const Job& job, const Changes& changes) co
   scenario::Options options;
   options.ranks = is_named ? nodes : nodes * job.ranks_per_node;
   options.ranks_per_host = is_named ? 1 : job.ranks_per_node;
+  options.gpus = job.on_gpus;
+  if (job.on_gpus && !keys().find("gpus"))
+    throw InputError("the measurements are of GPUs, but the platform has no table [gpus]");
+  if (job.on_gpus && std::cmp_greater(job.ranks_per_node, file_.build()->gpus().count)) {
+    throw InputError("the measurements are of {} in a node, but the platform has gpus.count = {}",
+                     counted(job.ranks_per_node, "GPU"), file_.build()->gpus().count);
+  }
   scenario::Scenario scenario = loader::load(options, file_.with(changes));
   if (std::cmp_less(scenario.machine->host_count(), nodes)) {
     throw InputError("the measurements are of {}, but the platform has only {}",

@@ -118,7 +118,7 @@ Effort effort_of(const Contest& contest) {
   constexpr double like_the_default = 4;
   constexpr double seconds_for_a_rank = 400e-6;  // at one size, of all the others
   const scenario::Scenario scenario = loader::load(contest.clusters.front());
-  coll::Chooser chooser(contest.terms.selector, {}, contest.terms.plugins);
+  coll::Chooser chooser = chooser_for(contest.terms, scenario);
   const drivers::CollectiveTimer timer(scenario, chooser, contest.collective);
   Effort effort;
   for (const coll::Count bytes : contest.sizes) {

@@ -26,6 +26,7 @@ struct Terms {
   bool assume_commutative = false;
   bool assume_valid_types = false;
   bool assume_same_types = false;
+  bool on_gpus = false;
 };
 
 // Calls that a program made.

@@ -25,7 +25,7 @@ namespace tutti::tools::tune {
 // A field that is not listed here is no part of a key, and is lost on the way to or from a point.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Terms, format, selector, plugins, margin, most_messages,
                                    calls_in_a_row, assume_commutative, assume_valid_types,
-                                   assume_same_types)
+                                   assume_same_types, on_gpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Use, bytes, calls, algorithm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contest, collective, clusters, terms, sizes, open_below,
                                    open_above, uses)

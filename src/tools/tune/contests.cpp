@@ -34,14 +34,15 @@ std::set<coll::Collective> collectives_of(const TuneOptions& options, const Form
   return named.empty() ? tunable : named;
 }
 
-coll::Count largest_block(coll::Collective collective, int ranks) {
+coll::Count largest_block(coll::Collective collective, int ranks, bool on_gpus) {
   const auto is_divided = [](coll::Extent extent) {
     return extent == coll::Extent::each_rank || extent == coll::Extent::each_rank_at_root;
   };
   const coll::Traits& traits = traits_of(collective);
-  if (!is_divided(traits.input) && !is_divided(traits.output)) return usual_largest;
+  const coll::Count scale = on_gpus ? 64 : 1;
+  if (!is_divided(traits.input) && !is_divided(traits.output)) return scale * usual_largest;
   const auto blocks = static_cast<coll::Count>(std::bit_ceil(static_cast<unsigned>(ranks)));
-  return std::min(usual_largest, usual_largest_buffer / blocks);
+  return scale * std::min(usual_largest, usual_largest_buffer / blocks);
 }
 
 // Steps are wider where each costs more, and where one rule must serve all sizes anyway.
@@ -50,8 +51,8 @@ std::vector<coll::Count> ladder_of(const TuneOptions& options, const Format& for
   constexpr int few_ranks = 32;
   if (collective == coll::Collective::barrier) return {0};
   const int step = !format.can_test_size(collective) ? 32 : ranks <= few_ranks ? 2 : 4;
-  const coll::Count largest = options.max_size.value_or(
-      std::max(largest_block(collective, ranks), options.min_size.value_or(0)));
+  const coll::Count largest = options.max_size.value_or(std::max(
+      largest_block(collective, ranks, options.terms.on_gpus), options.min_size.value_or(0)));
   const coll::Count smallest = options.min_size.value_or(std::min(usual_smallest, largest));
 
   std::vector<coll::Count> sizes;

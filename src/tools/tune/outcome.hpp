@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "coll/language/call.hpp"
+#include "scenario/options.hpp"
 
 namespace tutti::tools::tune {
 
@@ -61,10 +62,11 @@ struct Outcome {
 };
 
 struct Tuning {
-  std::string format;    // "tutti", "openmpi" or "mpich"
+  std::string format;    // "tutti", "openmpi", "mpich" or "nccl"
   std::string selector;  // the built-in one that is the default
   std::vector<std::string> platforms;
   double margin = 0;
+  scenario::Options cluster;      // the first of them
   std::vector<Outcome> outcomes;  // by collective, then by ranks
   std::optional<Bill> program;    // its whole run
   std::string instructions;       // how to switch the file on

@@ -39,9 +39,18 @@ std::optional<double> projection(double limit, double fraction) {
 
 }  // namespace
 
+coll::Chooser chooser_for(const Terms& terms, const scenario::Scenario& cluster) {
+  return coll::Chooser(
+      terms.selector, {}, terms.plugins, "auto",
+      {true, cluster.options.nccl_variables, cluster.model.gpu.ll128_between_nodes});
+}
+
 Timer::Timer(const scenario::Options& options, const Contest& contest, int calls)
-    : calls_(calls), chooser_(contest.terms.selector, {}, contest.terms.plugins) {
-  for (scenario::Scenario& seeded : with_seeds(options))
+    : Timer(with_seeds(options), contest, calls) {}
+
+Timer::Timer(std::deque<scenario::Scenario> clusters, const Contest& contest, int calls)
+    : calls_(calls), chooser_(chooser_for(contest.terms, clusters.front())) {
+  for (scenario::Scenario& seeded : clusters)
     timers_.emplace_back(std::move(seeded), chooser_, contest.collective);
   hosts_ = timers_.front().scenario().node_count();
 }
@@ -84,7 +93,9 @@ Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
   if (!is_new) return record;
 
   record.workload = estimate_workload(timers_.front(), plan, bytes);
-  if (record.workload.messages < costly_messages) return record;
+  // The bounds below are those of hosts.
+  if (record.workload.messages < costly_messages || timers_.front().scenario().options.gpus)
+    return record;
   // Calls in a row overlap, but all of them take as long as one at least.
   record.least_seconds = tools::least_seconds(timers_.front(), plan, bytes) / calls_;
   infer_from_smaller(history, bytes);
@@ -94,8 +105,8 @@ Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
 void Timer::try_one_host(const coll::Plan& plan, coll::Count bytes, double limit, Record& record) {
   constexpr double fewest_messages = 1000;
   const drivers::CollectiveTimer& timer = timers_.front();
-  if (!has_many_hosts() || record.workload.messages < fewest_messages ||
-      std::exchange(record.has_tried_one_host, true))
+  if (timer.scenario().options.gpus || !has_many_hosts() ||
+      record.workload.messages < fewest_messages || std::exchange(record.has_tried_one_host, true))
     return;
 
   // A little longer, so that the next limits need no second try.
@@ -111,7 +122,8 @@ void Timer::try_one_host(const coll::Plan& plan, coll::Count bytes, double limit
 engine::Result Timer::run(const drivers::CollectiveTimer& timer, const coll::Plan& plan,
                           coll::Count bytes, sim::Time limit, const Workload& workload) const {
   const drivers::Trimming whole{.calls = calls_, .tolerance_of_loops = tolerance_of_loops};
-  if (calls_ == 1 && workload.rounds >= fewest_thinned && timer.scenario().options.tolerance > 0) {
+  if (calls_ == 1 && !timer.scenario().options.gpus && workload.rounds >= fewest_thinned &&
+      timer.scenario().options.tolerance > 0) {
     const engine::Result sample =
         timer.time(plan, bytes, {.time = limit}, {.thinned_messages = workload.rounds});
     const bool is_trusted = !workload.may_drift || &plan == &timers_.front().plan("", bytes);

@@ -24,6 +24,9 @@ inline constexpr double most_memory = 768 << 20;
 // An exchange with more rounds is timed from a sample of them.
 inline constexpr int fewest_thinned = 2000;
 
+// Its selector is the default of the terms. Throws InputError.
+coll::Chooser chooser_for(const Terms& terms, const scenario::Scenario& cluster);
+
 // Times the algorithms of one collective on one cluster, and skips those that it can tell to be too
 // slow. Every time that it gives was simulated, in full or from a sample. The algorithm "" is the
 // default.
@@ -50,6 +53,8 @@ class Timer {
   std::string default_at(coll::Count bytes) { return plan_of("", bytes)->choice->name; }
 
  private:
+  Timer(std::deque<scenario::Scenario> clusters, const Contest& contest, int calls);
+
   // Null if it cannot take the call.
   const coll::Plan* plan_of(const std::string& algorithm, coll::Count bytes);
   Record& record_of(const coll::Plan& plan, coll::Count bytes);

@@ -22,6 +22,8 @@ void check_options(const TuneOptions& options) {
     throw InputError("--min-size {} is above --max-size {}", *options.min_size, *options.max_size);
   if (terms.format != "tutti" && !terms.selector.empty())
     throw InputError("--selector goes only with --format tutti, not {}", terms.format);
+  if (options.cluster.gpus && terms.format != "tutti" && terms.format != "nccl")
+    throw InputError("--gpus goes only with --format tutti or nccl, not {}", terms.format);
 }
 
 // Loads each platform once, so that a bad one is refused before any work.
@@ -34,8 +36,9 @@ Tuning blank_tuning(const TuneOptions& options, int most_ranks) {
     const scenario::Scenario cluster = loader::load(one);
     write_error(cluster.notes);
     tuning.platforms.push_back(cluster.machine->description());
-    if (tuning.selector.empty()) tuning.selector = cluster.selector;
+    if (tuning.selector.empty()) tuning.selector = terms.on_gpus ? "nccl" : cluster.selector;
   }
+  tuning.cluster = clusters_of(options, most_ranks).front();
   return tuning;
 }
 
@@ -84,17 +87,18 @@ std::string for_shell(const std::string& path) {
 
 std::optional<Tuning> tune(const TuneOptions& given, Runner& runner) {
   check_options(given);
+  TuneOptions options = given;
+  options.terms.on_gpus = options.cluster.gpus = given.cluster.gpus || given.terms.format == "nccl";
   const OutputFile file(given.output);
-  const std::unique_ptr<Format> format = make_format(given.terms);
+  const std::unique_ptr<Format> format = make_format(options.terms);
   std::optional<Profile> profile;
   if (!given.profile.empty()) profile = read_profile(given.profile);
 
-  Tuning tuning = blank_tuning(given, profile ? profile->ranks : std::ranges::max(given.ranks));
+  Tuning tuning = blank_tuning(options, profile ? profile->ranks : std::ranges::max(given.ranks));
   if (profile && std::ranges::count(tuning.platforms, profile->platform) == 0) {
     write_error(fmt::format("tutti: {} was run on another platform, so its gain is a guess\n",
                             given.profile));
   }
-  TuneOptions options = given;
   options.terms.selector = tuning.selector;
   const std::vector<Contest> contests =
       profile ? contests_of(options, *format, *profile) : contests_of(options, *format);

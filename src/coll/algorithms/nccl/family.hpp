@@ -60,6 +60,13 @@ struct Division {
   GpuManner manner;
 };
 
+// A channel also spends a step on a block that stays in its GPU. After a few rounds the channels
+// are out of step, and others send meanwhile.
+inline step::Stream own_block(const Peers& peers, Count units, GpuManner manner, Count unit_bytes) {
+  constexpr Count few_rounds = 8 << 20;
+  return stream(std::min(units, manner.channels * few_rounds / unit_bytes), peers[peers.me()]);
+}
+
 // This rank's part in one of NCCL's two trees over nodes. `tree` has what hangs from it in its
 // node.
 Tree with_nodes(Tree tree, const Peers& heads, int which);

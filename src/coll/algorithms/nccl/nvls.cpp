@@ -93,15 +93,14 @@ Schedule nvls_allreduce(Peers peers, Buffer data, Context context) {
 
   // All of NVLS's channels serve each head, and half of them each tree.
   constexpr int channels_of_tree = 8;
-  Division division(context, share.count / 2, 0, GpuProtocol::simple, channels_of_tree, 1);
-  division.manner.in_tree = nodes.size() > 2;
+  const Division division(context, share.count / 2, 0, GpuProtocol::simple, channels_of_tree, 1);
   std::vector<Schedule> trees;
   for (int which = 0; own && nodes.size() > 1 && which < 2; ++which) {
     const Tree tree = with_nodes({}, nccl::Way(layout, *own).heads(peers), which);
     const Buffer half = share.split(2)[which];
-    constexpr Count longest_chunk = 64 << 10;
-    const Count chunk = std::min(division.last_chunk(half.count, ceil_log2(nodes.size())),
-                                 longest_chunk * channels_of_tree / context.unit_bytes + 1);
+    constexpr Count chunk_of_channel = 128 << 10;
+    const Count chunk =
+        std::min(half.count, chunk_of_channel * channels_of_tree / context.unit_bytes);
     co_yield carry(division.manner);
     co_yield stream_in_tree(tree, half.count - chunk);
     trees.push_back(between_heads(tree, half, division.manner, chunk));

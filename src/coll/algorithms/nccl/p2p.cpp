@@ -14,7 +14,8 @@ step::Carry as_point_to_point(const Peers& peers, Buffer block, const Context& c
 Schedule p2p_alltoall(Peers peers, Blocks input, Blocks output, Context context) {
   // The channels work on so many peers at once.
   constexpr int window = 128;
-  co_yield as_point_to_point(peers, input[0], context);
+  const step::Carry carrying = as_point_to_point(peers, input[0], context);
+  co_yield carrying;
   co_yield copy(input[peers.me()], output[peers.me()]);
   for (int distance = 1; distance < peers.size(); ++distance) {
     const Peer from = peers.behind(distance);
@@ -23,6 +24,8 @@ Schedule p2p_alltoall(Peers peers, Blocks input, Blocks output, Context context)
     co_yield post(send(input[to], to));
     if (distance % window == 0) co_yield wait_all();
   }
+  if (peers.size() > 1)
+    co_yield own_block(peers, input[0].count, carrying.manner, context.unit_bytes);
   co_yield wait_all();
 }
 

@@ -23,12 +23,42 @@ Schedule on_rings(const Peers& peers, const Context& context, Count units, GpuPr
       [&](int index) { return strand(nccl::Way(layout, index).ring(peers), division, index); });
 }
 
-// All of a ring's links are busy all the time, so its steps add only their latency to the stream.
-Schedule round_the_ring(Peers ring, GpuManner manner, Count units, Schedule steps) {
-  co_yield carry(manner, 0);
-  co_yield stream(units - units / ring.size(), ring.ahead(1));
+// It waits for this stream alone.
+Schedule while_streaming(step::Stream stream) {
+  co_yield stream;
   co_yield wait_all();
+}
+
+// In a trip round the ring, each rank waits for a chain of p - 1 hops. Without data one such chain
+// gives the time, with a message for each rank in place of p - 1.
+Schedule one_chain_for_all(Peers ring, int trips) {
+  const Buffer nothing;
+  for (int trip = 0; trip < trips; ++trip) {
+    co_yield broadcast_down(chains(ring, 1), nothing);
+    ring = ring.from(ring.size() - 1);
+  }
+  co_yield carry_at_once();
+  co_yield broadcast_down(binomial_tree(ring), nothing, {.pace = Pace::at_once});
+}
+
+// All of a ring's links are busy all the time, so its steps add only their latency to the stream.
+// Where NVLink is faster than the NICs, a GPU has time to spare in each step, which hides that.
+Schedule round_the_ring(Peers ring, Context context, GpuManner manner, Count units, int trips,
+                        Schedule steps) {
+  const nccl::Graph graph(context.layout());
+  const double spare = std::max(1 - graph.paths * graph.path_bandwidth / graph.node_bandwidth, 0.0);
+  const Count block = units / ring.size();
+  const Count sent = trips * (units - block);
+  const auto hidden = static_cast<Count>(spare * static_cast<double>(sent));
+  constexpr int few_ranks = 32;
+  const bool has_no_data = co_yield carry(manner, 0);
+  if (has_no_data && ring.size() > few_ranks) steps = one_chain_for_all(ring, trips);
+  co_yield stream(sent - hidden, ring.ahead(1));
+  co_yield wait_all();
+  co_yield stream(hidden, ring.ahead(1));
+  if (ring.size() > 1) co_yield while_streaming(own_block(ring, block, manner, context.unit_bytes));
   co_yield std::move(steps);
+  co_yield wait_all();
 }
 
 Schedule ring_reduce_and_share(Peers ring, Shares shares) {
@@ -53,10 +83,7 @@ Schedule down_the_chain(Peers chain, Division division, Count units, bool toward
 }
 
 // The ring, numbered from the root in the given direction.
-Peers chain_from(const Peers& ring, int root, int direction) {
-  int first = 0;
-  while (ring[first].rank != root)
-    ++first;
+Peers chain_from(const Peers& ring, int first, int direction) {
   const int size = ring.size();
   return ring.subset(size, wrap(Count{direction} * (ring.me() - first), size),
                      [=](int place) { return wrap(first + direction * place, size); });
@@ -67,7 +94,7 @@ Schedule nccl_ring_allreduce(Peers peers, Buffer data, Context context, Protocol
   return on_rings(peers, context, data.count, protocol, channels,
                   [&](const Peers& ring, const Division& division, int index) {
                     const Buffer part = data.split(division.strands)[index];
-                    return round_the_ring(ring, division.manner, 2 * part.count,
+                    return round_the_ring(ring, context, division.manner, part.count, 2,
                                           ring_reduce_and_share(ring, part.split(ring.size())));
                   });
 }
@@ -77,7 +104,8 @@ Schedule nccl_ring_allgather(Peers peers, Blocks blocks, Context context, Protoc
   return on_rings(peers, context, blocks.count(), protocol, channels,
                   [&](const Peers& ring, const Division& division, int index) {
                     const Shares shares = in_order_of(ring, blocks, division.strands, index);
-                    return round_the_ring(ring, division.manner, blocks.count() / division.strands,
+                    return round_the_ring(ring, context, division.manner,
+                                          blocks.count() / division.strands, 1,
                                           allgather_by(ring_pattern(ring, shares)));
                   });
 }
@@ -88,7 +116,8 @@ Schedule nccl_ring_reduce_scatter(Peers peers, Blocks input, Buffer output, Cont
                   [&](const Peers& ring, const Division& division, int index) {
                     const Shares shares = in_order_of(ring, input, division.strands, index);
                     const Buffer result = output.split(division.strands)[index];
-                    return round_the_ring(ring, division.manner, input.count() / division.strands,
+                    return round_the_ring(ring, context, division.manner,
+                                          input.count() / division.strands, 1,
                                           ring_reduce_scatter(ring, shares, result));
                   });
 }
@@ -97,7 +126,8 @@ Schedule nccl_ring_bcast(Peers peers, Buffer data, Root root, Context context, P
                          Channels channels) {
   return on_rings(peers, context, data.count, protocol, channels,
                   [&](const Peers& ring, const Division& division, int index) {
-                    const Peers chain = chain_from(ring, root, 1);
+                    const Peers chain =
+                        chain_from(ring, nccl::Way(context.layout(), index).place_in_ring(root), 1);
                     const Buffer part = data.split(division.strands)[index];
                     return down_the_chain(chain, division, part.count, false,
                                           broadcast_down(chains(chain, 1), part));
@@ -108,7 +138,8 @@ Schedule nccl_ring_reduce(Peers peers, Buffer input, Buffer output, Root root, C
                           Protocol protocol, Channels channels) {
   return on_rings(peers, context, input.count, protocol, channels,
                   [&](const Peers& ring, const Division& division, int index) {
-                    const Peers chain = chain_from(ring, root, -1);
+                    const Peers chain = chain_from(
+                        ring, nccl::Way(context.layout(), index).place_in_ring(root), -1);
                     const Buffer part = input.split(division.strands)[index];
                     const Buffer total = output.split(division.strands)[index];
                     return down_the_chain(chain, division, part.count, true,

@@ -21,9 +21,9 @@ Schedule stream_in_tree(Tree tree, Count units) {
 
 namespace {
 
-Schedule stream_up_and_down(Tree tree, Buffer data, GpuManner manner, Count chunk) {
+Schedule stream_up_and_down(Tree tree, Buffer data, GpuManner manner, Count chunk, Count timed) {
   const Flow flow{.pace = Pace::at_once, .window = 3};
-  co_yield carry(manner, chunk);
+  co_yield carry(manner, timed);
   co_yield stream_in_tree(tree, data.count - chunk);
   co_yield wait_all();
   co_yield reduce_up(tree, data, data, flow);
@@ -39,15 +39,19 @@ Schedule nccl_tree_allreduce(Peers peers, Buffer data, Context context,
   const int ways = nccl::Way::count(layout);
   Division division(context, data.count, least_bytes, protocol, channels,
                     nodes > 1 ? 2 * ways : ways);
-  division.manner.in_tree = nodes > 2;
+  if (nodes > 2) division.manner.duty = GpuDuty::tree;
   const int hops = layout.nodes().largest() + ceil_log2(nodes);
 
   return division.side_by_side([&](int index) {
     const nccl::Way way(layout, index % ways);
     Tree tree = chains(way.chain(peers), 1);
-    if (!tree.parent) tree = with_nodes(tree, way.heads(peers), index / ways);
+    const bool is_head = !tree.parent;
+    if (is_head) tree = with_nodes(tree, way.heads(peers), index / ways);
     const Buffer part = data.split(division.strands)[index];
-    return stream_up_and_down(tree, part, division.manner, division.last_chunk(part.count, hops));
+    const Count chunk = division.last_chunk(part.count, hops);
+    // With LL, a GPU passes each word on as it comes. Only the NICs wait for a whole chunk.
+    const bool cuts_through = protocol == GpuProtocol::ll && !is_head;
+    return stream_up_and_down(tree, part, division.manner, chunk, cuts_through ? 0 : chunk);
   });
 }
 

@@ -76,7 +76,7 @@ std::vector<std::string> selectors_to_try(const Skeleton& skeleton,
                                           const std::vector<Case>& cases) {
   const auto is_chosen_by_library = [](const Case& measured) {
     return measured.experiment().pattern == Pattern::collective &&
-           measured.experiment().algorithm.empty();
+           measured.experiment().algorithm.empty() && !measured.experiment().job.on_gpus;
   };
   std::vector<std::string> selectors = skeleton.model().selectors;
   const bool is_stated = machine::Entry(skeleton.keys()).table("model").has("selector");
@@ -203,7 +203,7 @@ Fit fit(const Skeleton& skeleton, const Measurements& measurements) {
   Rehearsal rehearsal(skeleton);
   Fit result;
   const std::vector<FittedCase> tried = try_cases(rehearsal, measurements, result.notes);
-  std::vector<Knob> knobs = knobs_of(skeleton);
+  std::vector<Knob> knobs = knobs_of(skeleton, measurements);
   // Only the probe's quickest trips tell effects such as jitter from a plain delay.
   const auto is_quickest = [](const Series& one) {
     return one.experiment.pattern == Pattern::quickest;

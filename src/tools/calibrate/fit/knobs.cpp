@@ -103,7 +103,7 @@ Knob parameter_knob(const model::Parameter& parameter, double usual) {
       parameter.unit == model::Unit::bytes || parameter.unit == model::Unit::whole;
   const std::string key = fmt::format("model.{}", parameter.name);
   const auto text = [&parameter, is_whole](double value) {
-    model::NativeModel model;
+    model::NativeModel model{.gpu = "any"};
     model.*parameter.value = is_whole ? value : rounded(value);
     return describe(model)[&parameter - model::parameters().data()].second;
   };
@@ -120,15 +120,23 @@ Knob parameter_knob(const model::Parameter& parameter, double usual) {
           }};
 }
 
+// GPUs share only the NICs and the wires with hosts.
+bool bears_on(const model::Parameter& parameter, const Measurements& measurements) {
+  if (parameter.name == "wire_overhead" || parameter.name == "nic_latency") return true;
+  return std::ranges::any_of(measurements.series, [&](const Series& series) {
+    return series.experiment.job.on_gpus == parameter.is_for_gpus();
+  });
+}
+
 }  // namespace
 
-std::vector<Knob> knobs_of(const Skeleton& skeleton) {
+std::vector<Knob> knobs_of(const Skeleton& skeleton, const Measurements& measurements) {
   std::vector<Knob> knobs;
   add_bandwidths(skeleton, knobs);
   add_latencies(skeleton, knobs);
   const model::NativeModel usual = skeleton.model();
   for (const model::Parameter& parameter : model::parameters()) {
-    if (parameter.spread == 0) continue;
+    if (parameter.spread == 0 || !bears_on(parameter, measurements)) continue;
     const Knob knob = parameter_knob(parameter, usual.*parameter.value);
     // The probe finds a size exactly. A core's rate depends on how it is measured.
     const bool is_known = parameter.unit == model::Unit::bytes && skeleton.is_measured(knob.name);

@@ -25,7 +25,7 @@ struct Knob {
 
 // The parameters of the model that have a spread, the bandwidth of each kind of link, and a factor
 // on the links' latencies; but none that the user has set. Throws InputError.
-std::vector<Knob> knobs_of(const Skeleton& skeleton);
+std::vector<Knob> knobs_of(const Skeleton& skeleton, const Measurements& measurements);
 
 // Values for all that a calibration can change.
 struct Guess {

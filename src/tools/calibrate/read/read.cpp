@@ -41,7 +41,7 @@ class LeftOut {
 };
 
 std::unique_ptr<Section> open_section(const Row& row, Findings& findings) {
-  for (const auto open : {open_probe, open_osu, open_imb, open_hpcc, open_times}) {
+  for (const auto open : {open_probe, open_osu, open_imb, open_hpcc, open_nccl_tests, open_times}) {
     if (std::unique_ptr<Section> section = open(row, findings)) return section;
   }
   return nullptr;
@@ -95,7 +95,8 @@ std::string read_measurements(const Source& source, Measurements& all) {
   if (findings.is_empty()) {
     throw InputError(
         "{}: there are no measurements here; give the UTF-8 output of the probe, OSU, IMB-MPI1, "
-        "HPCC or NetPIPE, with blanks between the columns, or a table of collectives' times",
+        "HPCC, NetPIPE or nccl-tests, with blanks between the columns, or a table of collectives' "
+        "times",
         path);
   }
   return left_out.notes(path) +

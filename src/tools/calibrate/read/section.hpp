@@ -61,6 +61,7 @@ class Section {
 // Each gives null unless the row is a heading of its format.
 std::unique_ptr<Section> open_hpcc(const Row& row, Findings& findings);
 std::unique_ptr<Section> open_imb(const Row& row, Findings& findings);
+std::unique_ptr<Section> open_nccl_tests(const Row& row, Findings& findings);
 std::unique_ptr<Section> open_osu(const Row& row, Findings& findings);
 std::unique_ptr<Section> open_probe(const Row& row, Findings& findings);
 std::unique_ptr<Section> open_times(const Row& row, Findings& findings);

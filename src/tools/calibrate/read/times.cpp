@@ -37,7 +37,7 @@ class TimesTable final : public Section {
       if (std::ranges::count(names_, name) == 1) continue;
       heading.refuse(fmt::format(
           "a table of times needs one column '{}'; its columns are collective, nodes, ranks, "
-          "bytes and seconds, and perhaps algorithm and statistic",
+          "bytes and seconds, and perhaps algorithm, selector and statistic",
           name));
     }
   }
@@ -53,7 +53,6 @@ class TimesTable final : public Section {
                              counted(cells_.size(), "column"), names_.size()));
     }
     cells_.resize(names_.size());
-    if (cell("selector") == "nccl") return false;
 
     const Experiment experiment = experiment_of(row);
     const std::int64_t bytes = figure(row, "bytes").whole_number(0, 0, largest_message);
@@ -82,6 +81,7 @@ class TimesTable final : public Section {
     if (ranks % nodes != 0)
       row.refuse(fmt::format("{} ranks cannot be shared equally by {} nodes", ranks, nodes));
     Experiment experiment{Pattern::collective, {ranks, ranks / nodes}};
+    experiment.job.on_gpus = in_lower_case(std::string(cell("selector"))) == "nccl";
     try {
       experiment.collective =
           coll::parse_collective(in_lower_case(std::string(cell("collective"))));
@@ -92,7 +92,7 @@ class TimesTable final : public Section {
     const std::string statistic = in_lower_case(std::string(cell("statistic")));
     if (!statistic.empty() && statistic != "max" && statistic != "mean")
       row.refuse(fmt::format("the statistic {} must be 'max' or 'mean'", quote(statistic)));
-    experiment.takes_mean = statistic == "mean";
+    experiment.takes_mean = statistic.empty() ? experiment.job.on_gpus : statistic == "mean";
     return experiment;
   }
 

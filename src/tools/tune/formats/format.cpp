@@ -10,8 +10,9 @@ std::unique_ptr<Format> make_format(const Terms& terms) {
   if (terms.format == "tutti") return tutti_format(terms);
   if (terms.format == "openmpi") return openmpi_format(terms);
   if (terms.format == "mpich") return mpich_format();
+  if (terms.format == "nccl") return nccl_format(terms);
   throw InputError("unknown format '{}'; {}", terms.format,
-                   offer_choices(terms.format, {"tutti", "openmpi", "mpich"}));
+                   offer_choices(terms.format, {"tutti", "openmpi", "mpich", "nccl"}));
 }
 
 std::string provenance(const Tuning& tuning) {

@@ -49,6 +49,7 @@ std::unique_ptr<Format> make_format(const Terms& terms);
 std::unique_ptr<Format> tutti_format(const Terms& terms);
 std::unique_ptr<Format> openmpi_format(const Terms& terms);
 std::unique_ptr<Format> mpich_format();
+std::unique_ptr<Format> nccl_format(const Terms& terms);
 
 // Lines that start with `#`, on where a file comes from.
 std::string provenance(const Tuning& tuning);

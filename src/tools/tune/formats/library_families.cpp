@@ -70,6 +70,7 @@ Knob knob_for(const coll::Algorithm& algorithm, const coll::Parameter& parameter
       return segment_knob(usual, cuts_blocks(algorithm) ? ranks : 1);
     }
     case coll::Parameter::Kind::choice:
+      if (key == "protocol") return knob(key, {"ll", "ll128", "simple"}, usual);
       if (key == "pace") return knob(key, {"at_once", "in_turn"}, usual);
       // In ascending order, all ranks write to the same one at once.
       if (std::ranges::count(parameter.choices, "ahead") > 0) return knob(key, {"ahead"}, usual);
@@ -81,10 +82,10 @@ Knob knob_for(const coll::Algorithm& algorithm, const coll::Parameter& parameter
 
 }  // namespace
 
-std::vector<Family> library_families(const coll::Library& library, Collective collective,
-                                     int ranks) {
+std::vector<Family> library_families(const coll::Library& library, Collective collective, int ranks,
+                                     bool on_gpus) {
   std::vector<Family> families;
-  for (const coll::Algorithm* algorithm : library.usable(collective)) {
+  for (const coll::Algorithm* algorithm : library.usable(collective, on_gpus)) {
     // Its gain would be lost on sums of floating-point numbers, for which it falls back.
     const auto& needs = algorithm->restrictions;
     if (std::ranges::count(needs, coll::needs::associative.what, &coll::Restriction::what) > 0)

@@ -30,10 +30,10 @@ std::string guards_of(const coll::Algorithm& algorithm) {
 
 class TuttiFormat final : public Format {
  public:
-  explicit TuttiFormat(const Terms& terms) : library_(terms.plugins) {}
+  explicit TuttiFormat(const Terms& terms) : library_(terms.plugins), on_gpus_(terms.on_gpus) {}
 
   std::vector<Family> families(coll::Collective collective, int ranks) const override {
-    return library_families(library_, collective, ranks);
+    return library_families(library_, collective, ranks, on_gpus_);
   }
 
   bool can_test_size(coll::Collective collective) const override {
@@ -99,6 +99,7 @@ class TuttiFormat final : public Format {
   }
 
   coll::Library library_;
+  bool on_gpus_;
 };
 
 }  // namespace
