@@ -25,7 +25,7 @@ struct KernelFate {
 class Host {
  public:
   // Throws InputError.
-  Host(mpi::Job& own_job, const machine::Gpus& node, const model::GpuStreams& model,
+  Host(mpi::Job& own_job, const machine::Gpus& node, const model::Gpus& model,
        std::span<const std::string> rules)
       : job(own_job), gpus(node), costs(model), kernel_times(rules) {}
   virtual ~Host() = default;
@@ -42,7 +42,7 @@ class Host {
 
   mpi::Job& job;
   const machine::Gpus& gpus;
-  const model::GpuStreams& costs;
+  const model::Gpus& costs;
   const KernelTimes kernel_times;
 };
 
