@@ -246,8 +246,8 @@ def test_nccls_topology_describes_the_nodes(tutti, tmp_path):
     keys = tomllib.loads(platform(dump).stdout)
     assert (keys["nodes"]["nics"], keys["network"]["bandwidth"]) == (4, "200000Mb/s")
     assert [keys["gpus"][key] for key in ("model", "count", "links", "nvlink_bandwidth")] == [
-        "A100", 4, "mesh", "300GB/s"]
-    assert keys["gpus"]["pcie_bandwidth"].startswith("15.75")
+        "A100", 4, "mesh", "2400Gb/s"]
+    assert keys["gpus"]["pcie_bandwidth"].startswith("126.03")  # Gb/s, of the bridge
 
     assert "'model' is missing" in platform(node_xml("", "")).stderr
     assert "no GPU" in platform("<system/>").stderr

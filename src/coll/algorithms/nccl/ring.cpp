@@ -37,8 +37,14 @@ Schedule one_chain_for_all(Peers ring, int trips) {
     co_yield broadcast_down(chains(ring, 1), nothing);
     ring = ring.from(ring.size() - 1);
   }
+}
+
+// No rank ends before the last, which costs nothing else.
+Schedule end_together(Peers ring) {
+  const Buffer nothing;
   co_yield carry_at_once();
-  co_yield broadcast_down(binomial_tree(ring), nothing, {.pace = Pace::at_once});
+  co_yield reduce_up(binomial_tree(ring), nothing, nothing);
+  co_yield broadcast_down(binomial_tree(ring), nothing);
 }
 
 // All of a ring's links are busy all the time, so its steps add only their latency to the stream.
@@ -49,16 +55,20 @@ Schedule round_the_ring(Peers ring, Context context, GpuManner manner, Count uni
   const double spare = std::max(1 - graph.paths * graph.path_bandwidth / graph.node_bandwidth, 0.0);
   const Count block = units / ring.size();
   const Count sent = trips * (units - block);
-  const auto hidden = static_cast<Count>(spare * static_cast<double>(sent));
+  const bool is_long = sent * context.unit_bytes >= 64 << 10;
+  const auto hidden = static_cast<Count>(is_long ? spare * static_cast<double>(sent) : 0);
   constexpr int few_ranks = 32;
   const bool has_no_data = co_yield carry(manner, 0);
-  if (has_no_data && ring.size() > few_ranks) steps = one_chain_for_all(ring, trips);
+  const bool is_abridged = has_no_data && ring.size() > few_ranks;
+  if (is_abridged) steps = one_chain_for_all(ring, trips);
   co_yield stream(sent - hidden, ring.ahead(1));
   co_yield wait_all();
   co_yield stream(hidden, ring.ahead(1));
   if (ring.size() > 1) co_yield while_streaming(own_block(ring, block, manner, context.unit_bytes));
   co_yield std::move(steps);
   co_yield wait_all();
+  // All data pass the slowest link, although the steps have not waited for all of its stream.
+  if (is_abridged || hidden > 0) co_yield end_together(ring);
 }
 
 Schedule ring_reduce_and_share(Peers ring, Shares shares) {
