@@ -234,16 +234,16 @@ def node_xml(gpu, nic):
 
 
 def test_nccls_topology_describes_the_nodes(tutti, tmp_path):
-    def platform(xml, more=""):
+    def platform(xml, *options):
         (tmp_path / "node.xml").write_text(xml)
         (tmp_path / "p.toml").write_text(
-            f'version = 1\n[gpus]\nnccl_topology = "node.xml"\n{more}\n'
+            'version = 1\n[gpus]\nnccl_topology = "node.xml"\n'
             '[network]\ntechnology = "infiniband"\ntopology = "crossbar"\n')
-        return tutti("platform", tmp_path / "p.toml", "--toml")
+        return tutti("platform", tmp_path / "p.toml", *options)
 
     links = '<nvlink count="4" tclass="0x030200"/>' * 3
     dump = node_xml(f'<gpu sm="80">{links}</gpu>', '<nic><net speed="200000"/></nic>')
-    keys = tomllib.loads(platform(dump).stdout)
+    keys = tomllib.loads(platform(dump, "--toml").stdout)
     assert (keys["nodes"]["nics"], keys["network"]["bandwidth"]) == (4, "200000Mb/s")
     assert [keys["gpus"][key] for key in ("model", "count", "links", "nvlink_bandwidth")] == [
         "A100", 4, "mesh", "2400Gb/s"]
