@@ -21,14 +21,22 @@ def figures_in(shown, printed):
             for pair in zip(pieces[1::2], match.groups())]
 
 
-def test_the_tutorial(tmp_path):
-    folder = shutil.copytree(ROOT / "examples", tmp_path / "my examples")
-    steps = steps_in((ROOT / "docs" / "tutorial.md").read_text())
-    assert len(steps) > 10
+def follow(page, folder, least_steps):
+    steps = steps_in((ROOT / "docs" / page).read_text())
+    assert len(steps) >= least_steps
     for command, shown in steps:
         result = type_in(f"exec 2>&1; {command}", folder)
         assert result.returncode == 0, command + "\n" + result.stdout
         for written, printed in figures_in(shown, result.stdout):
             # A small refinement of the model need not rewrite the page.
             assert printed == pytest.approx(written, rel=0.1), command + "\n" + result.stdout
+
+
+def test_the_tutorial(tmp_path):
+    folder = shutil.copytree(ROOT / "examples", tmp_path / "my examples")
+    follow("tutorial.md", folder, 11)
     assert "</html>" in (folder / "heat.html").read_text()
+
+
+def test_the_tutorial_on_gpus(tmp_path):
+    follow("gpu-tutorial.md", tmp_path, 5)

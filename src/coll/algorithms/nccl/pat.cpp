@@ -27,6 +27,10 @@ Schedule nccl_pat_reduce_scatter(Peers peers, Blocks sums, Context context) {
   return aggregated(std::move(peers), std::move(sums), context, reduce_scatter_by);
 }
 
+constexpr Restriction lone_gpus{"one GPU on each node", [](const Call& call, const Choice&) {
+                                  return call.surroundings->layout().nodes().largest() == 1;
+                                }};
+
 }  // namespace
 
 void add_nccl_pat(Registry& registry) {
@@ -37,7 +41,7 @@ void add_nccl_pat(Registry& registry) {
       .idea = "PAT, with as many blocks in a message as NCCL's buffers hold.",
       .cost = "at most (log2 A + 2p/A)α + fnβ, for A blocks in a message",
       .reference = paper::pat,
-      .restrictions = {needs::gpus},
+      .restrictions = {needs::gpus, lone_gpus},
   };
   registry.add(algorithm);
   algorithm.collectives = {Collective::reduce_scatter_block};
