@@ -98,7 +98,8 @@ def test_the_slips_of_smpis_recorder_are_undone(replay, tmp_path):
 @pytest.mark.parametrize("host, options", [
     ("fibers", ["--compute", "none"]),
     ("processes", ["--compute", "none"]),
-    ("fibers", ["--compute", "measured", "--ranks-per-host", 3]),
+    # With more workers, the start of a burst does not share its core: see docs/workers.md.
+    ("fibers", ["--compute", "measured", "--ranks-per-host", 3, "--workers", 1]),
     ("fibers", ["--compute", "none", "--cfg", "smpi/os:0:1e-6:0,smpi/or:0:2e-6:1e-9"]),
 ])
 def test_a_replay_repeats_the_run(host, options, build, tutti, replay, tmp_path):
