@@ -30,7 +30,7 @@ std::byte* locate(const void* address) {
 }
 
 std::string_view function_name(std::uint32_t row) {
-  return row == lacking_row ? "the call" : function_names[row - first_row];
+  return row == lacking_row ? "a function that Tutti lacks" : function_names[row - first_row];
 }
 
 Device& Call::device(int number) const {
