@@ -36,6 +36,12 @@ def line_of(name, text):
     return f"{name}:{next(at for at, line in enumerate(lines, 1) if text in line)}"
 
 
+@pytest.mark.parametrize("name", ["runtime", "one_gpu"])
+def test_order_waits_and_error_codes(name, gpu_program, simulate_on_both):
+    result = simulate_on_both(1, *H100, "--kernel", "busy=20ms", gpu_program(f"{name}.c"))
+    assert result.stdout == (PROGRAMS / "gpus" / f"{name}.txt").read_text()
+
+
 @pytest.mark.parametrize("ranks, gpus, count", [(1, 1, 7), (11, 1, 1001), (3, 4, 5001)])
 def test_every_call_moves_the_right_data(ranks, gpus, count, gpu_program, simulate_on_both):
     result = simulate_on_both(ranks, *H100, "--ranks-per-host", 8 // gpus,
