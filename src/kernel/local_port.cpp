@@ -35,14 +35,14 @@ void LocalPort::park_in_loop() {
 }
 
 RequestId LocalPort::post(const Send& send) {
-  kernel_.spins_.interrupt(rank());
+  if (!ProgressTask::is_on_gpu(turn_.token)) kernel_.spins_.interrupt(rank());
   const RequestId id = kernel_.messages_.post(rank(), kernel_.sites_[rank()], send);
   if (send.offloaded) kernel_.polls_.forget_failures();
   return id;
 }
 
 RequestId LocalPort::post(const Receive& receive) {
-  kernel_.spins_.interrupt(rank());
+  if (!ProgressTask::is_on_gpu(turn_.token)) kernel_.spins_.interrupt(rank());
   return kernel_.messages_.post(rank(), kernel_.sites_[rank()], receive);
 }
 
@@ -66,7 +66,7 @@ void LocalPort::finish(std::span<const RequestId> requests, std::span<Outcome> o
 // A progress task is told only once all is complete; its wait began with the last thing that it
 // did.
 void LocalPort::begin_wait() {
-  kernel_.spins_.interrupt(rank());
+  if (!ProgressTask::is_on_gpu(turn_.token)) kernel_.spins_.interrupt(rank());
   Overheads* const overheads = kernel_.messages_.overheads();
   if (overheads && turn_.token == program_token) overheads->occupy(rank(), kernel_.now());
 }

@@ -91,6 +91,7 @@ RequestId Messages::post(Rank rank, CallSite site, const Send& send) {
 // To observers it is work of the rank's own, since nobody receives it.
 RequestId Messages::post_alone(Rank rank, CallSite site, const Send& send) {
   const RequestId id = requests_.create(RequestKind::task, rank, site);
+  requests_[id].on_gpus = true;
   observers().tell(&Observer::occupied_gpu, id);
   if (send.data.bytes == 0 && send.manner.protocol != GpuProtocol::launch) {
     gpus_.pause(agenda_.now(), send.pause, id);
@@ -175,7 +176,7 @@ void Messages::admit_due() {
   const RequestId receive = matcher_.find_receive(send.mailbox, send.envelope);
   if (receive == no_request) {
     matcher_.add(send_id);
-    requests_.tell_arrival(send.mailbox);
+    if (!send.on_gpus) requests_.tell_arrival(send.mailbox);
     return false;
   }
   matcher_.remove(receive);
@@ -192,6 +193,7 @@ void Messages::admit_due() {
   if (timing != match_on_arrival && match_or_queue(id)) return;
   if (timing == after_match) return;
   send.early_transfer = requests_.create(RequestKind::task, send.owner, {});
+  requests_[send.early_transfer].on_gpus = send.on_gpus;
   launch(id, send.early_transfer, false);
   if (timing == match_on_arrival) transport_->await_arrival(id);
 }

@@ -10,7 +10,7 @@ void Requests::complete(RequestId id) {
   if (!observers_.empty()) [[unlikely]]
     tell_completion(id);
   const Turn* const turn = watcher(request);
-  if (!request.released && !(turn && ProgressTask::is_on_gpu(turn->token)))
+  if (!request.released && !request.on_gpus && !(turn && ProgressTask::is_on_gpu(turn->token)))
     spins_.tell_news(request.owner);
   if (turn) {
     Watch& watch = watches_[request.watch];
