@@ -81,6 +81,12 @@ def test_the_bound_on_one_switch_is_the_textbooks(tutti, collective, ranks, bloc
                     *PLAIN) == pytest.approx(blocks)
 
 
+def test_an_all_to_all_must_cross_the_middle_of_a_large_torus(tutti):
+    assert bound_of(tutti, "alltoall", "-n", 192, "--platform", "torus", "--set", "nodes.cores=1",
+                    "--set", "network.dimensions=", "--set", "network.sides=24,8",
+                    *PLAIN) == pytest.approx(96 * 96 / (16 * 2))
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_no_algorithm_beats_the_bound(tutti, tmp_path, seed):
     chance = random.Random(seed)

@@ -125,7 +125,7 @@ void Machine::start(std::span<const Call> calls, const Launcher& launch) {
   messages_.clear();
   pieces_.clear();
   ready_.clear();
-  unmatched_.assign(calls.size() * calls.size(), no_message);
+  unmatched_.assign(2 * calls.size() * calls.size(), no_message);
   number_of_.resize(size_);
 
   Count units = 0;
@@ -230,16 +230,24 @@ void Machine::match(MessageId id) {
   Message& message = messages_[id];
   const int from = message.sends ? message.rank : message.peer;
   const int to = message.sends ? message.peer : message.rank;
-  MessageId* link = &unmatched_[std::size_t(from) * size_ + to];
-  for (; *link != no_message; link = &messages_[*link].next) {
-    Message& other = messages_[*link];
-    if (other.lane != message.lane || other.sends == message.sends) continue;
-    *link = other.next;
+  MessageId* const lasts = &unmatched_[2 * (std::size_t(from) * size_ + to)];
+  MessageId& last_other = lasts[message.sends ? 1 : 0];
+  for (MessageId before = last_other; before != no_message;) {
+    const MessageId other_id = messages_[before].next;
+    Message& other = messages_[other_id];
+    if (other.lane != message.lane) {
+      before = other_id == last_other ? no_message : other_id;
+      continue;
+    }
+    messages_[before].next = other.next;
+    if (other_id == last_other) last_other = before == other_id ? no_message : before;
     wake(other.rank);
     if (step_) wake(message.rank);
     return message.sends ? deliver(message, other) : deliver(other, message);
   }
-  *link = id;
+  MessageId& last = lasts[message.sends ? 0 : 1];
+  message.next = last == no_message ? id : std::exchange(messages_[last].next, id);
+  last = id;
 }
 
 void Machine::deliver(Message& send, Message& receive) {

@@ -70,7 +70,7 @@ class Machine {
     Count count;
     Count padding;
     SetId news;                   // what its sender had heard
-    MessageId next = no_message;  // unmatched between the same two ranks
+    MessageId next = no_message;  // in its ring of unmatched ones
   };
 
   // Consecutive units on their way.
@@ -120,8 +120,10 @@ class Machine {
   std::vector<int> ready_;
   std::vector<Message> messages_;
   std::vector<Buffer> pieces_;
-  std::vector<MessageId> unmatched_;  // the first, for each sender and receiver
-  std::vector<Stretch> carried_;      // from load() to unload()
+  std::vector<Stretch> carried_;  // from load() to unload()
+
+  // For each sender and receiver, the last of a ring of sends and of one of receives.
+  std::vector<MessageId> unmatched_;
 };
 
 }  // namespace tutti::coll::verify

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "base/output.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "coll/stored/files.hpp"
@@ -93,13 +94,13 @@ std::string summary_of(const StoredSchedule& schedule) {
   return text + ". Other calls fall back.\n";
 }
 
-void write_and_sum_up(const StoredSchedule& schedule, const std::string& path,
-                      const OutputFile& file, const std::string& before) {
+// `collective` is as the user has named it.
+void write_and_sum_up(const StoredSchedule& schedule, std::string_view collective,
+                      const std::string& path, const OutputFile& file, const std::string& before) {
   const coll::stored::Written written = write_schedule(schedule, path);
   file.write(written.text);
   write_output(fmt::format("{}{}Use it with: --plugin {} --algorithm {}={}\n", before,
-                           summary_of(schedule), path, name_of(schedule.collective),
-                           schedule.name));
+                           summary_of(schedule), shell_word(path), collective, schedule.name));
   if (!written.notes.empty()) write_error(fmt::format("tutti: {}: {}", path, written.notes));
 }
 
@@ -120,7 +121,7 @@ void convert(const ScheduleOptions& options, const CLI::App& command) {
   if (!options.name.empty())
     tools::check_new_name(schedule.collective, schedule.name = options.name);
   if (file)
-    write_and_sum_up(schedule, options.output, *file, "");
+    write_and_sum_up(schedule, name_of(schedule.collective), options.output, *file, "");
   else
     write_output(summary_of(schedule));
 }
@@ -168,7 +169,8 @@ void add_synthesize_command(CLI::App& tutti) {
     os::prepare_heap();
     const OutputFile file(*path);
     const tools::Synthesis synthesis = tools::synthesize(*options);
-    write_and_sum_up(synthesis.schedule, *path, file, to_table(synthesis) + "\n");
+    write_and_sum_up(synthesis.schedule, options->collective, *path, file,
+                     to_table(synthesis) + "\n");
   });
 }
 

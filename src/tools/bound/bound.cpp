@@ -74,8 +74,8 @@ double seconds_for_a_byte(RouteGraph& graph, Traffic traffic) {
                       least_time_to_deliver(graph, received, false));
     case Traffic::personal:
       // Beyond a cut there are at least as many ranks as one node has.
-      return std::max(std::ranges::min(ranks) * tightest_cut(graph, ranks, everyone),
-                      least_time_to_exchange(graph));
+      return std::max({std::ranges::min(ranks) * tightest_cut(graph, ranks, everyone),
+                       tightest_parting(graph), least_time_to_exchange(graph)});
     default:
       // All other nodes must send an element before the first knows its total, and receive it
       // after.

@@ -10,4 +10,7 @@ namespace tutti::tools::bound {
 double tightest_cut(const RouteGraph& graph, std::span<const double> supplies,
                     std::span<const RouteGraph::Vertex> sinks);
 
+// For one byte from each rank to each other, the seconds across the worst of some likely cuts.
+double tightest_parting(const RouteGraph& graph);
+
 }  // namespace tutti::tools::bound

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -28,6 +29,11 @@ struct Edge {
   float pace;  // seconds for a byte, if nothing else is on the way
   std::vector<Load> loads;
 };
+
+// What it takes to plan and simulate a message, in messages over a single link.
+inline double work_for(const Edge& edge) {
+  return std::max(1.0, 0.5 * static_cast<double>(edge.loads.size()));
+}
 
 // For each rank, the edges by which a tree can grow from it.
 struct Neighbors {

@@ -149,14 +149,16 @@ std::vector<Tree> pack_paths(Overlay& overlay, std::span<const std::pair<int, in
                              double chunk_bytes, double haste) {
   const int ranks = overlay.ranks();
   std::vector<float> paces;
+  std::vector<std::uint32_t> lengths(std::size_t{1} * ranks * ranks);
   for (const auto& [from, to] : pairs) {
     const std::optional<EdgeId> edge = overlay.between(from, to);
     if (!edge) refuse_unreachable();
     paces.push_back(overlay[*edge].pace);
+    lengths[from * ranks + to] = overlay[*edge].loads.size();
   }
   std::ranges::sort(paces);
   Market market(overlay, chunk_bytes, paces[paces.size() / 2]);
-  const int tries = static_cast<int>(std::clamp(4e5 / pairs.size(), 6.0, 4.0 * ranks));
+  const int tries = static_cast<int>(std::clamp(1e5 / pairs.size(), 5.0, 4.0 * ranks));
   const auto way_through = [&](std::initializer_list<int> stops, Tree& way) {
     way.clear();
     for (const int* stop = stops.begin() + 1; stop != stops.end(); ++stop) {
@@ -164,28 +166,39 @@ std::vector<Tree> pack_paths(Overlay& overlay, std::span<const std::pair<int, in
         way.push_back({*overlay.between(stop[-1], *stop), static_cast<int>(way.size()) - 1});
     }
   };
-  const auto cost_of = [&](const Tree& way) {
-    double cost = way.empty() ? HUGE_VAL : 0;
-    for (const Branch& branch : way)
-      cost += market.price(overlay[branch.edge]) + haste;
+  const auto cost_of = [&](const Tree& way, double enough) {
+    double cost = way.empty() ? HUGE_VAL : haste * static_cast<double>(way.size());
+    for (auto branch = way.begin(); branch != way.end() && cost < enough; ++branch)
+      cost += market.price(overlay[branch->edge]);
     return cost;
   };
 
   std::vector<Tree> ways(pairs.size());
   coll::verify::Dice dice(ranks);
+  // The best of some draws, as most ranks of a large network lie far off the way.
+  const auto draw_relay = [&](int from, int to, int draws) {
+    std::pair<std::size_t, int> best{SIZE_MAX, from};
+    for (; draws > 0; --draws) {
+      const auto rank = static_cast<int>(dice.below(ranks));
+      if (rank == from || rank == to) continue;
+      const std::size_t length = lengths[from * ranks + rank] + lengths[rank * ranks + to];
+      if (length < best.first) best = {length, rank};
+    }
+    return best.second;
+  };
   Tree other;
   for (int pass = 0; pass < 6; ++pass) {
     for (std::size_t at = 0; at < pairs.size(); ++at) {
       const auto [from, to] = pairs[at];
       market.update(at % ranks == 0);
       market.remove(ways[at]);
-      double least = cost_of(ways[at]);
+      double least = cost_of(ways[at], HUGE_VAL);
       for (int attempt = 0; attempt < (pass == 0 ? 1 : tries); ++attempt) {
-        const int first = attempt == 0 ? from : static_cast<int>(dice.below(ranks));
-        const int second = attempt % 2 == 0 ? first : static_cast<int>(dice.below(ranks));
+        const int first = attempt == 0 ? from : draw_relay(from, to, attempt % 4 == 3 ? 1 : 6);
+        const int second = attempt % 4 == 2 ? draw_relay(first, to, 6) : first;
         if (first == to || (second == from && first != from)) continue;
         way_through({from, first, second, to}, other);
-        if (const double cost = cost_of(other); cost < least) {
+        if (const double cost = cost_of(other, least); cost < least) {
           least = cost;
           ways[at] = other;
         }

@@ -51,6 +51,21 @@ Problem::Problem(const scenario::Scenario& scenario, Collective collective, int 
   if (traits_of(collective).has(coll::Traits::reduces)) phases_.push_back(overlay_.neighbors(true));
   if (collective != Collective::reduce_scatter_block) phases_.push_back(overlay_.neighbors(false));
   if (overlay_.edges() == 0) refuse_unreachable();
+
+  // A tree mostly takes the shortest edges, and an all-to-all every one.
+  double work = 0;
+  for (int rank = 0; rank < ranks_; ++rank) {
+    double own = HUGE_VAL;
+    if (collective != Collective::alltoall) {
+      for (const EdgeId edge : phases_.back().edges[rank])
+        own = std::min(own, work_for(overlay_[edge]));
+    } else if (const auto edge = rank == 0 ? std::nullopt : overlay_.between(rank, 0)) {
+      own = work_for(overlay_[*edge]);
+    }
+    work += own < HUGE_VAL ? own : 1;
+  }
+  least_work_ = work * static_cast<double>(phases_.size()) *
+                (collective == Collective::bcast ? 1 : ranks_ - 1);
 }
 
 double Problem::share() const {
@@ -71,11 +86,7 @@ double Problem::usual_latency() const {
   return latencies[latencies.size() / 2];
 }
 
-std::size_t Problem::messages() const {
-  return phases_.size() * (ranks_ - 1) * (collective_ == Collective::bcast ? 1 : ranks_);
-}
-
-bool Problem::can_flood() const {
+bool Problem::has_trees() const {
   return collective_ != Collective::alltoall;
 }
 
@@ -141,7 +152,7 @@ void Problem::add_pairs(Transport& transport, Routing routing) {
       pack_paths(overlay_, pairs, transport.chunk_bytes, haste_of(routing));
   for (std::size_t at = 0; at < pairs.size(); ++at) {
     const auto [from, to] = pairs[at];
-    const auto turn = static_cast<int>(at / messages());
+    const auto turn = static_cast<int>(at / ranks_ / (ranks_ - 1));
     const auto start = static_cast<std::uint32_t>(transport.stops.size());
     transport.stops.push_back({{Area::input, to * routing.chunks + turn, 1}, {}, turn});
     add_tree(transport, ways[at], start, {{}, {}, turn}, false);

@@ -22,14 +22,15 @@ class Problem {
 
   const Overlay& overlay() const { return overlay_; }
 
-  // The bytes that one rank spreads, gathers or sends to another; and those of a usual edge.
+  // The bytes that one rank spreads, gathers or sends to another.
   double share() const;
+
   double usual_pace() const;
   double usual_latency() const;
 
   // For one chunk of each share.
-  std::size_t messages() const;
-  bool can_flood() const;
+  double least_work() const { return least_work_; }
+  bool has_trees() const;
 
   // Throws InputError if the platform lacks routes.
   Transport transport(Routing routing);
@@ -46,6 +47,7 @@ class Problem {
   int ranks_;
   int root_;
   coll::Count bytes_;
+  double least_work_ = 0;
   Overlay overlay_;
   std::vector<Neighbors> phases_;  // inwards if it reduces, then outwards if it spreads
 };

@@ -8,7 +8,7 @@
 namespace tutti::tools::synthesis {
 namespace {
 
-constexpr std::size_t most_messages_in_one = 300'000;
+constexpr std::size_t most_work_in_one = 300'000;
 constexpr std::size_t most_trials = 120;
 constexpr int most_chunks = 2048;
 
@@ -23,8 +23,7 @@ struct Recipe {
 class Search {
  public:
   Search(Problem& problem, const Judge& judge) : problem_(problem), judge_(judge) {
-    const double fitting =
-        std::min(1.0 * most_messages_in_one / problem.messages(), problem.share());
+    const double fitting = std::min(most_work_in_one / problem.least_work(), problem.share());
     most_chunks_ = static_cast<int>(std::clamp<double>(fitting, 1, most_chunks));
   }
 
@@ -50,9 +49,8 @@ class Search {
 
  private:
   bool has_time() const {
-    const std::size_t most_messages =
-        std::min(600'000 + 10'000 * problem_.overlay().ranks(), 3'000'000);
-    return messages_ < most_messages && tried_.size() < most_trials;
+    const double most_work = std::min(6e5 + 1e4 * problem_.overlay().ranks(), 3e6);
+    return work_ < most_work && tried_.size() < most_trials;
   }
 
   // Long rounds fill the pipeline slowly, and short ones pay for many handshakes.
@@ -67,15 +65,12 @@ class Search {
     const int chunks = power_near(2 * share_seconds / round, most_chunks_);
     const int in_a_round = power_near(round * chunks / share_seconds, most_chunks);
 
-    std::vector<Recipe> guesses;
-    for (const int lag : {3, 1}) {
-      const int count = std::max(1, in_a_round / 2);
-      guesses.push_back({{chunks, false, 2}, count, lag});
-      if (problem_.can_flood()) guesses.push_back({{chunks, true}, count, lag});
-    }
-    guesses.push_back({{1, false, 0}, 1, 0});
-    guesses.push_back({{std::max(1, chunks / 4), false, 1}, 4 * in_a_round, 2});
-    return guesses;
+    const int count = std::max(1, in_a_round / 2);
+    const Recipe packed{{chunks, false, 2}, count, 3};
+    const Recipe coarse{{std::max(1, chunks / 4), false, 1}, 4 * in_a_round, 2};
+    const Recipe plain{{1, false, 0}, 1, 0};
+    if (!problem_.has_trees()) return {coarse, packed, plain};
+    return {packed, {{chunks, true}, count, 3}, coarse, {packed.routing, count, 1}, plain};
   }
 
   std::vector<Recipe> neighbors_of(const Recipe& recipe) const {
@@ -108,18 +103,22 @@ class Search {
   }
 
   void attempt(const Recipe& recipe) {
-    constexpr double most_rounds = 4096;
     if (!tried_.insert(recipe).second) return;
     auto known = transports_.find(recipe.routing);
-    if (known == transports_.end())
+    const bool is_new = known == transports_.end();
+    if (is_new)
       known = transports_.emplace(recipe.routing, problem_.transport(recipe.routing)).first;
     Transport transport = known->second;
-    messages_ += transport.transfers.size();
+    for (const Transfer& transfer : transport.transfers)
+      work_ += (is_new ? 1.5 : 1) * work_for(problem_.overlay()[transfer.edge]);
 
     const Overlay& overlay = problem_.overlay();
     const double longest = std::max<double>(busiest_time(overlay, transport),
                                             std::ranges::max(times_to_go(overlay, transport)));
     const double round = recipe.chunks_in_a_round * transport.chunk_bytes * problem_.usual_pace();
+    // An all-to-all's transfers are nearly all ready at once, and each round looks at every one.
+    const double most_rounds =
+        problem_.has_trees() ? 4096 : std::max(32.0, 4e6 / transport.transfers.size());
     make_timetable(overlay, transport, {std::max(round, longest / most_rounds), recipe.lag});
     coll::stored::StoredSchedule schedule =
         problem_.schedule(transport, recipe.routing, recipe.lag);
@@ -137,7 +136,7 @@ class Search {
   Problem& problem_;
   const Judge& judge_;
   int most_chunks_;
-  std::size_t messages_ = 0;
+  double work_ = 0;
   std::map<Routing, Transport> transports_;
   std::set<Recipe> tried_;
   std::multimap<double, Recipe> open_;  // by score

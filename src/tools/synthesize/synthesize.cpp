@@ -63,12 +63,15 @@ Synthesis synthesize(const SynthesisOptions& options) {
                                      sim::Time limit) {
     return call.time([&](const coll::Call& one) { return play_alone(schedule, one); }, limit);
   };
+  find_rival(call, chooser, scenario.options.gpus, synthesis);
+  constexpr double hardly_more = 1.02;
+  const bool can_gain = static_cast<double>(synthesis.rival_time) >
+                        hardly_more * static_cast<double>(synthesis.bound.value_or(0));
   synthesis::Timed best;
-  if (scenario.ranks() > 1) {
+  if (scenario.ranks() > 1 && can_gain) {
     synthesis::Problem problem(scenario, collective, options.root, options.bytes);
     best = search(problem, sim::to_seconds(synthesis.bound.value_or(0)), judge);
   }
-  find_rival(call, chooser, scenario.options.gpus, synthesis);
   if (synthesis.rival_time < best.time) {
     coll::stored::StoredSchedule recorded = call.record(synthesis.rival);
     const sim::Time time = judge(recorded, best.time).value_or(sim::never);

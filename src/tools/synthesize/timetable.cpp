@@ -9,8 +9,8 @@ namespace tutti::tools::synthesis {
 namespace {
 
 // List scheduling: in each round, the transfers that are ready take what room there is, in order.
-// Gives the number of rounds.
-int book_in_order(const Overlay& overlay, Transport& transport, Rhythm rhythm) {
+// Gives the number of rounds, and counts each look at a transfer.
+int book_in_order(const Overlay& overlay, Transport& transport, Rhythm rhythm, std::size_t& looks) {
   std::vector<Transfer>& transfers = transport.transfers;
   std::vector<std::uint32_t> awaited(transport.stops.size());
   std::vector<std::uint32_t> firsts(transport.stops.size() + 1);  // in `leaving`
@@ -48,6 +48,7 @@ int book_in_order(const Overlay& overlay, Transport& transport, Rhythm rhythm) {
   for (std::size_t sorted = 0; !ready.empty() || !arrivals.empty(); ++round) {
     std::sort(ready.begin() + sorted, ready.end());
     std::inplace_merge(ready.begin(), ready.begin() + sorted, ready.end());
+    looks += ready.size();
     std::erase_if(ready, [&](const Ready& next) {
       if (full_in[next.edge] == round) return false;
       const Edge& edge = overlay[next.edge];
@@ -106,13 +107,15 @@ std::vector<float> times_to_go(const Overlay& overlay, const Transport& transpor
 // A timetable that is made backwards shows what is really urgent, so a few such passes shorten it.
 void make_timetable(const Overlay& overlay, Transport& transport, Rhythm rhythm) {
   constexpr int most_passes = 4;
-  int fewest = book_in_order(overlay, transport, rhythm);
-  for (int pass = 0; pass < most_passes; ++pass) {
+  constexpr std::size_t most_looks = 10'000'000;
+  std::size_t looks = 0;
+  int fewest = book_in_order(overlay, transport, rhythm, looks);
+  for (int pass = 0; pass < most_passes && looks < most_looks; ++pass) {
     std::vector<Transfer> best = transport.transfers;
     turn_round(transport);
-    book_in_order(overlay, transport, rhythm);
+    book_in_order(overlay, transport, rhythm, looks);
     turn_round(transport);
-    const int rounds = book_in_order(overlay, transport, rhythm);
+    const int rounds = book_in_order(overlay, transport, rhythm, looks);
     if (rounds > fewest) transport.transfers = std::move(best);
     if (rounds >= fewest - fewest / 100) return;
     fewest = rounds;

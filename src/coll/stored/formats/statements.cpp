@@ -54,6 +54,8 @@ Buffer read_buffer(std::string_view word, const StoredSchedule& schedule, int ra
 }
 
 Pieces read_buffers(Words words, const StoredSchedule& schedule, int rank) {
+  if (words.size() > 2 * most_ranks)
+    throw InputError("a step may list at most {} buffers in a row", 2 * most_ranks);
   Pieces pieces;
   for (const std::string_view word : words) {
     pieces += read_buffer(word, schedule, rank);
