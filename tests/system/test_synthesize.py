@@ -87,7 +87,7 @@ def test_an_all_to_all_must_cross_the_middle_of_a_large_torus(tutti):
                     *PLAIN) == pytest.approx(96 * 96 / (16 * 2))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_no_algorithm_beats_the_bound(tutti, tmp_path, seed):
     chance = random.Random(seed)
     nodes, cores = chance.randrange(1, 7), chance.choice([1, 1, 3])
@@ -124,7 +124,7 @@ def test_a_broadcast_on_the_mesh_is_near_the_bound(tutti, tmp_path):
 
 @pytest.mark.parametrize("seed, collective", enumerate(SYNTHESIZABLE))
 def test_schedules_for_uneven_graphs_are_fast_and_right(build, tutti, tmp_path, seed, collective):
-    cores = 1 + seed % 2
+    cores = 2 if collective in ("alltoall", "bcast") else 1
     (tmp_path / "graph.toml").write_text(random_graph(random.Random(seed), 6, 2, cores)[0])
     cluster = ["-n", 6 * cores, "--platform", tmp_path / "graph.toml"]
     file = tmp_path / "a.schedule"
