@@ -1,7 +1,8 @@
 # What a user's plugin is built with.
 
 # A plugin shares C++ types with Tutti, so its version is a digest of the headers that declare them.
-file(GLOB shared_headers CONFIGURE_DEPENDS language/*.hpp)
+set(from_base ${PROJECT_SOURCE_DIR}/src/base/gpu_manner.hpp)
+file(GLOB shared_headers CONFIGURE_DEPENDS language/*.hpp ${from_base})
 foreach(name algorithm body choice parameter part restriction)
   list(APPEND shared_headers ${CMAKE_CURRENT_SOURCE_DIR}/registry/${name}.hpp)
 endforeach()
@@ -23,6 +24,7 @@ inline constexpr char plugin_version[] = "@PROJECT_VERSION@+@digest@";
 ]])
 target_include_directories(tutti_coll PRIVATE ${include_folder})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_folder}/coll SYMBOLIC)
+file(COPY ${from_base} DESTINATION ${include_folder}/base)
 
 # libmpi exports no C++ symbols, so a plugin links what it uses of these.
 set_target_properties(tutti_coll tutti_base PROPERTIES

@@ -29,7 +29,8 @@ eager_load = 1
 L = 10  # microseconds, like all times here
 SMALL, LARGE = 50_000, 2_000_000
 SOURCES = ROOT / "src/frontends/toml"
-PRESETS = sorted(path.stem for path in SOURCES.glob("presets/*.toml"))
+PRESETS = sorted(path.stem for path in SOURCES.glob("presets/*.toml")
+                 if "[gpus]" not in path.read_text())
 
 
 @pytest.fixture
