@@ -16,7 +16,7 @@ cudaError_t cudaPeekAtLastError() {
 
 const char* cudaGetErrorName(cudaError_t error) {
 #define TUTTI_NAME(name, value, text) \
-  if (error == name) return #name;
+  if (error == (name)) return #name;
   TUTTI_CUDA_ERRORS(TUTTI_NAME)
 #undef TUTTI_NAME
   return "unrecognized error code";
@@ -24,7 +24,7 @@ const char* cudaGetErrorName(cudaError_t error) {
 
 const char* cudaGetErrorString(cudaError_t error) {
 #define TUTTI_TEXT(name, value, text) \
-  if (error == name) return text;
+  if (error == (name)) return text;
   TUTTI_CUDA_ERRORS(TUTTI_TEXT)
 #undef TUTTI_TEXT
   return "unrecognized error code";

@@ -9,10 +9,7 @@
 namespace tutti::drivers {
 
 void KernelTally::count(std::string_view name, cuda::KernelFate fate) {
-  const std::tuple key(name, fate.rule, fate.runs_on_host);
-  auto entry = launches_.find(key);
-  if (entry == launches_.end()) entry = launches_.emplace(Key(key), 0).first;
-  ++entry->second;
+  ++launches_[{std::string(name), fate.rule, fate.runs_on_host}];
 }
 
 std::vector<observe::KernelUse> KernelTally::uses() const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "api/cuda/host.hpp"
@@ -27,7 +28,7 @@ class KernelTally {
   using Key = std::tuple<std::string, std::int32_t, bool>;
 
   cuda::KernelTimes times_;
-  std::map<Key, std::uint64_t, std::less<>> launches_;
+  std::map<Key, std::uint64_t> launches_;
 };
 
 }  // namespace tutti::drivers

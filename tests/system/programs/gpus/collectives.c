@@ -130,6 +130,24 @@ static void split_and_gather(void) {
   }
 }
 
+/* Without member 0, and without blocking. */
+static void shrink(void) {
+  ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
+  ncclComm_t rest[8];
+  ncclResult_t state;
+  int gone = 0, place;
+  config.blocking = 0;
+  for (int g = rank == 0; g < gpus; ++g)
+    CHECK(ncclCommShrink(comms[g], &gone, 1, &rest[g], &config, 0) == ncclInProgress);
+  for (int g = rank == 0; g < gpus; ++g) {
+    do
+      OK(ncclCommGetAsyncError(rest[g], &state));
+    while (state == ncclInProgress);
+    OK(ncclCommUserRank(rest[g], &place));
+    CHECK(place == rank * gpus + g - 1);
+  }
+}
+
 static void use_mpi_on_the_device(void) {
   CHECK(MPIX_Query_cuda_support());
   fill(0);
@@ -162,6 +180,7 @@ int main(int argc, char** argv) {
   }
   replay_a_graph();
   split_and_gather();
+  shrink();
   use_mpi_on_the_device();
   if (rank == 0) puts("right");
   return end_job();

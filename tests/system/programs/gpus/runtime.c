@@ -287,6 +287,20 @@ static void graphs(void) {
   WAITS(cudaDeviceSynchronize());
   show_order();
 
+  SCENE("a graph of nodes");
+  cudaGraphNode_t made[4];
+  cudaGraphExec_t built;
+  struct cudaKernelNodeParams kernel = {(void*)&busy, {1, 1, 1}, {1, 1, 1}};
+  struct cudaHostNodeParams late = {append, (void*)"l"}, early = {append, (void*)"e"};
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddKernelNode(&made[0], graph, 0, 0, &kernel);
+  cudaGraphAddKernelNode(&made[1], graph, 0, 0, &kernel);
+  cudaGraphAddHostNode(&made[2], graph, made, 2, &late);
+  cudaGraphAddHostNode(&made[3], graph, 0, 0, &early);
+  cudaGraphInstantiateWithFlags(&built, graph, 0), cudaGraphLaunch(built, a);
+  WAITS(cudaStreamSynchronize(a));
+  show_order();
+
   SCENE("what a capture forbids");
   void* block;
   SHOW(cudaStreamBeginCapture(cudaStreamLegacy, cudaStreamCaptureModeGlobal));
