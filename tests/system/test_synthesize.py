@@ -42,7 +42,8 @@ def bench(tutti, collective, *options):
 
 
 def bound_of(tutti, collective, *options):
-    (row,) = bench(tutti, collective, "--algorithm", "selector:basic", "--sizes", "1GB", *options)
+    quick = "bruck" if collective == "alltoall" else "selector:basic"
+    (row,) = bench(tutti, collective, "--algorithm", quick, "--sizes", "1GB", *options)
     return float(row["bound_seconds"])
 
 

@@ -109,12 +109,13 @@ Count common_divisor(const RankSteps& rank, Count divisor) {
 
 }  // namespace
 
-StoredSchedule record(std::string name, int ranks, const std::function<Call(int rank)>& call_of,
+StoredSchedule record(const std::string& name, int ranks,
+                      const std::function<Call(int rank)>& call_of,
                       const std::function<Schedule(const Call&)>& schedule_of) {
   const Call first = call_of(0);
   const bool is_barrier = first.collective == Collective::barrier;
   StoredSchedule schedule{.path = name,
-                          .name = std::move(name),
+                          .name = name,
                           .collective = storable_form(first.collective),
                           .root = first.root,
                           .bytes = block_bytes(first)};

@@ -97,10 +97,10 @@ double least_time_to_deliver(const RouteGraph& graph, std::span<const double> re
 // and a link gets dearer with its load. The prices swing, but their mean comes near the best. The
 // dearest links, or the busiest, are often a tight cut by themselves.
 double least_time_to_exchange(const RouteGraph& graph) {
-  constexpr double most_arcs_in_all = 3e7;
+  constexpr double most_work = 3e7;
   constexpr double steepness = 40;
   const double work = static_cast<double>(graph.nodes()) * (graph.arcs() + 16 * graph.vertices());
-  const int passes = static_cast<int>(std::min(most_arcs_in_all / work, 300.0));
+  const int passes = static_cast<int>(std::min(most_work / work, 300.0));
   double time = exchange_at(graph, prices_by(graph, [](auto) { return 1.0; }));
 
   std::vector<double> loads(graph.vertices());

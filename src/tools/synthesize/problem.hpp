@@ -11,7 +11,7 @@ struct Routing {
   bool floods = false;
   int patience = 0;  // if it packs: the higher, the deeper its trees may be
 
-  auto operator<=>(const Routing&) const = default;
+  auto operator<=>(const Routing&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // One call to synthesise.

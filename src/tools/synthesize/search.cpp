@@ -17,7 +17,7 @@ struct Recipe {
   int chunks_in_a_round = 1;  // on a usual edge
   int lag = 0;
 
-  auto operator<=>(const Recipe&) const = default;
+  auto operator<=>(const Recipe&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class Search {

@@ -26,7 +26,7 @@ struct Connection {
   int lane;
   int part;  // of its messages
 
-  auto operator<=>(const Connection&) const = default;
+  auto operator<=>(const Connection&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Gives each connection the first channel that its two GPUs do not yet use for each other, and in
