@@ -37,7 +37,7 @@ def line_of(name, text):
 
 
 @pytest.mark.parametrize("name", ["runtime", "one_gpu"])
-def test_order_waits_and_error_codes(name, gpu_program, simulate_on_both):
+def test_order_waits_and_error_codes_are_a_real_gpus(name, gpu_program, simulate_on_both):
     result = simulate_on_both(1, *H100, "--kernel", "busy=20ms", gpu_program(f"{name}.c"))
     assert result.stdout == (PROGRAMS / "gpus" / f"{name}.txt").read_text()
 

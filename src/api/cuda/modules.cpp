@@ -42,7 +42,7 @@ std::uint64_t key_of(const void* address) {
 const KernelFacts& facts_of(const void* stub) {
   const std::lock_guard lock(modules_lock);
   const auto found = modules().stubs.find(key_of(stub));
-  require(found != modules().stubs.end(), cudaErrorInvalidDeviceFunction);
+  require(found != modules().stubs.end(), cudaErrorInvalidResourceHandle);
   auto& [symbol, facts] = *found->second;
   if (!facts) {
     const KernelName name(symbol);
@@ -77,7 +77,7 @@ void require_kernel(const void* stub) {
 
 Work work_of_kernel(const Call& call, const void* stub, dim3 grid, dim3 block, void** arguments) {
   const KernelFacts& facts = facts_of(stub);
-  require(is_possible(grid, block), cudaErrorInvalidConfiguration);
+  require(is_possible(grid, block));
   sim::Time duration = host->costs.kernel_start;
   if (facts.rule != KernelTimes::no_rule)
     duration = std::max(duration, host->kernel_times.rules()[facts.rule].duration);

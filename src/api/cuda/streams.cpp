@@ -81,7 +81,12 @@ Work host_function(const Call& call, std::function<void()> function) {
 
 void record(Call& call, Event& event, const StreamRef& stream) {
   require(event.device == stream->device, cudaErrorInvalidResourceHandle);
-  if (!is_captured(*stream)) submit(call, stream, {});
+  if (!is_captured(*stream)) {
+    if ((event.flags & cudaEventDisableTiming) != 0)
+      append(call, {&stream, 1}, {});
+    else
+      submit(call, stream, timed_work({least_time(call)}, [] {}));
+  }
   static_cast<Position&>(event) = *stream;
 }
 
@@ -114,7 +119,8 @@ void launch_graph(Call& call, RunnableGraph& runnable, const StreamRef& stream) 
 std::vector<ItemRef> unfinished(Call& call, const Stream& stream) {
   forbid_in(stream.capture);
   forbid_during_captures(call);
-  return items_before(call, stream);
+  if (stream.is_legacy()) return items_before(call, stream);
+  return is_pending(stream.last) ? std::vector{stream.last} : std::vector<ItemRef>();
 }
 
 std::vector<ItemRef> unfinished(Call& call, const Event& event) {

@@ -135,7 +135,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return answer(CUDA_SITE, [&](Call& call) {
     require(flags == 0);
-    require(&call.device() != &call.device(peer), cudaErrorInvalidDevice);
+    require(&call.device() != &call.device(peer), cudaErrorPeerAccessUnsupported);
     require(call.device().peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
   });
 }
