@@ -53,6 +53,18 @@ Streak longest_streak(Judge& judge, std::span<const Round> rounds) {
   return longest;
 }
 
+// A streak lasts as long as it is good enough, and so may end with rounds that the next one wins.
+void hand_over_early(Judge& judge, const std::vector<Round>& rounds,
+                     std::vector<std::string>& winners) {
+  for (std::size_t next = winners.size(); next-- > 1;) {
+    std::string& winner = winners[next - 1];
+    if (winner.empty() || winners[next].empty() || winner == winners[next]) continue;
+    const Sample sample = rounds[next - 1].sample;
+    const std::optional<Score> held = judge.score(winner, sample);
+    if (held && judge.score(winners[next], sample, held->mean)) winner = winners[next];
+  }
+}
+
 // A round figure about half way, by ratio. It is whole elements of any usual type.
 coll::Count size_between(coll::Count low, coll::Count high) {
   const coll::Count middle = high > 3 * low ? 2 * low : (low + high) / 2;
@@ -69,6 +81,7 @@ std::vector<std::string> choose_winners(Judge& judge, const std::vector<Round>& 
     const Streak streak = longest_streak(judge, std::span(rounds).subspan(winners.size()));
     winners.insert(winners.end(), std::max<std::size_t>(streak.rounds, 1), streak.algorithm);
   }
+  hand_over_early(judge, rounds, winners);
   return winners;
 }
 
