@@ -46,8 +46,10 @@ const Restriction* first_broken(const Choice& choice, const Call& call) {
 
 }  // namespace
 
+// An alias stands for what its library does.
 Schedule Plan::schedule(const Call& call) const {
-  return launch(*choice, call, *planner);
+  return launch(*choice, call, *planner)
+      .with(choice->alias ? Posting::receives_first : Posting::as_written);
 }
 
 Chooser::Chooser(const std::string& selector, const std::vector<std::string>& forced,
@@ -182,7 +184,9 @@ const Plan& Chooser::plan_of(Decision decision, const Call& call) {
 }
 
 Schedule Chooser::schedule_part(const Call& call, const Choice* wanted, int depth) {
-  return launch(*decide(call, wanted, depth).runs, call, *this, depth);
+  const Choice& part = *decide(call, wanted, depth).runs;
+  return launch(part, call, *this, depth)
+      .with(part.alias ? Posting::receives_first : Posting::as_caller);
 }
 
 }  // namespace tutti::coll

@@ -7,19 +7,55 @@
 
 namespace tutti::deploy {
 
+void RealStrand::hand_over(const Transfer& transfer, auto function) {
+  const Bytes bytes(transfer.bytes);
+  const int error =
+      function(transfer.data, bytes.count, bytes.type, transfer.peer, transfer.envelope.tag,
+               transfer.envelope.comm, &posted_[transfer.index].request);
+  if (error == real.MPI_SUCCESS) ++pending_;
+  note(error);
+}
+
+// Unless the schedule keeps its order, a send is held back for the receives that follow it.
 void RealStrand::start(const coll::step::Message& message) {
   const bool receives = message.direction == coll::step::Direction::receive;
-  const auto [carrier, tag] =
-      run_.channel.envelope(receives ? run_.comm.rank() : message.rank, run_.sequence, lane());
-  const int peer = run_.comm.world_rank(message.rank);
-  const Bytes bytes(run_.workspace.bytes(message.data.count() + message.padding));
+  if (!receives) post_held_send();
+  const std::size_t index = posted_.size();
+  const Transfer transfer{
+      index, place_for(message, posted_.emplace_back()),
+      run_.workspace.bytes(message.data.count() + message.padding),
+      run_.comm.world_rank(message.rank),
+      run_.channel.envelope(receives ? run_.comm.rank() : message.rank, run_.sequence, lane())};
+  if (receives)
+    hand_over(transfer, real.MPI_Irecv);
+  else if (keeps_order())
+    hand_over(transfer, real.MPI_Isend);
+  else
+    held_send_ = transfer;
+}
 
-  Posted& posted = posted_.emplace_back();
-  void* const data = place_for(message, posted);
-  ++pending_;
-  note(receives
-           ? real.MPI_Irecv(data, bytes.count, bytes.type, peer, tag, carrier, &posted.request)
-           : real.MPI_Isend(data, bytes.count, bytes.type, peer, tag, carrier, &posted.request));
+void RealStrand::post_held_send() {
+  if (held_send_) hand_over(*held_send_, real.MPI_Isend);
+  held_send_.reset();
+}
+
+void RealStrand::perform(const coll::step::Copy& copy) {
+  post_held_send();
+  run_.workspace.copy(copy.from, copy.to);
+}
+
+void RealStrand::perform(const coll::step::Combine& combine) {
+  post_held_send();
+  run_.workspace.combine(combine);
+}
+
+coll::Area RealStrand::new_area(coll::Count count) {
+  return run_.workspace.allocate(count).area;
+}
+
+std::unique_ptr<coll::Strand> RealStrand::branch(coll::Schedule schedule, int lane) {
+  post_held_send();
+  return std::make_unique<RealStrand>(run_, std::move(schedule), lane);
 }
 
 // Padding is really sent, so that an algorithm takes the time that was predicted for it.
@@ -48,6 +84,7 @@ void* RealStrand::place_for(const coll::step::Message& message, Posted& posted) 
 }
 
 bool RealStrand::settle(coll::step::Wait wait) {
+  post_held_send();
   for (awaited_ = std::max({awaited_, wait.first, first_ticket_}); awaited_ < wait.last;
        ++awaited_) {
     if (!test(posted_[awaited_ - first_ticket_])) return false;

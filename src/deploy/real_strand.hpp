@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <memory>
+#include <optional>
 
 #include "coll/language/strand.hpp"
 #include "coll/memory/workspace.hpp"
@@ -43,15 +44,23 @@ class RealStrand final : public coll::Strand {
     std::unique_ptr<Staging> staging;
   };
 
+  struct Transfer {
+    std::size_t index;  // in `posted_`
+    void* data;
+    std::uint64_t bytes;
+    int peer;
+    Carriers::Envelope envelope;
+  };
+
   void start(const coll::step::Message& message) override;
   bool settle(coll::step::Wait wait) override;
-  void perform(const coll::step::Copy& copy) override { run_.workspace.copy(copy.from, copy.to); }
-  void perform(const coll::step::Combine& combine) override { run_.workspace.combine(combine); }
-  coll::Area new_area(coll::Count count) override { return run_.workspace.allocate(count).area; }
-  std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override {
-    return std::make_unique<RealStrand>(run_, std::move(schedule), lane);
-  }
+  void perform(const coll::step::Copy& copy) override;
+  void perform(const coll::step::Combine& combine) override;
+  coll::Area new_area(coll::Count count) override;
+  std::unique_ptr<Strand> branch(coll::Schedule schedule, int lane) override;
 
+  void hand_over(const Transfer& transfer, auto function);
+  void post_held_send();
   void* place_for(const coll::step::Message& message, Posted& posted);
   bool test(Posted& posted);
   void note(int error);
@@ -60,6 +69,7 @@ class RealStrand final : public coll::Strand {
   coll::Ticket first_ticket_ = 0;
   coll::Ticket awaited_ = 0;  // of the current wait, those before it are complete
   int pending_ = 0;
+  std::optional<Transfer> held_send_;
   boost::container::small_vector<Posted, 4> posted_;  // by ticket, from `first_ticket_`
 };
 

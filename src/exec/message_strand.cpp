@@ -32,7 +32,8 @@ void MessageStrand::start(const coll::step::Message& message) {
                       .footprint = run_.footprint_,
                       .blocking = is_blocking(),
                       .control = channel.control,
-                      .steady = true};
+                      .steady = true,
+                      .leads = keeps_order()};
     if (!channel.gpus.empty() && carry_.last_chunk < 0) {
       send.control = send.instant = send.offloaded = true;
     } else if (!channel.gpus.empty()) {

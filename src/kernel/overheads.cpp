@@ -34,7 +34,10 @@ void Overheads::charge(const Request& request, sim::Time now, const Send& send) 
   occupy(rank, now);
   const sim::Time began = busy_until_[rank];
   occupy(rank, now, cost_of(request, send));
-  last_send_ = {rank, began, busy_until_[rank]};
+
+  // The order matters only where an answer can get stuck behind data.
+  const bool stays_first = send.leads && !rules_.rdma && request.between_nodes && !request.complete;
+  last_send_ = {rank, stays_first ? busy_until_[rank] : began, busy_until_[rank]};
 }
 
 sim::Time Overheads::cost_of(const Request& request, const Send& send) const {

@@ -84,6 +84,7 @@ struct Send {
   bool fleeting = false;   // the data are gone once it is posted
   bool steady = false;     // they are sure to stay as they are until it is released
   bool stored = false;     // to the rank itself: it takes as long as a file access of its size
+  bool leads = false;      // the receives that follow it really are posted after it
   bool offloaded = false;  // the network card's work: it neither occupies its rank nor waits for it
 
   // The rest is only for GPUs.

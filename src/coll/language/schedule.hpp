@@ -19,6 +19,10 @@ struct Together {
 
 }  // namespace step
 
+// How a send and the receives that directly follow it are posted. Libraries post the receives
+// first, as in MPI_Sendrecv. On TCP that makes two long messages take turns where they could cross.
+enum class Posting : std::uint8_t { as_caller, receives_first, as_written };
+
 // One rank's part in a collective: a coroutine that yields steps and other schedules. It does
 // nothing until a Strand runs it, so it takes its arguments by value.
 class [[nodiscard]] Schedule {
@@ -34,6 +38,9 @@ class [[nodiscard]] Schedule {
   ~Schedule() {
     if (handle_) handle_.destroy();
   }
+
+  // With no caller to follow, receives come first.
+  Schedule with(Posting posting) &&;
 
  private:
   friend class Strand;
@@ -81,11 +88,13 @@ class Schedule::promise_type {
   std::suspend_never yield_value(step::Stream stream);
 
  private:
+  friend class Schedule;
   friend class Strand;
 
   Strand* strand_ = nullptr;
   Handle caller_;
   Ticket first_ticket_ = 0;
+  Posting posting_ = Posting::as_caller;
 };
 
 }  // namespace tutti::coll

@@ -23,7 +23,13 @@ bool Strand::advance() {
   }
 }
 
+void Strand::hand_down_posting(Schedule::Handle callee) const {
+  Posting& posting = callee.promise().posting_;
+  if (running_ && posting == Posting::as_caller) posting = running_.promise().posting_;
+}
+
 void Strand::call(Schedule::Handle callee) {
+  hand_down_posting(callee);
   Schedule::promise_type& promise = callee.promise();
   promise.strand_ = this;
   promise.first_ticket_ = posted_;
@@ -41,14 +47,21 @@ void Strand::fork(std::vector<Schedule>& schedules) {
   const int count = static_cast<int>(schedules.size());
   if (count > most_branches || next_lane + count > lanes)
     throw std::length_error("together() takes at most 16 schedules, and nests at most twice");
-  for (Schedule& schedule : schedules)
+  for (Schedule& schedule : schedules) {
+    hand_down_posting(schedule.handle_);
     branches_.push_back(branch(std::move(schedule), next_lane++));
+  }
   schedules.clear();
 }
 
 bool Strand::advance_branches() {
   std::erase_if(branches_, [](const std::unique_ptr<Strand>& strand) { return strand->advance(); });
   return branches_.empty();
+}
+
+Schedule Schedule::with(Posting posting) && {
+  handle_.promise().posting_ = posting;
+  return std::move(*this);
 }
 
 Schedule together(Schedule first, Schedule second) {

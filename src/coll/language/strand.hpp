@@ -29,6 +29,8 @@ class Strand {
   // Whether the message that is being started is then waited for, alone.
   bool is_blocking() const { return awaited_.last > posted_; }
 
+  bool keeps_order() const { return running_.promise().posting_ == Posting::as_written; }
+
   // Starts the message that has the next ticket, counting from 0.
   virtual void start(const step::Message& message) = 0;
 
@@ -51,6 +53,7 @@ class Strand {
  private:
   friend class Schedule::promise_type;
 
+  void hand_down_posting(Schedule::Handle callee) const;
   void call(Schedule::Handle callee);
   Ticket post(const step::Message& message);
   void fork(std::vector<Schedule>& schedules);
