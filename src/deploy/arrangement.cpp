@@ -77,6 +77,7 @@ Arrangement::Arrangement(const CollectiveCall& given, Communicator& comm)
   if (!is_understood) return;
   call.input = packed_blocks(input, coll::Area::input);
   call.output = packed_blocks(output, coll::Area::output);
+  if (traits.has(Traits::uneven) || !call.builtin_op || !call.builtin_type) is_lasting = false;
 }
 
 void Arrangement::take_out_in_place(const CollectiveCall& given) {
@@ -125,8 +126,10 @@ void Arrangement::describe_op(const CollectiveCall& given) {
 
 coll::Count Arrangement::units_in(std::int64_t count, Handle type) {
   const bool in_elements = traits_of(call.collective).has(Traits::reduces);
-  const std::int64_t size = count <= 0 || in_elements ? 1 : Datatype::of(type).size;
-  if (count >= 0 && size >= 0) return count * size;
+  if (count == 0 || (count > 0 && in_elements)) return count;
+  const Datatype element = Datatype::of(type);
+  is_lasting = is_lasting && element.is_predefined;
+  if (count > 0 && element.size >= 0) return count * element.size;
   is_understood = false;
   return 0;
 }

@@ -36,6 +36,9 @@ struct Arrangement {
   // Otherwise the library is to have it: mostly for a wrong argument, which it will report.
   bool is_understood = true;
 
+  // The same arguments will always mean the same: no array, and no handle that may be freed.
+  bool is_lasting = true;
+
   coll::Call call;  // its blocks are those of packed copies
   Source input;
   Source output;

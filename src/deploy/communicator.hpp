@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "deploy/channel.hpp"
+#include "deploy/refusals.hpp"
 
 namespace tutti::deploy {
 
@@ -26,6 +27,8 @@ class Communicator final : public coll::Surroundings,
   // Whether all its ranks are of this job. Those of another may not run under Tutti.
   bool is_within_world();
   int world_rank(int rank) const { return members_[rank]; }
+
+  Refusals& refusals() { return refusals_; }
 
   // False if it has no virtual topology.
   bool learn_topology();
@@ -54,6 +57,7 @@ class Communicator final : public coll::Surroundings,
   std::optional<bool> is_within_world_;
   std::vector<int> members_;
   std::shared_ptr<Channel> channel_;
+  Refusals refusals_;
   mutable std::optional<coll::Layout> layout_;
 
   std::optional<bool> has_topology_;

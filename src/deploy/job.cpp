@@ -1,6 +1,7 @@
 #include "deploy/job.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "deploy/imports.hpp"
 
@@ -61,32 +62,41 @@ std::optional<int> Job::take(const CollectiveCall& call) {
   Communicator* const comm = communicators_.find(call.comm);
   if (!comm) return std::nullopt;
   std::optional<Reason> reason = obstacle(call, *comm);
+  if (!reason && comm->refusals().has(call)) reason = Reason::no_rule;
   if (!reason) {
     Arrangement arrangement(call, *comm);
-    reason = arrangement.is_understood ? Reason::no_rule : Reason::arguments;
     std::unique_lock lock(progress_);
-    if (const coll::Plan* plan =
-            arrangement.is_understood ? rules_.plan(arrangement.call) : nullptr) {
+    if (!arrangement.is_understood) {
+      reason = Reason::arguments;
+    } else if (const coll::Plan* plan = rules_.plan(arrangement.call)) {
       const int error = run(call, std::move(arrangement), *plan, *comm);
       lock.unlock();
       if (error != real.MPI_SUCCESS) real.MPI_Comm_call_errhandler(call.comm, error);
       return error;
+    } else {
+      reason = Reason::no_rule;
+      if (arrangement.is_lasting) comm->refusals().keep(call);
     }
   }
   if (comm->counts_calls()) summary_.count(call.collective, *reason);
   return std::nullopt;
 }
 
+Communicator& Job::own_communicator(Handle handle) {
+  Communicator* const comm = communicators_.find(handle);
+  if (!comm || comm->is_inter() || !comm->is_within_world())
+    throw std::invalid_argument("an algorithm needs an intracommunicator of this job");
+  return *comm;
+}
+
 const coll::Plan& Job::plan(const CollectiveCall& call, const coll::Choice& choice) {
-  Communicator& comm = *communicators_.find(call.comm);
-  comm.is_within_world();
+  Communicator& comm = own_communicator(call.comm);
   const std::lock_guard lock(progress_);
   return rules_.chooser().plan(Arrangement(call, comm).call, choice);
 }
 
 int Job::perform(const CollectiveCall& call, const coll::Choice& choice) {
-  Communicator& comm = *communicators_.find(call.comm);
-  comm.is_within_world();
+  Communicator& comm = own_communicator(call.comm);
   Arrangement arrangement(call, comm);
   if (!arrangement.is_understood) return real.MPI_ERR_ARG;
   const std::lock_guard lock(progress_);

@@ -25,7 +25,7 @@ class Job {
   // Makes the call and gives its error code, or gives nothing if the library is to make it.
   std::optional<int> take(const CollectiveCall& call);
 
-  // A blocking call with this algorithm, whatever the rules say.
+  // For a blocking call with this algorithm, whatever the rules say: what would run, and the call.
   const coll::Plan& plan(const CollectiveCall& call, const coll::Choice& choice);
   int perform(const CollectiveCall& call, const coll::Choice& choice);
 
@@ -40,6 +40,7 @@ class Job {
 
  private:
   std::optional<Reason> obstacle(const CollectiveCall& call, Communicator& comm) const;
+  Communicator& own_communicator(Handle handle);
   int run(const CollectiveCall& call, Arrangement&& arrangement, const coll::Plan& plan,
           Communicator& comm);
   void start(Operation& operation);

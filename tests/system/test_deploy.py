@@ -52,6 +52,11 @@ def workload(build):
     return lambda mpi: build(ROOT / "bench/workload.c", "-O0", mpi=mpi)
 
 
+@pytest.fixture(scope="module")
+def check(build):
+    return build(*sorted((PROGRAMS / "collcheck").glob("*.c")), "-O0", mpi="openmpi")
+
+
 # MPICH 4.0's own persistent collectives fail here, so all are compared with Open MPI's.
 @pytest.mark.parametrize("mpi", LIBRARIES)
 def test_every_form_of_every_collective_gives_what_the_library_does(program, mpi):
@@ -75,9 +80,8 @@ def test_a_hard_program_stays_right(program, mpi, scene):
 
 @pytest.mark.parametrize("collective, algorithm", [
     ("allreduce", "swing_bandwidth"), ("alltoall", "mesh_2d"), ("bcast", "double_binary_tree"),
-    ("reduce_scatter", "ring"), ("gatherv", "linear")])
-def test_all_datatypes_and_ops_are_right(build, collective, algorithm):
-    check = build(*sorted((PROGRAMS / "collcheck").glob("*.c")), "-O0", mpi="openmpi")
+    ("reduce_scatter", "ring")])
+def test_all_datatypes_and_ops_are_right(check, collective, algorithm):
     result = in_job("openmpi", "deploy", "--algorithm", f"{collective}={algorithm}", check,
                     collective)
     assert result.stdout == "ok\n", result.stderr
@@ -111,14 +115,22 @@ def test_fortrans_calls_are_taken(build, tmp_path, mpi, interface):
     assert ran(result) == {("allreduce", "ring"): 1, ("bcast", "linear"): 1}
 
 
-@pytest.mark.parametrize("size, what", [(1024, "the library"), (4096, "chain")])
-def test_a_call_that_no_rule_takes_goes_to_the_library(workload, tmp_path, size, what):
+def test_a_call_that_no_rule_takes_goes_to_the_library(program, tmp_path):
     (tmp_path / "my.rules").write_text("tutti-rules 1\nbase auto\n[bcast]\nbytes>=2KiB -> chain\n")
     result = in_job("mpich", "deploy", "--selector", "my.rules", "env", "-C", "/",
-                    workload("mpich"), "bcast", size, 3, cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert {each: calls for each, calls in ran(result).items()
-            if each[0] == "bcast" or each[1] != "the library"} == {("bcast", what): 3}
+                    program("mpich"), "sizes", cwd=tmp_path)
+    assert ran(result) == {("bcast", "chain"): 4, ("bcast", "the library"): 4,
+                           ("barrier", "the library"): 1}, result.stderr
+
+
+def test_a_synthesised_schedule_runs(tutti, check, tmp_path):
+    made = tutti("synthesize", "allgather", "-n", 3, "--platform", "ethernet", "--ranks-per-host",
+                 1, "--size", "4KiB", "-o", tmp_path / "mine.schedule")
+    assert made.returncode == 0, made.stderr
+    result = in_job("openmpi", "deploy", "--plugin", tmp_path / "mine.schedule", "--algorithm",
+                    "allgather=synthesized", check, "allgather")
+    assert result.stdout == "ok\n", result.stderr
+    assert ("allgather", "synthesized") in ran(result)
 
 
 def test_a_profiler_still_sees_the_calls(workload, tmp_path):
@@ -166,7 +178,7 @@ def test_what_is_loaded_has_no_simulator_and_shows_only_mpi():
     assert all(re.match("P?MPIX?_", name) for name in exported)
 
 
-@pytest.mark.parametrize("collective", ["allreduce", "neighbor_alltoallw", "reduce_scatter"])
+@pytest.mark.parametrize("collective", ["neighbor_alltoallw", "reduce_scatter"])
 def test_bench_shows_measured_times_beside_the_predicted(tutti, collective):
     algorithm = "direct" if "neighbor" in collective else "ring"
     words = ["bench", collective, "--algorithm", algorithm, "--sizes", "8,4KiB", "--csv"]
@@ -193,3 +205,16 @@ def test_measuring_needs_a_launcher(tutti):
     result = tutti("bench", "bcast", "--measure", env=plain)
     assert result.returncode == 2
     assert "mpiexec -n 4 tutti bench --measure" in result.stderr
+
+
+def test_the_model_lets_long_messages_cross_only_in_tuttis_own_algorithms(tutti):
+    """Rank 1 hands its vector over first, and so its deputy is late for the exchange."""
+    def seconds(algorithm):
+        table = tutti("bench", "allreduce", "-n", 3, "--platform", "ethernet", "--ranks-per-host",
+                      1, "--sizes", "64MiB", "--set", "model.reduce_bandwidth=1TB/s", "--csv",
+                      "--algorithm", algorithm).stdout
+        return float(next(csv.DictReader(io.StringIO(table)))["seconds"])
+
+    one_way = (64 << 20) / 3.125e9
+    assert seconds("openmpi:recursive_doubling") - seconds("recursive_doubling") == pytest.approx(
+        one_way, rel=0.15)

@@ -43,6 +43,7 @@ MeasuredComparison measure(const Comparison& predicted, const BenchOptions& opti
                            RealJob& job) {
   BenchOptions imitation = options;
   imitation.algorithms = {"selector:" + job.selector()};
+  imitation.with_bound = false;
   MeasuredComparison both{.predicted = predicted, .library = job.library()};
   both.predicted.rows.push_back(
       {librarys_row, compare_algorithms(imitation, runner).rows.front().timings});

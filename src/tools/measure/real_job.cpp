@@ -48,7 +48,7 @@ std::vector<RealTrial> read_trials(const std::string& text) {
 }
 
 // A rank that gave up alone would leave the others waiting.
-std::vector<Timing> carry_out(const std::string& options, const std::string& trials) try {
+std::vector<Timing> time_on_all_ranks(const std::string& options, const std::string& trials) try {
   RealTimer timer(loader::load(scenario::decode(options)));
   std::vector<Timing> timings;
   for (const RealTrial& trial : read_trials(trials))
@@ -91,7 +91,7 @@ RealJob::~RealJob() {
 
 void RealJob::follow() {
   for (std::string options; !(options = share_order("")).empty();)
-    carry_out(options, share_order(""));
+    time_on_all_ranks(options, share_order(""));
 }
 
 std::string RealJob::library() const {
@@ -126,7 +126,7 @@ std::string RealJob::notes_on(const scenario::Scenario& scenario) const {
 std::vector<Timing> RealJob::time(const scenario::Options& options,
                                   std::span<const RealTrial> trials) {
   const std::string encoded = share_order(scenario::encode(options));
-  return carry_out(encoded, share_order(write_trials(trials)));
+  return time_on_all_ranks(encoded, share_order(write_trials(trials)));
 }
 
 }  // namespace tutti::tools

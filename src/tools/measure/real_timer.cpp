@@ -13,7 +13,7 @@
 namespace tutti::tools {
 namespace {
 
-using pmpi::real;
+const pmpi::Library& real_mpi = pmpi::real;
 
 // Links and queues are idle again by then, as they are at the start of a simulation.
 constexpr double shortest_notice = 1e-3;
@@ -31,13 +31,13 @@ double clock_now() {
 class SampleArguments {
  public:
   SampleArguments(coll::Collective collective, coll::Count bytes, int blocks, pmpi::Handle comm)
-      : call{.collective = collective, .comm = comm, .op = real.MPI_SUM},
+      : call{.collective = collective, .comm = comm, .op = real_mpi.MPI_SUM},
         types_(blocks),
         sent_(bytes * blocks_in(traits_of(collective).input, blocks, true) + 1),
         received_(bytes * blocks_in(traits_of(collective).output, blocks, true) + 1) {
     const bool of_ints = traits_of(collective).has(coll::Traits::reduces) && bytes % 4 == 0;
     const int count = static_cast<int>(of_ints ? bytes / 4 : bytes);
-    const pmpi::Handle type = of_ints ? real.MPI_INT : real.MPI_UNSIGNED_CHAR;
+    const pmpi::Handle type = of_ints ? real_mpi.MPI_INT : real_mpi.MPI_UNSIGNED_CHAR;
     const pmpi::Handles types = pmpi::Handles::in(types_.data());
     for (int block = 0; block < blocks; ++block) {
       counts_.push_back(count);
@@ -76,7 +76,7 @@ class SampleArguments {
 
 void doze_until_complete(pmpi::Handle request) {
   for (int is_complete = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-    real.MPI_Test(&request, &is_complete, real.MPI_STATUS_IGNORE);
+    real_mpi.MPI_Test(&request, &is_complete, real_mpi.MPI_STATUS_IGNORE);
     if (is_complete) return;
   }
 }
@@ -90,18 +90,19 @@ RealTimer::RealTimer(const scenario::Scenario& scenario)
       ranks_(scenario.ranks()),
       notice_(shortest_notice) {
   const int rank = job_.world().rank();
-  real.MPI_Comm_split(real.MPI_COMM_WORLD, rank < ranks_ ? 0 : real.MPI_UNDEFINED, rank, &members_);
-  if (members_ == real.MPI_COMM_NULL) return;
+  real_mpi.MPI_Comm_split(real_mpi.MPI_COMM_WORLD, rank < ranks_ ? 0 : real_mpi.MPI_UNDEFINED, rank,
+                          &members_);
+  if (members_ == real_mpi.MPI_COMM_NULL) return;
   const std::vector<int> sides = coll::sides_of_cube(ranks_);
   const std::vector<int> is_periodic(sides.size(), 1);
-  real.MPI_Cart_create(members_, static_cast<int>(sides.size()), sides.data(), is_periodic.data(),
-                       0, &mesh_);
+  real_mpi.MPI_Cart_create(members_, static_cast<int>(sides.size()), sides.data(),
+                           is_periodic.data(), 0, &mesh_);
 }
 
 RealTimer::~RealTimer() {
-  if (members_ == real.MPI_COMM_NULL) return;
-  real.MPI_Comm_free(&mesh_);
-  real.MPI_Comm_free(&members_);
+  if (members_ == real_mpi.MPI_COMM_NULL) return;
+  real_mpi.MPI_Comm_free(&mesh_);
+  real_mpi.MPI_Comm_free(&members_);
 }
 
 // What to add to this rank's clock to get rank 0's. Each rank learns it from its parent in a
@@ -110,11 +111,11 @@ double RealTimer::clock_offset() const {
   constexpr int round_trips = 5;
   const int rank = job_.world().rank();
   const auto send = [&](double time, int to) {
-    real.MPI_Send(&time, 1, real.MPI_DOUBLE, to, 0, members_);
+    real_mpi.MPI_Send(&time, 1, real_mpi.MPI_DOUBLE, to, 0, members_);
   };
   const auto receive = [&](int from) {
     double time = 0;
-    real.MPI_Recv(&time, 1, real.MPI_DOUBLE, from, 0, members_, real.MPI_STATUS_IGNORE);
+    real_mpi.MPI_Recv(&time, 1, real_mpi.MPI_DOUBLE, from, 0, members_, real_mpi.MPI_STATUS_IGNORE);
     return time;
   };
   const int highest_bit = static_cast<int>(std::bit_floor(static_cast<unsigned>(rank)));
@@ -146,20 +147,22 @@ std::optional<double> RealTimer::time_once(const RealTrial& trial,
                               : &rules_.chooser().choice(call.collective, trial.algorithm);
   const double offset = clock_offset();
   double start = clock_now() + offset + notice_;
-  real.MPI_Allreduce(real.MPI_IN_PLACE, &start, 1, real.MPI_DOUBLE, real.MPI_MAX, members_);
+  real_mpi.MPI_Allreduce(real_mpi.MPI_IN_PLACE, &start, 1, real_mpi.MPI_DOUBLE, real_mpi.MPI_MAX,
+                         members_);
   int is_late = clock_now() + offset > start ? 1 : 0;
   while (clock_now() + offset < start)
     std::this_thread::yield();
 
   for (int made = 0; made < trial.calls; ++made) {
     const int error = choice ? job_.perform(call, *choice) : call_library(call);
-    if (error != real.MPI_SUCCESS) real.MPI_Comm_call_errhandler(call.comm, error);
+    if (error != real_mpi.MPI_SUCCESS) real_mpi.MPI_Comm_call_errhandler(call.comm, error);
   }
   double seconds = (clock_now() + offset - start) / trial.calls;
 
-  real.MPI_Allreduce(real.MPI_IN_PLACE, &is_late, 1, real.MPI_INT, real.MPI_MAX, members_);
-  real.MPI_Allreduce(real.MPI_IN_PLACE, &seconds, 1, real.MPI_DOUBLE,
-                     trial.takes_mean ? real.MPI_SUM : real.MPI_MAX, members_);
+  real_mpi.MPI_Allreduce(real_mpi.MPI_IN_PLACE, &is_late, 1, real_mpi.MPI_INT, real_mpi.MPI_MAX,
+                         members_);
+  real_mpi.MPI_Allreduce(real_mpi.MPI_IN_PLACE, &seconds, 1, real_mpi.MPI_DOUBLE,
+                         trial.takes_mean ? real_mpi.MPI_SUM : real_mpi.MPI_MAX, members_);
   notice_ = is_late ? 2 * notice_ : std::max(0.9 * notice_, shortest_notice);
   if (is_late) return std::nullopt;
   return trial.takes_mean ? seconds / ranks_ : seconds;
@@ -177,7 +180,7 @@ Timing RealTimer::repeat(const RealTrial& trial, const pmpi::CollectiveCall& cal
     }
     const auto done = std::ssize(times);
     goes_on = done < fewest_repeats || (done < most_repeats && spent < seconds_of_repeats);
-    real.MPI_Bcast(&goes_on, 1, real.MPI_INT, 0, members_);
+    real_mpi.MPI_Bcast(&goes_on, 1, real_mpi.MPI_INT, 0, members_);
   }
   std::ranges::sort(times);
   return {sim::from_seconds(std::max(times[times.size() / 2], 0.0))};
@@ -193,7 +196,7 @@ Timing RealTimer::time(const RealTrial& trial) {
     return {std::nullopt, "a buffer of 2 GiB or more is not measured"};
 
   Timing timing;
-  if (members_ != real.MPI_COMM_NULL) {
+  if (members_ != real_mpi.MPI_COMM_NULL) {
     const SampleArguments arguments(trial.collective, trial.bytes, blocks,
                                     among_neighbors ? mesh_ : members_);
     if (!trial.algorithm.empty()) {
@@ -205,7 +208,7 @@ Timing RealTimer::time(const RealTrial& trial) {
   }
   if (ranks_ < job_.world().size()) {
     pmpi::Handle request;
-    real.MPI_Ibarrier(real.MPI_COMM_WORLD, &request);
+    real_mpi.MPI_Ibarrier(real_mpi.MPI_COMM_WORLD, &request);
     doze_until_complete(request);
   }
   return timing;

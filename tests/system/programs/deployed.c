@@ -1,6 +1,7 @@
 /* What can go wrong when collectives are made of point-to-point calls on a real MPI.
  *
  *   deployed forms     prints a checksum of what each form of each collective gives
+ *   deployed sizes     broadcasts four times 2 KiB, and four times less
  *   deployed traps     checks itself, and prints "ok"
  *   deployed threads   likewise
  *   deployed huge      likewise, with more than 2 GiB */
@@ -313,6 +314,21 @@ static void threads(void) {
     pthread_join(workers[i], NULL);
 }
 
+/* One count means other sizes as the type changes, also where a handle comes back. */
+static void sizes(void) {
+  for (int round = 0; round < 2; round++) {
+    MPI_Bcast(out, 512, MPI_CHAR, 0, WORLD);
+    MPI_Bcast(out, 512, MPI_INT, 0, WORLD);
+    for (int ints = 1; ints <= 512; ints *= 512) {
+      MPI_Datatype type;
+      MPI_Type_contiguous(ints, MPI_INT, &type);
+      MPI_Type_commit(&type);
+      MPI_Bcast(out, 1, type, 0, WORLD);
+      MPI_Type_free(&type);
+    }
+  }
+}
+
 static void huge(void) {
   enum { INTS = 550000000 };
   int* data = numbers(INTS, rank);
@@ -328,6 +344,7 @@ int main(int argc, char** argv) {
       mistakes_are_reported,  between_groups,     call_back_in_finalize};
   if (strcmp(argv[1], "traps") == 0) return run_cases(traps, LENGTH(traps));
   void (*one)(void) = strcmp(argv[1], "forms") == 0 ? forms : huge;
+  if (strcmp(argv[1], "sizes") == 0) one = sizes;
   if (strcmp(argv[1], "threads") == 0) {
     int level;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
