@@ -141,7 +141,7 @@ def forecast_of(tuning):
 
 def test_a_programs_gain_is_predicted(solver, tmp_path):
     run = tmp_path / "run.json"
-    run.write_text("\ufeff" + json.dumps(solver("mpich"), indent=1), newline="\r\n")
+    run.write_text("\ufeff" + json.dumps(solver("auto"), indent=1), newline="\r\n")
     tuning = Tuning(tmp_path / "rules", "--for", run, *SLOW, "--selector", "smpi")
     assert re.findall(r"^(\w+) on (\d+) ranks", tuning.text, re.M) == \
         [("allreduce", "4"), ("allreduce", "8"), ("bcast", "8")]

@@ -4,7 +4,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
-#include "coll/registry/collectives.hpp"
+#include "coll/registry/library.hpp"
 #include "kernel/kernel.hpp"
 #include "tools/tune/tune.hpp"
 
@@ -33,10 +33,21 @@ coll::Count in_whole_elements(coll::Count bytes, coll::Collective collective) {
   return rounds ? bytes / element * element : bytes;
 }
 
+// A library's algorithm posts its messages otherwise than Tutti's own, and so keeps its alias.
+std::string name_of_what_ran(const nlohmann::json& use, coll::Collective collective) {
+  static const coll::Library library;
+  std::string algorithm = field(use, "algorithm");
+  const std::string asked = use.value("asked_for", "");
+  for (const coll::Alias& alias : library.aliases(collective)) {
+    if (alias.name == asked && alias.algorithm == algorithm) return alias.name;
+  }
+  return algorithm;
+}
+
 void add_entries(Profile& profile, const nlohmann::json& use) {
   const auto collective = coll::parse_collective(field(use, "collective").get<std::string>());
-  const std::string algorithm = field(use, "algorithm").get<std::string>() + "," +
-                                field(use, "parameters").get<std::string>();
+  const std::string algorithm =
+      name_of_what_ran(use, collective) + "," + field(use, "parameters").get<std::string>();
   for (const nlohmann::json& size : field(use, "sizes")) {
     if (profile.entries.size() == most_entries)
       throw InputError("it lists more than {} sizes of calls", most_entries);

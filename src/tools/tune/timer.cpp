@@ -87,7 +87,9 @@ const coll::Plan* Timer::plan_of(const std::string& algorithm, coll::Count bytes
 }
 
 Record& Timer::record_of(const coll::Plan& plan, coll::Count bytes) {
-  History& history = histories_[plan.algorithm + "," + plan.parameters];
+  // An alias posts the same messages in another order.
+  const char* const kind = plan.choice->alias ? "alias " : "";
+  History& history = histories_[kind + plan.algorithm + "," + plan.parameters];
   const auto [place, is_new] = history.try_emplace(bytes);
   Record& record = place->second;
   if (!is_new) return record;
