@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -53,11 +54,22 @@ void* profilers_function(const Entry& entry) {
   return next == dlsym(real.module, entry.name + 1) ? nullptr : next;
 }
 
+// A launcher that hears of an abort stops reading, and would lose the reason.
+void let_launcher_read_errors() {
+  constexpr int most_milliseconds = 1000;
+  int unread = 0;
+  for (int waited = 0; waited < most_milliseconds; ++waited) {
+    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
+    usleep(1000);
+  }
+}
+
 }  // namespace
 
 void end_job(std::string_view reason) {
   constexpr int status = 2;
   write_error(fmt::format("tutti: {}\n", reason));
+  let_launcher_read_errors();
   int has_started = 0;
   int has_ended = 0;
   if (real.module) {

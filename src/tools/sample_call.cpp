@@ -33,8 +33,12 @@ const coll::Plan& SampleCall::plan(const std::string& algorithm) const {
 
 std::optional<sim::Time> SampleCall::time(const drivers::ScheduleOf& schedule_of,
                                           sim::Time limit) const {
+  // As a file's steps are run.
+  const auto as_written = [&](const coll::Call& call) {
+    return schedule_of(call).with(coll::Posting::as_written);
+  };
   const drivers::Timed result = drivers::run_schedules(
-      timer_.scenario(), chooser_, [this](int rank) { return call_of(rank); }, schedule_of,
+      timer_.scenario(), chooser_, [this](int rank) { return call_of(rank); }, as_written,
       {.time = std::min(limit, sim::horizon)});
   if (result.stop != engine::Stop::done) return std::nullopt;
   return result.time;
