@@ -1,7 +1,6 @@
 #include "coll/nccl/channels.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace tutti::coll::nccl {
 namespace {
@@ -93,10 +92,10 @@ Peers Way::ring(const Peers& all) const {
   const Partition& nodes = layout_->nodes();
   const int me = all[all.me()].rank;
   const auto member = [way = *this, all, &nodes](int place) -> int {
-    const auto is_before = [&](int node) { return nodes.ranks_before(node + 1) <= place; };
-    const int node =
-        nodes.equal() ? place / nodes.largest()
-                      : *std::ranges::partition_point(std::views::iota(0, nodes.size()), is_before);
+    // With unequal nodes, the guess is too low and is corrected.
+    int node = place / nodes.largest();
+    while (nodes.ranks_before(node + 1) <= place)
+      ++node;
     return all.with_rank(way.rank_in(node, place - nodes.ranks_before(node)));
   };
   return all.subset(all.size(), place_in_ring(me), member);
