@@ -9,6 +9,10 @@ list(REMOVE_DUPLICATES layers)
 # These take their machines, models or whole scenarios from the front ends.
 set(with_front_ends machine network kernel trace exec engine schedules replay)
 
+# Of these large layers only a few files have unit tests, so the sanitized build compiles just those.
+set(tested_in_cli frontends/cli/options.cpp)
+set(tested_in_tools tools/sweep/axes.cpp tools/sweep/placeholders.cpp)
+
 add_custom_target(unit_tests)
 
 # tutti_test_program(NAME layer...) makes NAME_test of those layers' folders.
@@ -20,7 +24,14 @@ function(tutti_test_program name)
   foreach(layer ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     target_sources(${name}_test PRIVATE ${sources})
-    target_link_libraries(${name}_test tutti_${layer})
+    if(TUTTI_SANITIZE AND DEFINED tested_in_${layer})
+      list(TRANSFORM tested_in_${layer} PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE tested)
+      target_sources(${name}_test PRIVATE ${tested})
+      target_include_directories(${name}_test PRIVATE ${PROJECT_BINARY_DIR}/layers/${layer})
+      target_link_libraries(${name}_test tutti_loader)
+    else()
+      target_link_libraries(${name}_test tutti_${layer})
+    endif()
     if(layer IN_LIST with_front_ends)
       target_link_libraries(${name}_test tutti_loader)
     endif()
