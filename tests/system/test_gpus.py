@@ -212,7 +212,8 @@ def test_a_tuners_file_has_a_line_for_every_call(tutti, seconds, tmp_path):
     for _ in range(300):
         collective = dice.choice(["broadcast", "reduce", "allgather", "reducescatter", "allreduce"])
         nodes = dice.choice([1, 2, 3, 64])
-        ways = matching(collective, int(2 ** dice.uniform(0, 42)), nodes, nodes * dice.randint(1, 8))
+        size = int(2 ** dice.uniform(0, 42))
+        ways = matching(collective, size, nodes, nodes * dice.randint(1, 8))
         # Only this pair is available everywhere.
         assert ["ring", "simple"] in [way[:2] for way in ways]
         assert all(2 <= int(way[2]) <= 64 for way in ways)

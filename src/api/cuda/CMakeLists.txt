@@ -4,10 +4,10 @@ tutti_layer(cuda USES base machine kernel exec model mpi abi os)
 function(gpu_interface layer)
   set(table ${CMAKE_CURRENT_BINARY_DIR}/generated/${layer}_functions.hpp)
   add_custom_command(OUTPUT ${table}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py ${layer} ${ARGN}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate_interface.py ${layer} ${ARGN}
             --table ${table}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py ${ARGN})
+    DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate_interface.py ${ARGN})
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
   target_sources(tutti_${layer} PRIVATE ${table})
   target_include_directories(tutti_${layer} PUBLIC include ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -24,11 +24,11 @@ endfunction()
 function(gpu_library layer name version)
   set(file lib${name}.so.${version})
   add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${file}.c
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py ${layer}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate_interface.py ${layer}
             ${interface} --lacking lacking.txt --jumps ${CMAKE_CURRENT_BINARY_DIR}/${file}.c
             --instead ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py ${interface} lacking.txt)
+    DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate_interface.py ${interface} lacking.txt)
   add_library(${file} SHARED ${CMAKE_CURRENT_BINARY_DIR}/${file}.c)
   name_library(${file} ${file})
   set_target_properties(${file} PROPERTIES UNITY_BUILD OFF)
