@@ -37,9 +37,13 @@ def line_of(name, text):
 
 
 @pytest.mark.parametrize("name", ["runtime", "one_gpu"])
-def test_order_waits_and_error_codes_are_a_real_gpus(name, gpu_program, simulate_on_both):
-    result = simulate_on_both(1, *H100, "--kernel", "busy=20ms", gpu_program(f"{name}.c"))
-    assert result.stdout == (PROGRAMS / "gpus" / f"{name}.txt").read_text()
+def test_order_waits_and_error_codes_are_a_real_gpus(name, gpu_program, simulate_once):
+    runs = [simulate_once(1, "--ranks-as", host, *H100, "--kernel", "busy=20ms",
+                          gpu_program(f"{name}.c")) for host in ("fibers", "processes")]
+    for run in runs:
+        assert run.stdout == (PROGRAMS / "gpus" / f"{name}.txt").read_text()
+    # Host functions have a real thread on processes, so the last digits may differ.
+    assert runs[1].report["simulated_s"] == pytest.approx(runs[0].report["simulated_s"], abs=1e-6)
 
 
 @pytest.mark.parametrize("ranks, gpus, count", [(1, 1, 7), (11, 1, 1001), (3, 4, 5001)])
