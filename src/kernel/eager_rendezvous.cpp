@@ -142,6 +142,12 @@ void EagerRendezvous::prefetch_arrivals() const {
 // True if that was the message's last transfer.
 bool EagerRendezvous::arrive(ParcelId id, std::vector<RequestId>& seen) {
   Parcel& parcel = parcels_[id];
+  if (parcel.stage == Stage::overflow) {
+    parcel.stage = Stage::data;
+    parcel.bytes = parcel.left;
+    put_on_wire(id);
+    return false;
+  }
   if (const ParcelId next = queues_.remove(id); next != KeyedQueues::none) put_on_wire(next);
 
   if (parcel.seen_at == sim::never) {
@@ -207,8 +213,17 @@ void EagerRendezvous::dispatch(ParcelId id) {
   if (queues_.append(id, hash, shares_connection) == id) put_on_wire(id);
 }
 
+void EagerRendezvous::fill_socket(Parcel& parcel) {
+  if (parcel.stage != Stage::data || parcel.eager || parcel.lane != Lane::sent) return;
+  if (parcel.left <= rules_.socket_buffer) return handed_over_.push_back(parcel.ticket);
+  parcel.stage = Stage::overflow;
+  parcel.bytes = parcel.left - rules_.socket_buffer;
+  parcel.left = rules_.socket_buffer;
+}
+
 void EagerRendezvous::put_on_wire(ParcelId id) {
-  const Parcel& parcel = parcels_[id];
+  Parcel& parcel = parcels_[id];
+  if (rules_.socket_buffer > 0) fill_socket(parcel);
   network_.start(now(),
                  {.from = places_[parcel.from()],
                   .to = places_[parcel.to()],

@@ -15,7 +15,7 @@ namespace tutti::kernel {
 // it has a buffer, and the rest of the data. Over a stream such as TCP's, what one rank sends to
 // another goes in order, so an answer waits behind all the data that are already on their way in
 // its direction. Where the receiver fetches the data, inside a node or by RDMA, they have their own
-// order.
+// order. A stream takes the end of the data into its socket's buffer, and the sender goes on.
 //
 // A rank learns of a message when it arrives. Only probes and receives from any source can tell, so
 // until a rank makes one, its messages are matched as soon as they are sent. That gives the same
@@ -38,7 +38,8 @@ class EagerRendezvous final : public Transport {
   RequestId catch_up(Rank rank) override;
 
  private:
-  enum class Stage : std::uint8_t { announcement, unanswered, answer, data };
+  // The overflow is the part of the data that must leave before the rest fits a socket's buffer.
+  enum class Stage : std::uint8_t { announcement, unanswered, answer, overflow, data };
 
   using ParcelId = KeyedQueues::Id;
 
@@ -74,6 +75,7 @@ class EagerRendezvous final : public Transport {
   bool arrive(ParcelId id, std::vector<RequestId>& seen);
   void go_on(ParcelId id, Stage stage);
   void dispatch(ParcelId id);
+  void fill_socket(Parcel& parcel);
   void put_on_wire(ParcelId id);
   auto waits_for(Rank rank) const;
 

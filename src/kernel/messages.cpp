@@ -279,6 +279,7 @@ void Messages::advance(sim::Time limit) {
   storage_.take_ended(reached, arrived_);
   if (gpus_.is_busy()) gpus_.take_ended(reached, arrived_);
   observers().tell(&Observer::reached, reached);
+  if (!transport_->handed_over().empty()) complete_handed_over();
   constexpr std::size_t look_ahead = 6;
   for (std::size_t i = 0; i < arrived_.size(); ++i) {
     if (i + look_ahead < arrived_.size()) prefetch(requests_[RequestId{arrived_[i + look_ahead]}]);
@@ -303,8 +304,19 @@ void Messages::complete_with_followers(RequestId id) {
   requests_.complete(id);
 }
 
+// A send that waits is the last of its ticket's followers.
+void Messages::complete_handed_over() {
+  for (const RequestId ticket : transport_->handed_over()) {
+    Request* receive = &requests_[ticket];
+    if (receive->kind != RequestKind::receive) receive = &requests_[receive->follower];
+    requests_.complete(std::exchange(receive->follower, no_request));
+  }
+  transport_->handed_over().clear();
+}
+
 void Messages::catch_up(Rank rank) {
   for (RequestId ticket; (ticket = transport_->catch_up(rank)) != no_request;) {
+    complete_handed_over();
     for (RequestId id = ticket; id != no_request; id = requests_[id].follower)
       observers().tell(&Observer::held_up, id, rank);
   }

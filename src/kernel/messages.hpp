@@ -83,6 +83,7 @@ class Messages {
   void keep_failure_of(auto action);
   void note_arrival(Request& ticket, sim::Time time);
   void complete_with_followers(RequestId id);
+  void complete_handed_over();
   void keep_copy(Request& send);
   void drop_copy(Request& send);
 

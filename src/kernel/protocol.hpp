@@ -52,6 +52,7 @@ struct TransportRules {
   std::uint64_t first_fragment = 0;                // bytes that travel with an announcement
   std::optional<std::uint64_t> local_eager_limit;  // in place of the protocol's, inside a node
   bool rdma = false;  // between nodes too, the data of a rendezvous let other messages pass
+  std::uint64_t socket_buffer = 0;  // otherwise their send ends when only this much is left
   WayCosts inside_node;
   WayCosts between_nodes;
   sim::Time injection_gap = 0;       // between two messages that leave one NIC

@@ -46,7 +46,12 @@ class Transport {
   // Sends the next thing that waited for the rank to call MPI. Gives its ticket, or no_request.
   virtual RequestId catch_up(Rank /*rank*/) { return no_request; }
 
+  // The tickets of messages that are still on their way, but no longer need their senders. The
+  // caller empties it after `advance` and `catch_up`.
+  std::vector<RequestId>& handed_over() { return handed_over_; }
+
  protected:
+  std::vector<RequestId> handed_over_;
   std::size_t moving_ = 0;  // messages on their way, except those that wait for their receive
 };
 

@@ -116,6 +116,7 @@ kernel::Protocol protocol_of(const NativeModel& model) {
       .first_fragment = static_cast<std::uint64_t>(model.first_fragment),
       .local_eager_limit = static_cast<std::uint64_t>(model.local_eager_limit),
       .rdma = model.rdma > 0,
+      .socket_buffer = static_cast<std::uint64_t>(model.socket_buffer),
       .inside_node = {0, model.eager_copies * per_byte, model.local_rendezvous_overhead},
       .between_nodes = {model.network_overhead + model.driver_overhead,
                         model.staging_copies * per_byte, model.rendezvous_overhead},

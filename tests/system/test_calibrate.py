@@ -57,7 +57,8 @@ def test_the_probe_is_plain_c(probe, tmp_path):
 def test_a_simulated_cluster_is_found_again(build, simulate, tutti, probe, tmp_path):
     real, skeleton, fitted = (tmp_path / f"{name}.toml" for name in ("real", "skeleton", "fitted"))
     real.write_text(SKELETON.format(host="30MB/s", trunk="40MB/s", latency="20us")
-                    + '[model]\neager_limit = "3000B"\nstart_skew = "50ms"\n')
+                    + '[model]\neager_limit = "3000B"\nstart_skew = "50ms"\n'
+                    + 'socket_buffer = "3MB"\n')
     skeleton.write_text(SKELETON.format(host="100MB/s", trunk="200MB/s", latency="5us"))
     (tmp_path / "probe.txt").write_text(simulate(4, "--platform", real, build(probe)).stdout)
 
@@ -66,6 +67,7 @@ def test_a_simulated_cluster_is_found_again(build, simulate, tutti, probe, tmp_p
     assert "median" in result.stdout
     model = tomllib.loads(fitted.read_text())["model"]
     assert model["eager_limit"] == "3000B"
+    assert float(model["socket_buffer"].removesuffix("B")) == pytest.approx(3e6, rel=0.01)
     assert 5 < float(model["start_skew"].removesuffix("ms")) <= 50
     expected, predicted = (bench(tutti, each, "alltoall", 4, "8,2KiB,1MiB")
                            for each in (real, fitted))
@@ -80,8 +82,9 @@ def test_overhead_is_told_from_latency_and_burst(build, simulate, tutti, probe, 
     (tmp_path / "probe.txt").write_text(simulate(4, "--platform", real, build(probe)).stdout)
 
     tutti("calibrate", tmp_path / "probe.txt", "--platform", skeleton, "-o", fitted)
-    burst = tomllib.loads(fitted.read_text())["model"]["burst"]
-    assert float(burst.removesuffix("B")) == pytest.approx(7600, rel=0.1)
+    model = tomllib.loads(fitted.read_text())["model"]
+    assert float(model["burst"].removesuffix("B")) == pytest.approx(7600, rel=0.1)
+    assert "socket_buffer" not in model
 
 
 @pytest.fixture

@@ -171,7 +171,7 @@ def test_lines_that_are_left_out_are_named(check):
     ("tutti-probe 1\nhost a\nhost b\nswap 1 8 192 1 1e-6\nend\n", [":4:", "5 words"]),
     ("tutti-probe 1\nhost a\ntutti-probe 1\nend\n", [":3:", "did not finish"]),
     ("1 2 3\n", [":1:", "NetPIPE"]),
-    ("tutti-probe 3\n", [":1:", "tutti-probe 1"]),
+    ("tutti-probe 4\n", [":1:", "tutti-probe 1"]),
     ("tutti-probe 1\nhost a\nhost b\nswap 1 8 1 1e-6\n", ["did not finish"]),
     ("tutti-probe 1\nhost a\nhost b\nswap 2 8 1 1e-6\nend\n", [":4:", "'2'"]),
 ])

@@ -60,6 +60,13 @@ def microseconds(build, simulate, platform):
     ("late_swap", LARGE, {"send_overhead": "1us", "rdma": "true"}, 1000 + 1 + 3 * L + 2000),
     ("overlap", LARGE, {"progress": "background"}, 1e6),
     ("overlap", LARGE, {"progress": "calls"}, 1e6 + 2 * L + 2000),
+    ("sent", LARGE, {}, 3 * L + 2000),
+    ("sent", LARGE, {"socket_buffer": "2MB"}, 2 * L),
+    ("sent", LARGE, {"socket_buffer": "500kB"}, 3 * L + 1500),
+    ("sent", LARGE, {"socket_buffer": "2MB", "rdma": "true"}, 3 * L + 2000),
+    ("sent_late", LARGE, {"socket_buffer": "2MB"}, 1e6),
+    ("one", LARGE, {"socket_buffer": "2MB"}, 3 * L + 2000),
+    ("one", LARGE, {"socket_buffer": "500kB"}, 3 * L + 2000),
     ("reduce", SMALL, {"reduce_bandwidth": "5GB/s"}, L + 50 + 10),
     ("cancel", LARGE, {}, 1e6),
 ])
@@ -72,6 +79,12 @@ def test_two_ranks(microseconds, ranks_as, scene, size, model, expected):
 @pytest.mark.parametrize("scene", ["behind", "behind_another"])
 def test_a_message_waits_behind_what_is_queued_at_a_link(microseconds, scene, queue, expected):
     assert microseconds(scene, SMALL, ranks=3, queue=queue) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("buffer, expected", [("0B", 3 * L + 2000), ("2MB", L + 2 * 2000)])
+def test_sends_in_turn_share_the_link_if_sockets_hold_them(microseconds, buffer, expected):
+    time = microseconds("in_turn", LARGE, ranks=3, socket_buffer=buffer)
+    assert time == pytest.approx(expected, abs=0.01)
 
 
 def test_queues_leave_no_link_idle(microseconds):

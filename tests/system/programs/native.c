@@ -37,6 +37,13 @@ static void play(const char* scene) {
     MPI_Irecv(in, bytes, MPI_BYTE, 0, 0, WORLD, &request);
     sleep(1);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (!strcmp(scene, "sent") || !strcmp(scene, "sent_late")) {
+    if (rank == 0) return receive_from(1);
+    MPI_Isend(out, bytes, MPI_BYTE, 0, 0, WORLD, &request);
+    if (!strcmp(scene, "sent_late")) sleep(1);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (!strcmp(scene, "in_turn")) {
+    rank == 0 ? send_to(1), send_to(2) : receive_from(0);
   } else if (!strcmp(scene, "behind")) {
     if (rank == 0) MPI_Isend(out, bytes, MPI_BYTE, 2, 0, WORLD, &request);
     if (rank == 2) receive_from(0);

@@ -13,28 +13,13 @@
 #include <string.h>
 #include <time.h>
 
+#include "common.h"
 #include "inside.h"
 #include "mix.h"
+#include "protocol.h"
 
-#define WORLD MPI_COMM_WORLD
-#define NOBODY MPI_PROC_NULL
+enum { MOST_EXPERIMENTS = 23, MOST_SIZES = 18, MOST_PASSES = 7, MOST_ROUNDS = 200 };
 
-enum { LARGEST = 16 << 20, SAMPLES = 3, MOST_PASSES = 7, MOST_ROUNDS = 200 };
-enum { MOST_EXPERIMENTS = 23, MOST_SIZES = 18 };
-enum { DATA_TAG = 1, TREE_TAG, END_TAG };
-
-/* Between rank 0 and the rank at some distance; between all ranks at that distance; collectives. */
-typedef enum {
-  PINGPONG,
-  STREAM,
-  SWAP,
-  STREAMS,
-  SWAPS,
-  RING,
-  ALLREDUCE,
-  ALLGATHER,
-  ALLTOALL
-} Pattern;
 static const char* const names[] = {"pingpong", "stream",    "swap",      "streams", "swaps",
                                     "ring",     "allreduce", "allgather", "alltoall"};
 
@@ -49,75 +34,11 @@ typedef struct {
   double times[MOST_PASSES];
 } Case;
 
-static const double sample_seconds = 0.04, longest_round_seconds = 0.1, budget_seconds = 50;
+static const double sample_seconds = 0.04, budget_seconds = 50;
 static const double enough_seconds = 15, shortest_work = 1e-5;
 
-static int rank, size;
-static char *out, *in;
 static Case cases[MOST_EXPERIMENTS * MOST_SIZES];
 static int case_count;
-
-/* The largest of all ranks' values, up and down a tree. It is a barrier too. */
-static double largest(double value) {
-  int bit = 1;
-  for (; bit < size && !(rank & bit); bit *= 2) {
-    double other = value;
-    MPI_Recv(&other, 1, MPI_DOUBLE, rank + bit < size ? rank + bit : NOBODY, TREE_TAG, WORLD,
-             MPI_STATUS_IGNORE);
-    if (other > value) value = other;
-  }
-  if (rank > 0) {
-    MPI_Sendrecv_replace(&value, 1, MPI_DOUBLE, rank - bit, TREE_TAG, rank - bit, TREE_TAG, WORLD,
-                         MPI_STATUS_IGNORE);
-  }
-  for (bit /= 2; bit > 0; bit /= 2)
-    MPI_Send(&value, 1, MPI_DOUBLE, rank + bit < size ? rank + bit : NOBODY, TREE_TAG, WORLD);
-  return value;
-}
-
-static void exchange(int to, int from, int bytes) {
-  MPI_Sendrecv(out, bytes, MPI_BYTE, to, DATA_TAG, in, bytes, MPI_BYTE, from, DATA_TAG, WORLD,
-               MPI_STATUS_IGNORE);
-}
-
-static void play_round(Pattern pattern, int distance, int bytes) {
-  const int leads = rank / distance % 2 == 0;
-  const int partner = leads ? rank + distance : rank - distance;
-  if (pattern == ALLREDUCE) {
-    MPI_Allreduce(out, in, bytes / (int)sizeof(float), MPI_FLOAT, MPI_SUM, WORLD);
-  } else if (pattern == ALLGATHER) {
-    MPI_Allgather(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, WORLD);
-  } else if (pattern == ALLTOALL) {
-    MPI_Alltoall(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, WORLD);
-  } else if (pattern == RING) {
-    exchange((rank + distance) % size, (rank + size - distance) % size, bytes);
-  } else if (partner >= size || (pattern < STREAMS && rank != 0 && partner != 0)) {
-    return;
-  } else if (pattern == SWAP || pattern == SWAPS) {
-    exchange(partner, partner, bytes);
-  } else {
-    exchange(leads ? partner : NOBODY, leads ? NOBODY : partner, bytes);
-    if (pattern == PINGPONG) exchange(leads ? NOBODY : partner, leads ? partner : NOBODY, bytes);
-  }
-}
-
-static double time_rounds(Pattern pattern, int distance, int bytes, int rounds) {
-  largest(0);
-  const double start = MPI_Wtime();
-  for (int round = 0; round < rounds; round++)
-    play_round(pattern, distance, bytes);
-  return largest(MPI_Wtime() - start);
-}
-
-static int ascending(const void* left, const void* right) {
-  return (*(const double*)left > *(const double*)right) -
-         (*(const double*)left < *(const double*)right);
-}
-
-static double median(double* values, int count) {
-  qsort(values, count, sizeof *values, ascending);
-  return values[count / 2];
-}
 
 /* Takes the first sample of each size. Sizes grow until a round is long, or time is up. */
 static void explore(Experiment experiment, double seconds) {
@@ -228,66 +149,6 @@ static double find_start_skew(void) {
   return largest(times[0] > times[1] ? times[0] - times[1] : 0);
 }
 
-/* A send is eager if it ends while its receiver has not yet asked for it. */
-static int is_eager(int peer, int bytes) {
-  const double patience = 0.01 + 3 * time_rounds(STREAM, peer, bytes, 1);
-  int ended = 0;
-  MPI_Request request = MPI_REQUEST_NULL;
-  if (rank == 0) {
-    MPI_Isend(out, bytes, MPI_BYTE, peer, DATA_TAG, WORLD, &request);
-    for (const double start = MPI_Wtime(); !ended && MPI_Wtime() - start < patience;)
-      MPI_Test(&request, &ended, MPI_STATUS_IGNORE);
-  }
-  const int eager = largest(ended) > 0;
-  if (rank == peer) exchange(NOBODY, 0, bytes);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
-  return eager;
-}
-
-static int find_eager_limit(int peer) {
-  int low = 0, high = 1024;
-  for (; high < LARGEST && is_eager(peer, high); high *= 2)
-    low = high;
-  while (high - low > 1) {
-    const int middle = (low + high) / 2;
-    *(is_eager(peer, middle) ? &low : &high) = middle;
-  }
-  return high;
-}
-
-/* The bytes that a short message finds ahead of it, while rank 0 sends a long one elsewhere. */
-static double find_queue(int near, int far) {
-  int bytes = 1 << 16;
-  while (bytes < LARGEST && time_rounds(STREAM, far, bytes, 1) < longest_round_seconds)
-    bytes *= 2;
-  const double idle_trip = time_rounds(PINGPONG, near, 1, 9) / 9;
-  const double rate = bytes / time_rounds(STREAM, far, bytes, 1);
-
-  char done = 0;
-  double waits = 0, squares = 0;
-  MPI_Request request;
-  if (rank == far) exchange(NOBODY, 0, bytes);
-  if (rank == 0) MPI_Isend(out, bytes, MPI_BYTE, far, DATA_TAG, WORLD, &request);
-  for (const double start = MPI_Wtime(); rank == 0 && !done;) {
-    const double left = MPI_Wtime();
-    done = left - start > bytes / rate / 2;
-    MPI_Sendrecv_replace(&done, 1, MPI_CHAR, near, DATA_TAG, near, DATA_TAG, WORLD,
-                         MPI_STATUS_IGNORE);
-    const double trip = MPI_Wtime() - left;
-    waits += trip;
-    squares += trip * trip;
-  }
-  while (rank == near && !done) {
-    MPI_Recv(&done, 1, MPI_CHAR, 0, DATA_TAG, WORLD, MPI_STATUS_IGNORE);
-    MPI_Send(&done, 1, MPI_CHAR, 0, DATA_TAG, WORLD);
-  }
-  if (rank == 0) MPI_Wait(&request, MPI_STATUS_IGNORE);
-
-  /* Each trip counts by its length, or the many quick ones before the data leave would prevail. */
-  const double usual_trip = rank == 0 ? squares / waits : 0;
-  return usual_trip > idle_trip ? (usual_trip - idle_trip) * rate : 0;
-}
-
 /* The least time of a copy, of a sum, or of packing every other double. */
 static double time_memory(int work) {
   const int count = LARGEST / sizeof(double);
@@ -384,20 +245,6 @@ static int list_hosts(void) {
   return (int)largest(rank == 0 ? first_elsewhere : 0);
 }
 
-static void measure_protocol(int near) {
-  const int peers[] = {1, near};
-  const char* const keys[] = {"local_eager_limit", "eager_limit"};
-  for (int each = near > 1 ? 0 : 1; each < (near < size ? 2 : 1); each++) {
-    const int limit = find_eager_limit(peers[each]);
-    if (rank == 0) printf("%s %d\n", keys[each], limit);
-  }
-  if (near >= size / 2) return;
-  double queues[SAMPLES];
-  for (int sample = 0; sample < SAMPLES; sample++)
-    queues[sample] = find_queue(near, size / 2);
-  if (rank == 0) printf("queue %.0f\n", median(queues, SAMPLES));
-}
-
 /* Neighbours, the next node and the other half of the job get every pattern. */
 static void measure_traffic(int near, double start) {
   int distances[3] = {1}, far = 1, count = 0;
@@ -440,7 +287,7 @@ int main(int argc, char** argv) {
   memset(out, 0x3f, LARGEST);
   memset(in, 0x3f, LARGEST);
 
-  if (rank == 0) printf("tutti-probe 2\nstart_skew %.4e\n", start_skew);
+  if (rank == 0) printf("tutti-probe 3\nstart_skew %.4e\n", start_skew);
   if (rank == 0) print_library();
   const int cores = (int)largest(rank == 0 ? print_inside() : 0);
   const int near = list_hosts();

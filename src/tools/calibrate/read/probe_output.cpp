@@ -1,4 +1,4 @@
-// What probe/probe.c prints. Version 2 only adds kinds of lines to version 1.
+// What probe/probe.c prints. Each version only adds kinds of lines.
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -20,6 +20,7 @@ struct ProbedFigure {
 constexpr ProbedFigure probed_figures[] = {{"model", "eager_limit", "B"},
                                            {"model", "local_eager_limit", "B"},
                                            {"model", "queue", "B"},
+                                           {"model", "socket_buffer", "B"},
                                            {"model", "copy_bandwidth", "B/s"},
                                            {"model", "pack_bandwidth", "B/s"},
                                            {"model", "reduce_bandwidth", "B/s"},
@@ -118,8 +119,8 @@ class ProbeOutput final : public Section {
 
 std::unique_ptr<Section> open_probe(const Row& row, Findings& findings) {
   if (row[0] != "tutti-probe") return nullptr;
-  if (row.size() != 2 || (row[1] != "1" && row[1] != "2"))
-    row.refuse("this Tutti reads 'tutti-probe 1' and 'tutti-probe 2', not " + quote(row.text()));
+  if (row.size() != 2 || (row[1] != "1" && row[1] != "2" && row[1] != "3"))
+    row.refuse("this Tutti reads 'tutti-probe 1' to 'tutti-probe 3', not " + quote(row.text()));
   return std::make_unique<ProbeOutput>(findings);
 }
 
