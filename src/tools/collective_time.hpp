@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "coll/chooser.hpp"
 #include "scenario/scenario.hpp"
@@ -27,7 +28,10 @@ struct Timing {
 // Whether the plan is not that of the trial's algorithm.
 bool cannot_take(coll::Chooser& chooser, const Trial& trial, const coll::Plan& plan);
 
-// Throws InputError.
+// The scenario first. If one run of it may only be lucky, copies with other seeds follow.
+std::vector<scenario::Scenario> with_seeds(const scenario::Scenario& scenario);
+
+// The mean over those seeds. Throws InputError.
 Timing time_collective(const scenario::Scenario& scenario, coll::Chooser& chooser,
                        const Trial& trial);
 

@@ -1,5 +1,7 @@
 """The native model's times follow its formulas, one effect at a time."""
 
+import statistics
+
 import pytest
 
 # Two links of 5 us and 1 GB/s between any two nodes, and nothing else that takes time.
@@ -108,6 +110,19 @@ def test_sends_that_nobody_answers_are_a_deadlock(build, tutti, platform):
     result = tutti("run", "-n", 2, "--platform", platform, build("native.c"), "deadlock", LARGE)
     assert result.returncode == 3
     assert "deadlock" in result.stderr
+
+
+def test_bench_evens_out_noise(tutti, platform):
+    def time(seed):
+        result = tutti("bench", "bcast", "-n", 2, "--platform", platform, "--sizes", SMALL, "--csv",
+                       "--algorithm", "linear", "--set", "model.noise=50%",
+                       "--set", f"model.seed={seed}")
+        return float(result.stdout.split(",")[-1]) * 1e6 / (L + 50)
+
+    # One draw deviates by its mean of 0.5, and the mean of four by half of that.
+    slowdowns = [time(seed) for seed in range(100)]
+    assert statistics.mean(slowdowns) == pytest.approx(1.5, rel=0.05)
+    assert statistics.stdev(slowdowns) == pytest.approx(0.25, rel=0.25)
 
 
 def test_noise_has_its_mean_and_follows_its_seed(build, simulate, platform):

@@ -1,32 +1,15 @@
 #include "tools/tune/timer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "frontends/loader/load.hpp"
+#include "tools/collective_time.hpp"
 
 namespace tutti::tools::tune {
 namespace {
 
 // It is far within the margin by which a winner must win.
 constexpr double tolerance_of_loops = 0.02;
-
-// In a model with noise, the winner of one run may only have been lucky. Many ranks even it out.
-std::deque<scenario::Scenario> with_seeds(const scenario::Options& options) {
-  constexpr int seeds = 4;
-  constexpr int most_ranks = 64;
-  std::deque<scenario::Scenario> clusters;
-  const auto& transport = clusters.emplace_back(loader::load(options)).protocol().transport;
-  const bool is_noisy = transport && (transport->jitter > 0 || transport->noise > 0);
-  if (!is_noisy || options.ranks > most_ranks) return clusters;
-  for (int seed = 1; seed < seeds; ++seed) {
-    scenario::Options other = options;
-    other.set.push_back(fmt::format("model.seed={}", transport->seed ^ (seed << 8)));
-    clusters.push_back(loader::load(other));
-  }
-  return clusters;
-}
 
 // The whole time of a run that was cut off with a fraction of its messages sent. Its start says
 // too little of its pace.
@@ -46,9 +29,9 @@ coll::Chooser chooser_for(const Terms& terms, const scenario::Scenario& cluster)
 }
 
 Timer::Timer(const scenario::Options& options, const Contest& contest, int calls)
-    : Timer(with_seeds(options), contest, calls) {}
+    : Timer(with_seeds(loader::load(options)), contest, calls) {}
 
-Timer::Timer(std::deque<scenario::Scenario> clusters, const Contest& contest, int calls)
+Timer::Timer(std::vector<scenario::Scenario> clusters, const Contest& contest, int calls)
     : calls_(calls), chooser_(chooser_for(contest.terms, clusters.front())) {
   for (scenario::Scenario& seeded : clusters)
     timers_.emplace_back(std::move(seeded), chooser_, contest.collective);

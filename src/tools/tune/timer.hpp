@@ -53,7 +53,7 @@ class Timer {
   std::string default_at(coll::Count bytes) { return plan_of("", bytes)->choice->name; }
 
  private:
-  Timer(std::deque<scenario::Scenario> clusters, const Contest& contest, int calls);
+  Timer(std::vector<scenario::Scenario> clusters, const Contest& contest, int calls);
 
   // Null if it cannot take the call.
   const coll::Plan* plan_of(const std::string& algorithm, coll::Count bytes);
