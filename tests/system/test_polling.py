@@ -54,7 +54,7 @@ def test_a_loop_that_ends_by_itself_pays_for_each_query(figures, host, way, cost
 
 @pytest.mark.parametrize("host", HOSTS)
 @pytest.mark.parametrize("flags", [(), ("-O0",)])
-@pytest.mark.parametrize("clock", ["wtime", "time_of_day"])
+@pytest.mark.parametrize("clock", ["wtime", "time_of_day", "monotonic"])
 def test_a_spin_on_the_clock_ends_just_after_its_deadline(figures, host, flags, clock):
     [seconds] = figures(1, host, "spin", clock, 1000, flags=flags)
     assert 1000 <= seconds <= 1000 * 1.002

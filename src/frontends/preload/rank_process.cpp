@@ -56,12 +56,14 @@ class RankProcess final : public abi::Gate, public os::World {
 
   void unlock() noexcept override { member_.load()->mpi_lock().unlock(); }
 
-  // Whatever threads do, it never goes back and never stands still.
+  // Whatever threads do, it never goes back, and a loop of readings moves it. A charged reading
+  // gets no tick, since the proof of a spin holds the clock still.
   sim::Time read_clock() override {
     Member* const member = member_;
-    const sim::Time now = member ? member->read_clock() : 0;
+    const auto [now, is_charged] = member ? member->read_clock() : Member::Reading();
+    const sim::Time step = is_charged ? 0 : tick;
     sim::Time least = earliest_reading_;
-    while (!earliest_reading_.compare_exchange_weak(least, std::max(least, now) + tick)) {
+    while (!earliest_reading_.compare_exchange_weak(least, std::max(least, now) + step)) {
     }
     return std::max(least, now);
   }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
@@ -33,6 +34,12 @@ static double time_of_day(void) {
   struct timeval now;
   gettimeofday(&now, NULL);
   return (double)(now.tv_sec % 1000000) + 1e-6 * (double)now.tv_usec;
+}
+
+static double monotonic_time(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 __attribute__((noinline)) static double wall_time(void) {
@@ -119,7 +126,9 @@ int main(int argc, char** argv) {
   if (!strcmp(argv[1], "loop")) loop_alone(argv[2]);
   if (!strcmp(argv[1], "race")) race(argv[2]);
   if (!strcmp(argv[1], "spin"))
-    spin_for(number, strcmp(argv[2], "wtime") ? time_of_day : wall_time);
+    spin_for(number, !strcmp(argv[2], "wtime")       ? wall_time
+                     : !strcmp(argv[2], "monotonic") ? monotonic_time
+                                                     : time_of_day);
   if (rank == 0) printf("%.9f\n", MPI_Wtime());
   MPI_Finalize();
   return 0;

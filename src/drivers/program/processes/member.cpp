@@ -47,10 +47,10 @@ auto Member::outside_mpi(auto work) {
 }
 
 // Threads read the clock while they hold locks of their own, so then it must not wait.
-sim::Time Member::read_clock() {
-  if (MpiLock::is_held()) return connection_.now();
-  if (!os::Threads::of_process().alone()) return connection_.now() + meter_.lead();
-  return outside_mpi([this] { return port_.read_clock(); });
+Member::Reading Member::read_clock() {
+  if (MpiLock::is_held()) return {connection_.now()};
+  if (!os::Threads::of_process().alone()) return {connection_.now() + meter_.lead()};
+  return {outside_mpi([this] { return port_.read_clock(); }), true};
 }
 
 void Member::sleep(sim::Time duration) {

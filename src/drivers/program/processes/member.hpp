@@ -18,8 +18,13 @@ class Member {
 
   MpiLock& mpi_lock() { return mpi_lock_; }
 
+  struct Reading {
+    sim::Time time = 0;
+    bool is_charged = false;  // as a query, so that a loop of them moves the clock
+  };
+
   // For the C library. Any thread may call them.
-  sim::Time read_clock();
+  Reading read_clock();
   void sleep(sim::Time duration);
   void charge_command(double seconds, sim::Time start);
   sim::Time now() const { return connection_.now(); }
