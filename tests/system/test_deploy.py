@@ -212,7 +212,7 @@ def test_the_model_lets_long_messages_cross_only_in_tuttis_own_algorithms(tutti)
     def seconds(algorithm):
         table = tutti("bench", "allreduce", "-n", 3, "--platform", "ethernet", "--ranks-per-host",
                       1, "--sizes", "64MiB", "--set", "model.reduce_bandwidth=1TB/s", "--csv",
-                      "--algorithm", algorithm).stdout
+                      "--set", "model.socket_buffer=0B", "--algorithm", algorithm).stdout
         return float(next(csv.DictReader(io.StringIO(table)))["seconds"])
 
     one_way = (64 << 20) / 3.125e9

@@ -128,9 +128,13 @@ def test_a_tuning_resumes_from_its_results(tutti, tmp_path):
                        (tmp_path / "rules").read_text())
 
 
+# A forecast adds up lone calls, and sockets' buffers would let the program's calls overlap.
+UNBUFFERED = (*SLOW, "--set", "model.socket_buffer=0B")
+
+
 @pytest.fixture
 def solver(build, simulate_once):
-    return lambda selector: simulate_once(8, *SLOW, "--selector", selector,
+    return lambda selector: simulate_once(8, *UNBUFFERED, "--selector", selector,
                                           build("solver.c")).report
 
 
@@ -142,7 +146,7 @@ def forecast_of(tuning):
 def test_a_programs_gain_is_predicted(solver, tmp_path):
     run = tmp_path / "run.json"
     run.write_text("\ufeff" + json.dumps(solver("auto"), indent=1), newline="\r\n")
-    tuning = Tuning(tmp_path / "rules", "--for", run, *SLOW, "--selector", "smpi")
+    tuning = Tuning(tmp_path / "rules", "--for", run, *UNBUFFERED, "--selector", "smpi")
     assert re.findall(r"^(\w+) on (\d+) ranks", tuning.text, re.M) == \
         [("allreduce", "4"), ("allreduce", "8"), ("bcast", "8")]
 
