@@ -58,7 +58,9 @@ std::optional<Score> Judge::score(const std::string& algorithm, Sample sample, d
       score = {score.mean + share * fraction, std::max(score.worst, fraction)};
     }
   }
-  if (score.mean < 1) score.worst = std::max(score.worst, worst_in_loops(algorithm, sample));
+  const double in_loops = score.mean < 1 ? worst_in_loops(algorithm, sample) : 0;
+  score.in_loops = in_loops > 0 ? in_loops : score.mean;
+  score.worst = std::max(score.worst, in_loops);
   return score.worst <= worst_allowed ? std::optional(score) : std::nullopt;
 }
 

@@ -15,7 +15,11 @@ using Sample = std::span<const coll::Count>;
 // Times as fractions of the default's, over all platforms and sizes.
 struct Score {
   double mean = 1;
-  double worst = 1;  // in loops too
+  double worst = 1;     // in loops too
+  double in_loops = 1;  // the worst there, or the mean if no loop was timed
+
+  // Decides between algorithms whose lone calls the model cannot tell apart.
+  double overall() const { return mean + in_loops; }
 };
 
 // Compares algorithms with the default, which is the algorithm "".

@@ -18,10 +18,10 @@ std::optional<double> mean_to_win(const Judge& judge, const Round& round) {
 struct Streak {
   std::string algorithm;
   std::size_t rounds = 0;
-  double means = 0;
+  double overall = 0;
 
   bool beats(const Streak& other) const {
-    return rounds != other.rounds ? rounds > other.rounds : means < other.means;
+    return rounds != other.rounds ? rounds > other.rounds : overall < other.overall;
   }
 };
 
@@ -34,7 +34,7 @@ Streak streak_of(Judge& judge, const std::string& algorithm, std::span<const Rou
     const std::optional<Score> score = judge.score(algorithm, round.sample, *limit * rounding);
     if (!score) break;
     ++streak.rounds;
-    streak.means += score->mean;
+    streak.overall += score->overall();
   }
   return streak;
 }
@@ -59,9 +59,9 @@ void hand_over_early(Judge& judge, const std::vector<Round>& rounds,
   for (std::size_t next = winners.size(); next-- > 1;) {
     std::string& winner = winners[next - 1];
     if (winner.empty() || winners[next].empty() || winner == winners[next]) continue;
-    const Sample sample = rounds[next - 1].sample;
-    const std::optional<Score> held = judge.score(winner, sample);
-    if (held && judge.score(winners[next], sample, held->mean)) winner = winners[next];
+    const std::span<const Round> round(&rounds[next - 1], 1);
+    if (streak_of(judge, winners[next], round).beats(streak_of(judge, winner, round)))
+      winner = winners[next];
   }
 }
 
