@@ -31,7 +31,7 @@ void Spins::begin(const Query& query, std::size_t busy) {
   const bool has_deadline = spin.proved && spin.reads_clock;
   spin.idle = spin.polls > 0 && !has_deadline;
 
-  const sim::Time naps = spin.reads_clock ? naps_in_a_timed_wait : naps_in_a_wait;
+  const sim::Time naps = expects_deadline(spin) ? naps_in_a_timed_wait : naps_in_a_wait;
   const sim::Time steps = (agenda_.now() - spin.since) / naps / query.cost;
   const bool is_spin = spin.proved ? query.loop == Loop::spinning : has_outlasted_patience(spin);
   if (steps < 2 || !is_spin || !(has_deadline || is_anything_to_come(busy)))
@@ -40,12 +40,20 @@ void Spins::begin(const Query& query, std::size_t busy) {
   const sim::Time start = agenda_.now() + query.delay;
   const sim::Time until = std::min(start + steps * query.cost, sim::horizon + 1);
   if (!spin.proved) spin.presumed += until - start;
+  spin.has_napped = true;
   naps_.emplace(query.rank, Nap{query.waiter, start, query.cost, until});
   alarms_.emplace(until, query.rank);
 }
 
 void Spins::await_news(Rank rank, Rank waiter, sim::Time cost) {
   naps_.emplace(rank, Nap{waiter, agenda_.now(), cost});
+}
+
+// A loop that news has always ended reads the clock only as a watchdog.
+bool Spins::expects_deadline(const Spin& spin) const {
+  if (!spin.reads_clock) return false;
+  const auto known = has_timed_out_.find(spin.site);
+  return known == has_timed_out_.end() || known->second;
 }
 
 bool Spins::has_outlasted_patience(const Spin& spin) const {
@@ -67,6 +75,7 @@ void Spins::end(Spin& spin) {
 void Spins::end_by_itself(Rank rank) {
   if (rank >= std::ssize(spins_) || !spins_[rank].is_active()) return;
   doubtful_ = std::max(doubtful_, spins_[rank].doubtful());
+  if (spins_[rank].has_time_out()) has_timed_out_[spins_[rank].site] = true;
   end(spins_[rank]);
 }
 
@@ -74,6 +83,7 @@ void Spins::note_news(Rank rank) {
   if (naps_.contains(rank)) roused_.push_back(rank);
   if (rank >= std::ssize(spins_) || !spins_[rank].is_active()) return;
   if (spins_[rank].presumed > 0) waiting_sites_.insert(spins_[rank].site);
+  if (spins_[rank].has_time_out()) has_timed_out_.try_emplace(spins_[rank].site, false);
   end(spins_[rank]);
 }
 

@@ -82,8 +82,10 @@ class Spins {
     bool reads_clock = false;
     bool idle = false;
     bool proved = false;
+    bool has_napped = false;
 
     bool is_active() const { return since != sim::never; }
+    bool has_time_out() const { return has_napped && reads_clock && polls > 0; }
     sim::Time doubtful() const { return reads_clock ? 0 : presumed; }
   };
 
@@ -94,6 +96,7 @@ class Spins {
     sim::Time end = sim::never;
   };
 
+  bool expects_deadline(const Spin& spin) const;
   bool has_outlasted_patience(const Spin& spin) const;
   bool is_anything_to_come(std::size_t busy) const;
   void end(Spin& spin);
@@ -107,6 +110,7 @@ class Spins {
   std::int64_t idle_ = 0;
   std::uint64_t patience_ = usual_patience;
   std::set<Address> waiting_sites_;  // of loops that were taken for spins, and did end with news
+  std::map<Address, bool> has_timed_out_;  // by site, of loops that poll and read the clock
   sim::Time doubtful_ = 0;
 
   std::multimap<Rank, Nap> naps_;

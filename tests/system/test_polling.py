@@ -60,6 +60,14 @@ def test_a_spin_on_the_clock_ends_just_after_its_deadline(figures, host, flags, 
     assert 1000 <= seconds <= 1000 * 1.002
 
 
+@pytest.mark.parametrize("deadline", [30, 100, 700])
+def test_a_watchdog_is_later_only_the_first_time_that_it_ends_a_wait(figures, deadline):
+    woken, first, second, _ = figures(2, "fibers", "time_out", "probes", deadline)
+    assert woken == pytest.approx(1, abs=3e-6)
+    assert deadline <= first <= deadline * 1.016
+    assert deadline <= second <= deadline * 1.002
+
+
 def test_spins_in_a_row_are_each_skipped_on_their_own(figures):
     [seconds] = figures(2, "fibers", "loop", "spins", 200)
     assert 0.2 <= seconds <= 0.2 * 1.003

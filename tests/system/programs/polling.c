@@ -1,7 +1,7 @@
 /* Loops of polls and of clock readings, and messages that overtake each other. Rank 0 prints what
  * it has seen.
  *
- *   polling wait|loop|spin|race WAY NUMBER */
+ *   polling wait|loop|spin|time_out|race WAY NUMBER */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +86,26 @@ static void wait_for_news(const char* way) {
   receive_from(ranks - 1);
 }
 
+__attribute__((noinline)) static double probe_for(double seconds) {
+  const double start = MPI_Wtime();
+  for (found = 0; !found && MPI_Wtime() - start < seconds;)
+    probe();
+  return MPI_Wtime() - start;
+}
+
+/* One loop is ended by a message, and then twice by its deadline of NUMBER seconds. */
+static void time_out(void) {
+  if (rank > 0) {
+    sleep(1);
+    MPI_Send(data, 0, MPI_INT, 0, 0, WORLD);
+    return;
+  }
+  printf("%.9f ", probe_for(number));
+  receive_from(1);
+  printf("%.9f ", probe_for(number));
+  printf("%.9f ", probe_for(number));
+}
+
 /* Rank 0 loops NUMBER times while the others sleep. */
 static void loop_alone(const char* way) {
   if (rank > 0) return (void)sleep(1000);
@@ -124,6 +144,7 @@ int main(int argc, char** argv) {
   number = atoi(argv[3]);
   if (!strcmp(argv[1], "wait")) wait_for_news(argv[2]);
   if (!strcmp(argv[1], "loop")) loop_alone(argv[2]);
+  if (!strcmp(argv[1], "time_out")) time_out();
   if (!strcmp(argv[1], "race")) race(argv[2]);
   if (!strcmp(argv[1], "spin"))
     spin_for(number, !strcmp(argv[2], "wtime")       ? wall_time
