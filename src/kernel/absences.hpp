@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -8,12 +9,24 @@
 namespace tutti::kernel {
 
 // The ranks that are outside MPI, in models where nothing then moves their messages on.
+//
+// A library reads its connections only in calls that wait or poll. So what has arrived since a rank
+// left is still unread while it comes back and posts requests.
 class Absences {
  public:
-  explicit Absences(Rank ranks) : away_(ranks) {}
+  explicit Absences(Rank ranks) : away_(ranks), read_until_(ranks, sim::never) {}
 
   bool is_away(Rank rank) const { return rank < std::ssize(away_) && away_[rank]; }
-  void leave(Rank rank) { away_[rank] = true; }
+  void leave(Rank rank, sim::Time now) {
+    away_[rank] = true;
+    read_until_[rank] = std::min(read_until_[rank], now);
+  }
+
+  bool is_reading(Rank rank) const { return has_read(rank, sim::never); }
+  bool has_read(Rank rank, sim::Time arrival) const {
+    return rank >= std::ssize(read_until_) || arrival <= read_until_[rank];
+  }
+  void read(Rank rank, sim::Time now) { read_until_[rank] = away_[rank] ? now : sim::never; }
 
   // Keeps a progress task's turn until its rank is back.
   void put_off(Turn turn) { put_off_.emplace(turn.rank, turn.token); }
@@ -28,6 +41,7 @@ class Absences {
 
  private:
   std::vector<bool> away_;
+  std::vector<sim::Time> read_until_;
   std::multimap<Rank, Token> put_off_;
 };
 

@@ -173,11 +173,21 @@ auto EagerRendezvous::waits_for(Rank rank) const {
   };
 }
 
+bool EagerRendezvous::is_unread(const Parcel& parcel) const {
+  return parcel.stage == Stage::answer && !rules_.rdma &&
+         !absences_.has_read(parcel.receiver, parcel.seen_at) &&
+         !places_.share_node(parcel.sender, parcel.receiver);
+}
+
 void EagerRendezvous::go_on(ParcelId id, Stage stage) {
   Parcel& parcel = parcels_[id];
   parcel.stage = stage;
   parcel.bytes = stage == Stage::data ? parcel.left : 0;
   const Rank rank = parcel.from();
+  if (is_unread(parcel)) {
+    unread_.emplace(rank, id);
+    return;
+  }
   if (!absences_.is_away(rank)) return dispatch(id);
   parcel.lane = Lane::until_return;
   queues_.append(id, KeyedQueues::hash(~std::uint64_t{0}, rank), waits_for(rank));
@@ -189,6 +199,20 @@ RequestId EagerRendezvous::catch_up(Rank rank) {
   queues_.remove(id);
   dispatch(id);
   return parcels_[id].ticket;
+}
+
+std::vector<RequestId> EagerRendezvous::unread(Rank rank) const {
+  std::vector<RequestId> tickets;
+  for (auto [entry, end] = unread_.equal_range(rank); entry != end; ++entry)
+    tickets.push_back(parcels_[entry->second].ticket);
+  return tickets;
+}
+
+void EagerRendezvous::read(Rank rank) {
+  absences_.read(rank, now());
+  for (auto [entry, end] = unread_.equal_range(rank); entry != end; ++entry)
+    dispatch(entry->second);
+  unread_.erase(rank);
 }
 
 void EagerRendezvous::dispatch(ParcelId id) {

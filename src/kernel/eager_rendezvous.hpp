@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/slab.hpp"
 #include "kernel/chance.hpp"
 #include "kernel/keyed_queues.hpp"
@@ -16,6 +18,8 @@ namespace tutti::kernel {
 // another goes in order, so an answer waits behind all the data that are already on their way in
 // its direction. Where the receiver fetches the data, inside a node or by RDMA, they have their own
 // order. A stream takes the end of the data into its socket's buffer, and the sender goes on.
+// An announcement that is unread (see Absences) is answered after the sends that its receiver posts
+// before it waits, so both directions of such an exchange are busy at once.
 //
 // A rank learns of a message when it arrives. Only probes and receives from any source can tell, so
 // until a rank makes one, its messages are matched as soon as they are sent. That gives the same
@@ -36,6 +40,11 @@ class EagerRendezvous final : public Transport {
   void await_arrival(RequestId send_id) override;
   Absences* absences() override { return rules_.background_progress ? nullptr : &absences_; }
   RequestId catch_up(Rank rank) override;
+  bool awaits_reading(Rank rank) const override {
+    return !rules_.rdma && !absences_.is_reading(rank);
+  }
+  std::vector<RequestId> unread(Rank rank) const override;
+  void read(Rank rank) override;
 
  private:
   // The overflow is the part of the data that must leave before the rest fits a socket's buffer.
@@ -73,6 +82,7 @@ class EagerRendezvous final : public Transport {
   Parcel& parcel_of(RequestId early_transfer) { return parcels_[requests_[early_transfer].parcel]; }
   void prefetch_arrivals() const;
   bool arrive(ParcelId id, std::vector<RequestId>& seen);
+  bool is_unread(const Parcel& parcel) const;
   void go_on(ParcelId id, Stage stage);
   void dispatch(ParcelId id);
   void fill_socket(Parcel& parcel);
@@ -90,7 +100,8 @@ class EagerRendezvous final : public Transport {
   Slab<Parcel> parcels_;
   std::vector<sim::Time> next_injections_;  // by host
   KeyedQueues queues_;
-  std::vector<bool> by_arrival_;  // by rank; empty until one matches in that order
+  std::multimap<Rank, ParcelId> unread_;  // announcements that have met their receives
+  std::vector<bool> by_arrival_;          // by rank; empty until one matches in that order
   sim::Time now_ = 0;
   Chance chance_{rules_.seed};
 };

@@ -42,6 +42,9 @@ class Kernel {
   // Lets time pass although there is nothing to come, for a rank that waits outside MPI.
   void idle_until(sim::Time time) { agenda_.move_to(time); }
 
+  // A receive that the rank has given up may still owe its sender an answer.
+  void end(Rank rank) { messages_.read(rank); }
+
   const Turn* upcoming_turn(std::size_t skipped) const { return agenda_.upcoming(skipped); }
 
   // Whether there is anything to come. If not, ranks that have not ended are in a deadlock.

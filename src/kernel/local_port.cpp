@@ -69,6 +69,7 @@ void LocalPort::begin_wait() {
   if (!ProgressTask::is_on_gpu(turn_.token)) kernel_.spins_.interrupt(rank());
   Overheads* const overheads = kernel_.messages_.overheads();
   if (overheads && turn_.token == program_token) overheads->occupy(rank(), kernel_.now());
+  if (turn_.token == program_token) read_connections();
 }
 
 void LocalPort::collect(std::span<const RequestId> requests, std::span<Outcome> outcomes) {
@@ -90,6 +91,7 @@ std::optional<std::size_t> LocalPort::first_complete(std::span<const RequestId> 
 
 std::size_t LocalPort::wait_any(std::span<const RequestId> requests) {
   if (const std::optional<std::size_t> index = first_complete(requests)) return *index;
+  read_connections();
   kernel_.requests_.watch_any(requests, {waiter_});
   park();
   kernel_.requests_.unwatch(requests);
@@ -103,6 +105,7 @@ void LocalPort::begin_query(sim::Time cost, bool reads_clock) {
 }
 
 void LocalPort::begin_poll(Poll kind) {
+  read_connections();
   if (skips_spins())
     begin_query(kernel_.protocol_.poll_cost, false);
   else
@@ -155,6 +158,7 @@ Outcome LocalPort::probe(Envelope envelope) {
 }
 
 void LocalPort::begin_probe(Envelope envelope) {
+  read_connections();
   kernel_.probes_[waiter_] = {.rank = rank(),
                               .envelope = envelope,
                               .site = kernel_.sites_[rank()],
@@ -288,7 +292,15 @@ void LocalPort::charge(Handling handling) {
 
 // The kernel knows only of a rank's first thread whether it is inside MPI.
 void LocalPort::leave_mpi() {
-  if (kernel_.absences_ && waiter_ == rank()) kernel_.absences_->leave(rank());
+  if (kernel_.absences_ && waiter_ == rank()) kernel_.absences_->leave(rank(), kernel_.now());
+}
+
+void LocalPort::read_connections() {
+  if (!observers().empty()) {
+    for (const RequestId id : kernel_.messages_.unread(rank()))
+      observers().tell(&Observer::read, id);
+  }
+  kernel_.messages_.read(rank());
 }
 
 ContextId LocalPort::new_context() {

@@ -117,6 +117,7 @@ class LocalPort : public Port {
   void park();
   void park_in_loop();
   void leave_mpi();
+  void read_connections();
   void begin_query(sim::Time cost, bool reads_clock);
   bool skips_spins() const { return kernel_.protocol_.skips_spins; }
 

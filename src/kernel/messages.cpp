@@ -163,6 +163,8 @@ void Messages::admit_due() {
       requests_.complete(id);
     } else if (request.kind == RequestKind::receive) {
       admit_receive(id);
+    } else if (request.kind == RequestKind::task) {
+      read_now(id);
     } else {
       const bool abandoned = request.released && request.complete;
       admit_send(id);
@@ -320,6 +322,28 @@ void Messages::catch_up(Rank rank) {
     for (RequestId id = ticket; id != no_request; id = requests_[id].follower)
       observers().tell(&Observer::held_up, id, rank);
   }
+}
+
+std::vector<RequestId> Messages::unread(Rank rank) const {
+  std::vector<RequestId> requests;
+  for (const RequestId ticket : transport_->unread(rank)) {
+    for (RequestId id = ticket; id != no_request; id = requests_[id].follower)
+      requests.push_back(id);
+  }
+  return requests;
+}
+
+// A task stands for the reading, and takes its place among the rank's held requests.
+void Messages::read_when_free(Rank rank) {
+  const RequestId reading = requests_.create(RequestKind::task, rank, {});
+  requests_[reading].mailbox = rank;
+  if (!overheads_ || !hold(reading)) read_now(reading);
+}
+
+void Messages::read_now(RequestId reading) {
+  keep_failure_of([&] { transport_->read(requests_[reading].owner); });
+  requests_[reading].complete = true;
+  release(reading);
 }
 
 std::optional<Outcome> Messages::probe(Rank rank, Envelope pattern) {

@@ -51,6 +51,12 @@ class Messages {
   // The rank is back in MPI, in a model where its messages have stood still without it.
   void catch_up(Rank rank);
 
+  // The rank reads its connections, once it has posted all that it is still busy with.
+  void read(Rank rank) {
+    if (transport_->awaits_reading(rank)) read_when_free(rank);
+  }
+  std::vector<RequestId> unread(Rank rank) const;
+
   bool in_flight() const {
     return transport_->is_busy() || storage_.is_busy() || gpus_.is_busy() ||
            (overheads_ && overheads_->holds_any());
@@ -70,6 +76,8 @@ class Messages {
 
   RequestId post_alone(Rank rank, CallSite site, const Send& send);
   bool hold(RequestId id);
+  void read_when_free(Rank rank);
+  void read_now(RequestId reading);
   RequestId find_send(Rank mailbox, Envelope pattern);
   void prefetch_due() const;
   void admit_due();

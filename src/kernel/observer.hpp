@@ -43,7 +43,8 @@ class Observer {
   virtual void announced(RequestId /*send*/) {}  // unmatched, it has reached its receiver
   virtual void matched(RequestId /*send*/, RequestId /*receive*/, bool /*data_left_early*/) {}
   virtual void held_up(RequestId /*id*/, Rank /*rank*/) {}  // until now, when `rank` calls MPI
-  virtual void reached(sim::Time /*time*/) {}               // the time of the next completions
+  virtual void read(RequestId /*id*/) {}  // held up until now, when the running rank waits or polls
+  virtual void reached(sim::Time /*time*/) {}  // the time of the next completions
   virtual void completed(RequestId /*id*/, const Turn* /*woken*/) {}  // null if it ends no wait
 
  private:

@@ -46,6 +46,12 @@ class Transport {
   // Sends the next thing that waited for the rank to call MPI. Gives its ticket, or no_request.
   virtual RequestId catch_up(Rank /*rank*/) { return no_request; }
 
+  // Whether it matters that the rank reads its connections, the tickets of the messages that wait
+  // for that, and the reading.
+  virtual bool awaits_reading(Rank /*rank*/) const { return false; }
+  virtual std::vector<RequestId> unread(Rank /*rank*/) const { return {}; }
+  virtual void read(Rank /*rank*/) {}
+
   // The tickets of messages that are still on their way, but no longer need their senders. The
   // caller empties it after `advance` and `catch_up`.
   std::vector<RequestId>& handed_over() { return handed_over_; }

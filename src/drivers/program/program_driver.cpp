@@ -115,6 +115,7 @@ void ProgramDriver::record_end(kernel::Rank rank, int status, bool within_mpi,
                                kernel::Address exit_call) {
   exit_tracker_.rank_ended(rank, status, within_mpi, exit_call);
   recording_.rank_ended(rank);
+  kernel().end(rank);
   // The others still have this instant, in which one of them may say what went wrong.
   if (exit_tracker_.doomed()) engine_.stop_at(kernel().now());
 }

@@ -13,7 +13,7 @@ namespace action = trace::action;
 TraceDriver::TraceDriver(kernel::Kernel& kernel, const scenario::Scenario& scenario,
                          trace::Trace& trace)
     : LocalPort(kernel),
-      spins_(kernel.spins()),
+      kernel_(kernel),
       trace_(trace),
       scenario_(scenario),
       calls_(trace.definitions().sites()),
@@ -34,6 +34,7 @@ void TraceDriver::take_turn(kernel::Turn turn) {
     if (!self.resuming) take_next_action();
     if (!self.action) {
       --left_;
+      kernel_.end(turn.rank);
       return rank_ended(turn.rank);
     }
     self.resuming = !std::visit([&](const auto& action) { return perform(action); }, *self.action);
@@ -191,7 +192,7 @@ bool TraceDriver::perform(const action::Test& action) {
   if (action.kind == Test::keeping && !action.names.empty() && !is_any_complete(action.names)) {
     // The rank spins until it succeeds, and is skipped ahead as in a run.
     const kernel::Protocol& protocol = scenario_.protocol();
-    spins_.await_news(rank(), rank(), protocol.skips_spins ? protocol.poll_cost : 1);
+    kernel_.spins().await_news(rank(), rank(), protocol.skips_spins ? protocol.poll_cost : 1);
     return false;
   }
   const bool found = action.kind == Test::keeping || is_any_complete(action.names);

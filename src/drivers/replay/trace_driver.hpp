@@ -93,7 +93,7 @@ class TraceDriver : public engine::Driver, kernel::LocalPort {
   static bool perform(const trace::action::Matched& /*action*/) { return true; }
   static bool perform(const trace::action::Deferred& /*action*/) { return true; }
 
-  kernel::Spins& spins_;
+  kernel::Kernel& kernel_;
   trace::Trace& trace_;
   const scenario::Scenario& scenario_;
   Calls calls_;

@@ -69,6 +69,7 @@ class HistoryBuilder final : kernel::Observer {
   void announced(RequestId send) override;
   void matched(RequestId send, RequestId receive, bool left_early) override;
   void held_up(RequestId id, Rank rank) override;
+  void read(RequestId id) override { start(id); }
   void reached(sim::Time time) override { reached_ = time; }
   void completed(RequestId id, const kernel::Turn* woken) override;
 

@@ -28,8 +28,19 @@ static void play(const char* scene) {
   } else if (!strcmp(scene, "ten")) {
     for (int i = 0; i < 10; i++)
       rank == 0 ? send_to(1) : receive_from(0);
-  } else if (!strcmp(scene, "swap") || !strcmp(scene, "late_swap")) {
-    if (rank == 1 && !strcmp(scene, "late_swap")) usleep(1000);
+  } else if (!strcmp(scene, "posted_swap")) {
+    MPI_Irecv(in, bytes, MPI_BYTE, 1 - rank, 0, WORLD, &request);
+    if (rank == 1) usleep(1000);
+    send_to(1 - rank);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (!strcmp(scene, "given_up")) {
+    if (rank == 1) return send_to(0);
+    usleep(1000);
+    MPI_Irecv(in, bytes, MPI_BYTE, 1, 0, WORLD, &request);
+    MPI_Request_free(&request);
+  } else if (strstr(scene, "swap")) {
+    if (rank == 1 && strcmp(scene, "swap") != 0) usleep(1000);
+    if (rank == 1 && !strcmp(scene, "probed_swap")) MPI_Probe(0, 0, WORLD, MPI_STATUS_IGNORE);
     MPI_Sendrecv(out, bytes, MPI_BYTE, 1 - rank, 0, in, bytes, MPI_BYTE, 1 - rank, 0, WORLD,
                  MPI_STATUS_IGNORE);
   } else if (!strcmp(scene, "overlap")) {
