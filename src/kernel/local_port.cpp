@@ -296,6 +296,7 @@ void LocalPort::leave_mpi() {
 }
 
 void LocalPort::read_connections() {
+  if (kernel_.absences_ && waiter_ != rank()) kernel_.absences_->note_thread(rank());
   if (!observers().empty()) {
     for (const RequestId id : kernel_.messages_.unread(rank()))
       observers().tell(&Observer::read, id);

@@ -80,6 +80,13 @@ def test_two_ranks(microseconds, ranks_as, scene, size, model, expected):
     assert time == pytest.approx(expected, abs=0.01)
 
 
+@pytest.mark.parametrize("ranks_as", ["fibers", "processes"])
+def test_a_thread_answers_although_the_first_one_has_left_mpi(build, simulate, platform, ranks_as):
+    result = simulate(2, "--platform", platform, "--ranks-as", ranks_as,
+                      build("receiving_thread.c", "-pthread"), LARGE, 50_000)
+    assert float(result.stdout) * 1e6 == pytest.approx(50_000 + 3 * L + 2000, abs=0.1)
+
+
 @pytest.mark.parametrize("queue, expected", [("0B", L), ("30kB", 30), ("1MB", 50)])
 @pytest.mark.parametrize("scene", ["behind", "behind_another"])
 def test_a_message_waits_behind_what_is_queued_at_a_link(microseconds, scene, queue, expected):
